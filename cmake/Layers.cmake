@@ -1,0 +1,28 @@
+# What every file of the project is compiled with.
+add_library(rocwood_flags INTERFACE)
+target_include_directories(rocwood_flags INTERFACE ${PROJECT_SOURCE_DIR}/include
+                                                   ${PROJECT_SOURCE_DIR}/src)
+# Fused multiply-adds round differently, and a model must not depend on the instruction set.
+target_compile_options(rocwood_flags INTERFACE -ffp-contract=off -fno-semantic-interposition
+                                               -Wall -Wextra -Wshadow)
+if(ROCWOOD_WERROR)
+  target_compile_options(rocwood_flags INTERFACE -Werror)
+endif()
+if(ROCWOOD_SANITIZE)
+  target_compile_options(rocwood_flags INTERFACE -fsanitize=${ROCWOOD_SANITIZE}
+                                                 -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  target_link_options(rocwood_flags INTERFACE -fsanitize=${ROCWOOD_SANITIZE})
+endif()
+target_link_libraries(rocwood_flags INTERFACE fmt::fmt Threads::Threads)
+
+# Builds src/NAME as the static library rocwood_NAME, which may use what follows its name.
+function(rocwood_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
+  if(sources)
+    add_library(rocwood_${name} STATIC ${sources})
+    target_link_libraries(rocwood_${name} PUBLIC rocwood_flags ${ARGN})
+  else()
+    add_library(rocwood_${name} INTERFACE)
+    target_link_libraries(rocwood_${name} INTERFACE rocwood_flags ${ARGN})
+  endif()
+endfunction()

@@ -1,0 +1,76 @@
+// Training, scoring and saving. A score is the trees' mean vote for the positive class.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rocwood/control.hpp"
+#include "rocwood/options.hpp"
+#include "rocwood/summary.hpp"
+#include "rocwood/table.hpp"
+
+namespace rocwood {
+
+/// Counts, over one table or many, the cells of a kind that training never saw.
+struct Surprises {
+  std::vector<std::uint64_t> unseen_levels;   ///< Per feature of the schema.
+  std::vector<std::uint64_t> missing_values;  ///< Per feature that had none in training.
+
+  /// One warning with the counts, or an empty string.
+  [[nodiscard]] std::string warning(const Schema& schema) const;
+};
+
+/// A trained model. It never changes, is cheap to copy, and may be used by many threads at once.
+class Model {
+ public:
+  struct Parts;  ///< Private to the library.
+  explicit Model(std::shared_ptr<const Parts> parts);
+
+  static Model load(const std::filesystem::path& path);
+  /// `source` names the bytes in an error.
+  static Model from_bytes(std::string_view bytes, std::string_view source = "the model");
+
+  /// Replaces the file whole or not at all.
+  void save(const std::filesystem::path& path) const;
+  [[nodiscard]] std::string to_bytes() const;
+
+  /// Scores every row, and adds what was new in them to `surprises`.
+  [[nodiscard]] std::vector<double> score(const Table& table, const Control& control = {},
+                                          Surprises* surprises = nullptr) const;
+
+  /// The calibrated chance that a row with this score is positive. NaN when training left no
+  /// scores to calibrate on.
+  [[nodiscard]] double probability(double score) const;
+
+  [[nodiscard]] bool flags(double score) const { return score > threshold(); }
+  [[nodiscard]] double threshold() const;
+  [[nodiscard]] const Schema& schema() const;
+  [[nodiscard]] const TrainOptions& options() const;
+  [[nodiscard]] const Summary& summary() const;  ///< Of the training rows, out of bag.
+  [[nodiscard]] const Parts& parts() const { return *parts_; }
+
+ private:
+  std::shared_ptr<const Parts> parts_;
+};
+
+struct Training {
+  Model model;
+  /// Per row; NaN for one that was never out of bag or has no weight. Empty without scoring.
+  std::vector<double> oob_scores;
+};
+
+/// Throws OptionError for options that no data could satisfy. train() begins with this.
+void validate(const TrainOptions& options);
+
+/// The same data, options and seed give the same model, byte for byte, on any number of threads
+/// and any processor. Move `data` in to let its memory go before the trees grow.
+Training train(Dataset data, const TrainOptions& options = {}, const Control& control = {});
+
+/// The model's summary on new labelled rows, at its saved threshold.
+Summary evaluate(const Model& model, const Dataset& data, const Control& control = {});
+
+}  // namespace rocwood

@@ -1,0 +1,62 @@
+// Training options. Every front end fills these structs, and the library validates them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <variant>
+
+namespace rocwood {
+
+/// A number of things, or a share in (0, 1] of those there are.
+using Amount = std::variant<std::int64_t, double>;
+
+/// A split dimension that follows from the number of features.
+enum class FeatureRule { kSqrt, kLog2 };
+using MaxFeatures = std::variant<FeatureRule, std::int64_t, double>;
+
+enum class Criterion { kGini, kEntropy };
+enum class Splitter { kBest, kRandom };
+enum class Voting { kSoft, kHard };
+enum class Sampling { kAuto, kBootstrap, kPerClass };
+
+/// How the trees are grown.
+struct ForestOptions {
+  std::int64_t trees = 500;
+  MaxFeatures max_features = FeatureRule::kSqrt;  ///< Features drawn at each node.
+  std::int64_t min_leaf = 1;                      ///< Fewest draws in a leaf.
+  std::optional<std::int64_t> max_depth = {};
+  Criterion criterion = Criterion::kGini;
+  Splitter splitter = Splitter::kBest;
+  std::int64_t max_bins = 256;    ///< 0 gives exact splits.
+  Voting voting = Voting::kSoft;  ///< A leaf votes its share of positives, or 0 or 1.
+
+  /// kAuto is per class with a sample size or unlabeled rows, else the bootstrap.
+  Sampling sampling = Sampling::kAuto;
+  std::optional<Amount> sample_positives = {};  ///< Default: 63.2% of the smaller class.
+  std::optional<Amount> sample_negatives = {};
+  bool replace = false;  ///< Whether per-class draws are with replacement.
+};
+
+/// How the threshold is set: by at most one of max_far, max_miss, the costs and threshold.
+/// With none, it is 0.5. A row is flagged when its score is above the threshold.
+struct DecisionOptions {
+  std::optional<double> max_far = {};
+  std::optional<double> max_miss = {};
+  std::optional<double> cost_miss = {};
+  std::optional<double> cost_false_alarm = {};
+  std::optional<double> threshold = {};
+  double confidence = 0.95;               ///< Of the promise, and of every interval.
+  std::optional<double> holdout = {};     ///< Share of rows kept from all trees to set it on.
+  std::optional<double> prevalence = {};  ///< Share of positives in use, if unlike training.
+};
+
+struct TrainOptions {
+  ForestOptions forest = {};
+  DecisionOptions decision = {};
+  bool unlabeled = false;   ///< The negative class is unlabeled and hides positives.
+  bool oob = true;          ///< Whether to score the training rows out of bag.
+  bool importance = false;  ///< Whether to measure permutation importance.
+  std::uint64_t seed = 0;
+};
+
+}  // namespace rocwood

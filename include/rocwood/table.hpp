@@ -1,0 +1,131 @@
+// Tables in memory. A column either owns its values or borrows them; copying one is cheap.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace rocwood {
+
+/// Numbers, with NaN for missing, or categories: indexes into a list of levels, -1 for missing.
+class Column {
+ public:
+  enum class Type { kFloat, kDouble, kCategory };
+
+  static Column numbers(std::string name, std::vector<double> values);
+
+  /// Borrows `rows` values that lie `stride` values apart. They must outlive the column and its
+  /// copies, unless `owner` keeps them alive.
+  static Column view(std::string name, const double* values, std::size_t rows,
+                     std::ptrdiff_t stride = 1, std::shared_ptr<const void> owner = {});
+  static Column view(std::string name, const float* values, std::size_t rows,
+                     std::ptrdiff_t stride = 1, std::shared_ptr<const void> owner = {});
+
+  /// Levels must differ from each other. Their order, and levels that no row has, do not matter.
+  static Column categories(std::string name, std::vector<std::int32_t> indexes,
+                           std::vector<std::string> levels);
+
+  /// The same cells as categories. A number's level is its shortest text: 3, not 3.0.
+  [[nodiscard]] Column as_categories() const;
+
+  /// A copy of the given rows, in that order.
+  [[nodiscard]] Column select(std::span<const std::uint32_t> rows) const;
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::size_t rows() const { return rows_; }
+  [[nodiscard]] Type type() const { return type_; }
+  [[nodiscard]] bool is_categorical() const { return type_ == Type::kCategory; }
+
+  /// A cell of a numeric column.
+  [[nodiscard]] double number(std::size_t row) const {
+    const std::ptrdiff_t at = static_cast<std::ptrdiff_t>(row) * stride_;
+    return type_ == Type::kFloat ? static_cast<const float*>(data_)[at]
+                                 : static_cast<const double*>(data_)[at];
+  }
+
+  /// The cells and levels of a categorical column.
+  [[nodiscard]] std::span<const std::int32_t> indexes() const {
+    return {static_cast<const std::int32_t*>(data_), rows_};
+  }
+  [[nodiscard]] const std::vector<std::string>& levels() const { return *levels_; }
+
+  /// The first cell, of type(), and the distance between cells.
+  [[nodiscard]] const void* data() const { return data_; }
+  [[nodiscard]] std::ptrdiff_t stride() const { return stride_; }
+
+ private:
+  Column(std::string name, Type type, const void* data, std::size_t rows, std::ptrdiff_t stride,
+         std::shared_ptr<const void> owner);
+
+  std::string name_;
+  Type type_;
+  const void* data_;
+  std::size_t rows_;
+  std::ptrdiff_t stride_;
+  std::shared_ptr<const void> owner_;
+  std::shared_ptr<const std::vector<std::string>> levels_;
+};
+
+/// Columns of one length. A model matches them by name, or by position when they have no names.
+class Table {
+ public:
+  Table() = default;
+  explicit Table(std::vector<Column> columns);
+
+  /// Borrows a matrix as unnamed columns. Strides count values: row-major is (columns, 1).
+  static Table view(const double* values, std::size_t rows, std::size_t columns,
+                    std::ptrdiff_t row_stride, std::ptrdiff_t column_stride);
+  static Table view(const float* values, std::size_t rows, std::size_t columns,
+                    std::ptrdiff_t row_stride, std::ptrdiff_t column_stride);
+
+  [[nodiscard]] Table select(std::span<const std::uint32_t> rows) const;
+
+  [[nodiscard]] std::size_t rows() const { return columns_.empty() ? 0 : columns_[0].rows(); }
+  [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
+
+ private:
+  std::vector<Column> columns_;
+};
+
+/// The two classes as the user's data spell them.
+struct ClassLabels {
+  std::string negative = "0";
+  std::string positive = "1";
+};
+
+/// Labelled rows.
+struct Dataset {
+  Table features;
+  std::vector<std::uint8_t> labels;        ///< 1 for a positive row, 0 for a negative one.
+  std::vector<double> weights = {};        ///< One per row, or none.
+  std::vector<std::uint32_t> groups = {};  ///< One per row, or none. Equal ids form a group.
+  ClassLabels classes = {};
+  std::string label_column = {};
+  std::string groups_column = {};
+  std::vector<std::string> notes = {};     ///< How the rows were read, for the summary.
+  std::vector<std::string> warnings = {};  ///< What was doubtful about them.
+
+  /// A copy of the given rows, in that order.
+  [[nodiscard]] Dataset select(std::span<const std::uint32_t> rows) const;
+};
+
+/// A column as a model saw it in training.
+struct Feature {
+  std::string name;
+  bool categorical = false;
+  std::vector<std::string> levels = {};  ///< In byte order.
+  bool used = true;                      ///< False when it was left out or could split nothing.
+};
+
+/// What a model expects of a table.
+struct Schema {
+  std::vector<Feature> features;
+  ClassLabels classes = {};
+  std::string label_column = {};
+  std::string groups_column = {};
+};
+
+}  // namespace rocwood

@@ -1,0 +1,10 @@
+rocwood_layer(base hwy::hwy hwy::hwy_contrib)
+rocwood_layer(data rocwood_base FastFloat::fast_float ZLIB::ZLIB)
+rocwood_layer(stats rocwood_base Boost::headers)
+rocwood_layer(forest rocwood_data rocwood_stats)
+rocwood_layer(model rocwood_forest nlohmann_json::nlohmann_json)
+rocwood_layer(study rocwood_model)
+rocwood_layer(report rocwood_base nlohmann_json::nlohmann_json)
+
+set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS
+                                                        ROCWOOD_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,145 @@
+#include "base/job.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "base/processors.hpp"
+#include "rocwood/error.hpp"
+
+namespace rocwood {
+namespace {
+
+constexpr auto kPollInterval = std::chrono::milliseconds(50);
+constexpr int kMostThreads = 4096;
+
+/// Hands out task numbers, and keeps the failure that a single thread would have met first.
+class TaskQueue {
+ public:
+  explicit TaskQueue(std::size_t tasks) : tasks_(tasks), failed_task_(tasks) {}
+
+  template <class Run>
+  void drain(const Run& run) {
+    for (std::size_t task = next_++; task < tasks_; task = next_++) {
+      try {
+        run(task);
+      } catch (...) {
+        fail(task);
+      }
+    }
+  }
+
+  /// Keeps the exception being handled, and starts no more tasks.
+  void fail(std::size_t task) {
+    next_ = tasks_;
+    const std::lock_guard lock(mutex_);
+    if (!failure_ || task < failed_task_) {
+      failure_ = std::current_exception();
+      failed_task_ = task;
+    }
+  }
+
+  void helper_finished() {
+    const std::lock_guard lock(mutex_);
+    ++finished_helpers_;
+    finished_.notify_one();
+  }
+
+  /// Waits a moment, and says whether that many helpers have finished.
+  bool wait_for(std::size_t helpers) {
+    std::unique_lock lock(mutex_);
+    return finished_.wait_for(lock, kPollInterval, [&] { return finished_helpers_ == helpers; });
+  }
+
+  void rethrow_failure() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  std::size_t tasks_;
+  std::atomic<std::size_t> next_ = 0;
+  std::mutex mutex_;
+  std::condition_variable finished_;
+  std::size_t finished_helpers_ = 0;
+  std::exception_ptr failure_;
+  std::size_t failed_task_;
+};
+
+}  // namespace
+
+Job::Job(Control control) : control_(std::move(control)) {
+  if (control_.threads < 0 || control_.threads > kMostThreads) {
+    throw OptionError(fmt::format("--threads is {}; give 1 to {}, or leave it out to use all",
+                                  control_.threads, kMostThreads));
+  }
+}
+
+std::size_t Job::threads() const {
+  if (control_.threads > 0) return static_cast<std::size_t>(control_.threads);
+  if (threads_ == 0) threads_ = usable_processors();
+  return threads_;
+}
+
+void Job::begin(std::string_view stage, std::uint64_t total) {
+  stage_ = stage;
+  total_ = total;
+  done_ = 0;
+  check();
+}
+
+void Job::check() {
+  if (std::this_thread::get_id() == root_->caller_) root_->poll_caller();
+  if (root_->stopped_.load(std::memory_order_relaxed)) throw Interrupted();
+}
+
+void Job::poll_caller() {
+  if (stopped_ || !(control_.should_stop || control_.on_progress)) return;
+  const auto now = std::chrono::steady_clock::now();
+  if (now < next_poll_) return;
+  next_poll_ = now + kPollInterval;
+  if (control_.on_progress && !stage_.empty()) control_.on_progress({stage_, done_, total_});
+  if (control_.should_stop && control_.should_stop()) stopped_ = true;
+}
+
+void Job::parallel_for(std::size_t tasks,
+                       const std::function<void(std::size_t, std::size_t)>& body) {
+  TaskQueue queue(tasks);
+  const auto work = [&](std::size_t worker) {
+    queue.drain([&](std::size_t task) {
+      check();
+      body(task, worker);
+    });
+  };
+
+  const std::size_t workers = tasks > 1 ? std::min(tasks, threads()) : 1;
+  std::vector<std::thread> helpers;
+  helpers.reserve(workers - 1);
+  try {
+    for (std::size_t worker = 1; worker < workers; ++worker) {
+      helpers.emplace_back([&, worker] {
+        work(worker);
+        queue.helper_finished();
+      });
+    }
+  } catch (const std::exception&) {
+    // The system has no more threads to give. Those that started do all the tasks.
+  }
+
+  work(0);
+  while (!queue.wait_for(helpers.size())) {
+    try {
+      check();
+    } catch (...) {
+      queue.fail(tasks);
+    }
+  }
+  for (std::thread& helper : helpers) helper.join();
+  queue.rethrow_failure();
+}
+
+}  // namespace rocwood

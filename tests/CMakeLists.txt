@@ -1,0 +1,23 @@
+# Builds tests/NAME as the program NAME_tests, linked with what follows its name.
+function(rocwood_tests name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${name}_tests ${sources})
+  target_include_directories(${name}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_compile_definitions(${name}_tests
+                             PRIVATE ROCWOOD_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+  # Tests spend their time in the library; optimising them only slows the build.
+  target_compile_options(${name}_tests PRIVATE -O0)
+  target_link_libraries(${name}_tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
+endfunction()
+
+rocwood_tests(base rocwood_base)
+rocwood_tests(data rocwood_data)
+rocwood_tests(stats rocwood_stats)
+rocwood_tests(forest rocwood_forest)
+rocwood_tests(model rocwood_model)
+rocwood_tests(study rocwood_study)
+rocwood_tests(report rocwood_report rocwood_study)
