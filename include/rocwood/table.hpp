@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -96,6 +97,17 @@ struct ClassLabels {
   std::string positive = "1";
 };
 
+/// Which comes first in a date such as 01/02/2024.
+enum class DateOrder { kDayFirst, kMonthFirst };
+
+/// What a file to be scored is read by, besides its features. Empty for rows that no file gave.
+struct Conventions {
+  std::vector<std::string> columns = {};  ///< All of the training file's, to match by position.
+  std::vector<std::string> date_columns = {};  ///< Features that hold seconds since 1970.
+  std::optional<DateOrder> date_order = {};
+  std::optional<std::vector<std::string>> missing = {};  ///< As given with --missing.
+};
+
 /// Labelled rows.
 struct Dataset {
   Table features;
@@ -107,6 +119,10 @@ struct Dataset {
   std::string groups_column = {};
   std::vector<std::string> notes = {};     ///< How the rows were read, for the summary.
   std::vector<std::string> warnings = {};  ///< What was doubtful about them.
+  Conventions conventions = {};            ///< Training copies them to the schema.
+
+  /// Each row's place among the file's rows, from 0; or none, when no row was dropped.
+  std::vector<std::uint32_t> source_rows = {};
 
   /// A copy of the given rows, in that order.
   [[nodiscard]] Dataset select(std::span<const std::uint32_t> rows) const;
@@ -126,6 +142,7 @@ struct Schema {
   ClassLabels classes = {};
   std::string label_column = {};
   std::string groups_column = {};
+  Conventions conventions = {};
 };
 
 }  // namespace rocwood

@@ -136,7 +136,9 @@ Dataset Dataset::select(std::span<const std::uint32_t> rows) const {
           .label_column = label_column,
           .groups_column = groups_column,
           .notes = notes,
-          .warnings = warnings};
+          .warnings = warnings,
+          .conventions = conventions,
+          .source_rows = pick<std::uint32_t>(source_rows, rows)};
 }
 
 }  // namespace rocwood
