@@ -1,0 +1,296 @@
+// What is known about an ensemble's errors: plain results that a view only has to print.
+//
+// A score is the mean vote for the positive class, and a row is flagged when its score is above
+// the threshold. FAR is the share of negatives flagged, and DET the share of positives. An empty
+// optional is a figure that is undefined, with a warning that says why, or was not asked for.
+// No figure is NaN or infinite, and no list but `importances` grows with the data.
+// docs/statistics.md and docs/decisions.md give the definitions.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rocwood/options.hpp"
+
+namespace rocwood {
+
+/// The threshold that flags every row, even one that scores 0. All others lie in [0, 1].
+inline constexpr double kFlagAll = -1;
+
+/// A figure with its two-sided interval at Summary::confidence.
+struct Estimate {
+  double value = 0;
+  double low = 0;
+  double high = 0;
+};
+
+enum class ScoreSource {
+  kNone,       ///< No row was scored, so there are no figures.
+  kOutOfBag,   ///< Training rows, each scored by the trees that did not draw it.
+  kHeldOut,    ///< Only the held-out training rows.
+  kNewRows,    ///< Rows that took no part in training.
+  kVoteTable,  ///< The votes of some other ensemble.
+};
+
+struct ClassCounts {
+  std::string label = {};
+  std::uint64_t rows = 0;                    ///< Without those of zero weight.
+  std::uint64_t scored = 0;                  ///< The rows that figures count.
+  std::uint64_t held_out = 0;                ///< The rows kept from every tree.
+  std::optional<std::uint64_t> groups = {};  ///< Groups with a row of this class.
+};
+
+// ---- Strength, correlation and the bounds of Prenger et al. (2010) ----
+
+/// Of the margins of one class, or of all rows. A margin runs from -1 (every vote wrong) to 1.
+struct Margins {
+  std::optional<double> strength = {};
+  std::optional<double> variance = {};
+  std::optional<double> correlation = {};
+  std::optional<double> correlation_debiased = {};  ///< Comparable between numbers of trees.
+};
+
+/// The classes' mean scores cut the thresholds into three regions.
+enum class Region {
+  kI,    ///< Above the positives' mean: few false alarms.
+  kII,   ///< Between the means.
+  kIII,  ///< Below the negatives' mean: few misses.
+};
+
+struct RegionSpan {
+  Region region = Region::kII;
+  double from = 0;  ///< As scores.
+  double to = 0;
+  bool visited = false;  ///< Whether the ROC curve trades one error for the other here.
+};
+
+struct Diagnostics {
+  Margins positive = {};
+  Margins negative = {};
+  Margins all = {};
+  std::optional<double> error_bound = {};  ///< Breiman's. From 1 up it says nothing.
+  std::optional<double> e_far = {};
+  std::optional<double> e_miss = {};
+  std::optional<double> e_far_over_e_miss = {};  ///< Lower suits region I.
+  std::optional<double> e_miss_over_e_far = {};  ///< Lower suits region III.
+  /// I, II and III; none unless positives score higher than negatives on average.
+  std::vector<RegionSpan> regions = {};
+};
+
+/// One of the paper's table 1 bounds. It holds on the scores it came from, and promises nothing
+/// about new rows.
+struct RateBound {
+  double value = 1;
+  bool upper = true;  ///< Whether the rate is at most `value`, or at least.
+};
+
+struct BoundPoint {
+  double threshold = 0;
+  double far = 0;  ///< As observed.
+  double det = 0;
+  RateBound far_bound = {};
+  RateBound det_bound = {};
+};
+
+/// The paper's table 2: which way each class's correlation should move, at equal strength.
+struct Guideline {
+  bool raise_negative_correlation = false;  ///< False means lower it.
+  bool raise_positive_correlation = false;
+  std::string advice = {};  ///< The same in plain words, with the options to try.
+};
+
+// ---- Curves ----
+
+struct RocPoint {
+  double threshold = 0;
+  std::uint64_t false_alarms = 0;
+  std::uint64_t misses = 0;
+  double far = 0;
+  double det = 0;
+  std::optional<double> precision = {};  ///< At Decision::prevalence. None if nothing is flagged.
+  std::optional<double> cost = {};       ///< Expected per row, when costs were given.
+};
+
+struct CurvePoint {
+  double far = 0;
+  double det = 0;
+};
+
+/// All are empty unless both classes have scores, but for the histograms.
+struct Curves {
+  /// By rising threshold, from kFlagAll to one that flags nothing, with the decision's threshold
+  /// among them. Every point is exact; a long curve keeps some hundreds, densest at both ends.
+  std::vector<RocPoint> roc = {};
+  std::vector<BoundPoint> bounds = {};  ///< At evenly spaced thresholds from 0 to 1.
+
+  /// By rising FAR, and empty without regions. Only the first bounds the ROC curve.
+  std::vector<CurvePoint> roc_lower_bound = {};
+  std::vector<CurvePoint> region_i = {};
+  std::vector<CurvePoint> region_iii = {};
+
+  /// Rows in equally wide bins of score from 0 to 1. Both have the same length.
+  std::vector<std::uint64_t> positive_histogram = {};
+  std::vector<std::uint64_t> negative_histogram = {};
+};
+
+/// The area under one end of the ROC curve, scaled so that 1 is perfect and `width` / 2 is chance.
+struct PartialAuc {
+  double width = 0.05;
+  std::optional<Estimate> low_far = {};   ///< Mean DET over FAR in [0, width].
+  std::optional<Estimate> low_miss = {};  ///< Mean 1 - FAR over miss rates in [0, width].
+};
+
+// ---- The threshold ----
+
+enum class Rule { kThreshold, kMaxFar, kMaxMiss, kCost };
+
+/// What new rows say of a promise.
+enum class Verdict {
+  kKept,      ///< Their rate is within the limit.
+  kDoubtful,  ///< It is over the limit, by no more than chance explains.
+  kBroken,    ///< It is over the limit by more than that.
+};
+
+struct PromiseCheck {
+  Verdict verdict = Verdict::kKept;
+  Estimate rate = {};  ///< The promised rate on the new rows. Groups count equally.
+  double p_value = 1;  ///< The chance of so many errors if the true rate were the limit.
+};
+
+/// FAR (under Rule::kMaxFar) or the miss rate (kMaxMiss) on new rows is at most `limit`.
+struct Promise {
+  double limit = 0;
+  double confidence = 0;
+  bool exact = false;       ///< Set on held-out rows; on out-of-bag scores it is approximate.
+  bool by_group = false;    ///< Whether `units` are groups, not rows.
+  std::uint64_t units = 0;  ///< How many set the threshold.
+  std::uint64_t allowed_errors = 0;        ///< How many of them may lie on its wrong side.
+  std::optional<PromiseCheck> check = {};  ///< Only for new rows.
+};
+
+struct Costs {
+  double miss = 1;
+  double false_alarm = 1;
+  double probability_cut = 0.5;         ///< A row is flagged when its probability is above this.
+  std::optional<double> expected = {};  ///< Per row, at the threshold.
+  std::optional<double> expected_at_half = {};        ///< At a threshold of 0.5.
+  std::optional<double> expected_without_model = {};  ///< Flagging all rows or none, if cheaper.
+};
+
+struct Decision {
+  Rule rule = Rule::kThreshold;
+  double threshold = 0.5;  ///< Print it in full: a rounded one may flag other rows.
+
+  /// Whether the counts and rates below are of the held-out rows alone, not of all scored rows.
+  bool on_held_out = false;
+  std::uint64_t negatives = 0;
+  std::uint64_t positives = 0;
+  std::uint64_t false_alarms = 0;
+  std::uint64_t misses = 0;
+  std::optional<Estimate> far = {};
+  std::optional<Estimate> det = {};
+  std::optional<double> precision = {};
+
+  /// --prevalence. Precision, costs and probabilities are for this share of positives if it was
+  /// given, and otherwise for the share among the rows.
+  std::optional<double> prevalence = {};
+
+  std::optional<Region> region = {};
+  std::optional<BoundPoint> bounds = {};    ///< Table 1 at the threshold, on all scored rows.
+  std::optional<Guideline> guideline = {};  ///< None for a region that is not visited.
+  std::optional<Promise> promise = {};
+  std::optional<Costs> costs = {};
+};
+
+// ---- Probabilities ----
+
+/// The rows whose scores lie in one range. Ranges without rows are left out.
+struct ReliabilityBin {
+  std::uint64_t rows = 0;
+  double mean_score = 0;
+  double mean_probability = 0;
+  double positive_share = 0;
+};
+
+struct Reliability {
+  std::vector<ReliabilityBin> bins = {};  ///< By rising score.
+  double brier_score = 0;                 ///< Mean squared error of the raw score as a probability.
+  double brier_probability = 0;           ///< The same for the calibrated probability.
+  double brier_baseline = 0;              ///< The same for always giving the share of positives.
+  bool in_sample = false;  ///< The calibration was fitted to these rows, which flatters it.
+};
+
+// ---- Unlabeled rows ----
+
+struct LikelyPositive {
+  std::uint64_t row = 0;  ///< Its index in the Dataset, from 0.
+  double score = 0;
+};
+
+struct Unlabeled {
+  std::optional<double> hidden_share = {};  ///< Of the unlabeled rows, the share that is positive.
+  /// Against the true negatives. Their intervals take the hidden share as known.
+  std::optional<Estimate> corrected_auc = {};
+  std::optional<Estimate> corrected_far = {};
+  std::string assumptions = {};  ///< What those three rest on, in plain words.
+
+  /// The share of a tree's sample that is mislabelled: by the bootstrap, and as it was drawn.
+  std::optional<double> noise_bootstrap = {};
+  std::optional<double> noise_per_tree = {};
+  std::string sampling_reason = {};  ///< Why per-class sampling helps here, or does not.
+
+  std::vector<LikelyPositive> likely_positives = {};  ///< The top few, by falling score.
+};
+
+// ---- The forest ----
+
+/// How a forest was grown, with every default resolved.
+struct ForestFacts {
+  std::uint64_t trees = 0;
+  std::uint64_t max_features = 0;
+  Sampling sampling = Sampling::kBootstrap;  ///< Never kAuto.
+  std::uint64_t sample_positives = 0;        ///< Per tree; 0 for the bootstrap.
+  std::uint64_t sample_negatives = 0;
+  bool replace = false;
+  Voting voting = Voting::kSoft;
+  double mean_leaves = 0;
+  double mean_depth = 0;
+  std::uint64_t seed = 0;
+  bool weighted = false;
+};
+
+struct Importance {
+  std::string feature = {};
+  double impurity = 0;  ///< Its share of the impurity that all splits removed.
+  /// The drop in each class's strength when the feature is permuted among out-of-bag rows.
+  std::optional<double> positive_strength_drop = {};
+  std::optional<double> negative_strength_drop = {};
+};
+
+struct Summary {
+  ScoreSource source = ScoreSource::kNone;
+  std::uint64_t rows = 0;      ///< With those of zero weight.
+  std::uint64_t features = 0;  ///< Of a vote table: its members.
+  std::optional<std::uint64_t> groups = {};
+  ClassCounts positive = {};
+  ClassCounts negative = {};
+  double confidence = 0.95;  ///< Of every interval.
+
+  std::optional<Estimate> auc = {};
+  PartialAuc partial_auc = {};
+  Diagnostics diagnostics = {};
+  Decision decision = {};
+  Curves curves = {};
+  std::optional<Reliability> reliability = {};
+  std::optional<Unlabeled> unlabeled = {};
+
+  std::optional<ForestFacts> forest = {};
+  std::vector<Importance> importances = {};  ///< In the order of the features.
+
+  std::vector<std::string> notes = {};     ///< How to read the figures.
+  std::vector<std::string> warnings = {};  ///< What is doubtful or undefined, and why.
+};
+
+}  // namespace rocwood

@@ -1,0 +1,59 @@
+// From votes to a Summary. Training goes:
+//
+//   validate(decision, oob);
+//   held_out = choose_held_out(rows, *decision.holdout, seed);   // only with --holdout
+//   require_enough_rows(rows, decision);
+//   ... grow the trees, tally their votes ...
+//   analyse(votes, rows, options, job), or analyse_unscored(rows, options)
+//
+// The caller then fills in what only it knows: Summary::features, the two class labels, the
+// importances, and its own notes and warnings. Every figure counts rows equally.
+// The pieces are cheap to call alone: see roc.hpp and bounds.hpp.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "base/job.hpp"
+#include "rocwood/options.hpp"
+#include "rocwood/summary.hpp"
+#include "stats/calibration.hpp"
+#include "stats/rows.hpp"
+#include "stats/votes.hpp"
+
+namespace rocwood {
+
+/// Throws OptionError. Without `oob`, a rule that needs scores also needs a holdout.
+void validate(const DecisionOptions& options, bool oob = true);
+
+/// Throws DataError if the rows are too few for --max-far or --max-miss, saying what they can
+/// promise and how many it would take.
+void require_enough_rows(const RowFacts& rows, const DecisionOptions& options);
+
+struct AnalysisOptions {
+  ScoreSource source = ScoreSource::kOutOfBag;  ///< Or kHeldOut (--no-oob), or kVoteTable.
+  DecisionOptions decision = {};
+  bool unlabeled = false;
+  std::uint64_t seed = 0;
+  std::optional<ForestFacts> forest = {};  ///< Copied to the summary; explains noise and weights.
+};
+
+struct Analysis {
+  Summary summary;
+  Calibration calibration;
+};
+
+/// Sets the threshold and fits the calibration. Throws DataError if too few rows got a score for
+/// the decision rule.
+Analysis analyse(const VoteMoments& votes, const RowFacts& rows, const AnalysisOptions& options,
+                 Job& job);
+
+/// The summary when no row has a score: --no-oob without --holdout.
+Summary analyse_unscored(const RowFacts& rows, const AnalysisOptions& options);
+
+/// New rows, which may lack a class, at the decision that `trained` records. The result has the
+/// forest of `trained`, and no importances. `weighted` says that the new rows came with weights.
+Summary analyse_new_rows(const VoteMoments& votes, const RowFacts& rows, const Summary& trained,
+                         const Calibration& calibration, bool weighted, Job& job);
+
+}  // namespace rocwood
