@@ -6,5 +6,9 @@ rocwood_layer(model rocwood_forest nlohmann_json::nlohmann_json)
 rocwood_layer(study rocwood_model)
 rocwood_layer(report rocwood_base nlohmann_json::nlohmann_json)
 
+# Every layer, statically: for the program and the Python module.
+add_library(rocwood_layers INTERFACE)
+target_link_libraries(rocwood_layers INTERFACE rocwood_report rocwood_study)
+
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS
                                                         ROCWOOD_VERSION="${PROJECT_VERSION}")

@@ -1,3 +1,5 @@
+add_custom_target(all_tests)
+
 # Builds tests/NAME as the program NAME_tests, linked with what follows its name.
 function(rocwood_tests name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/*.cpp)
@@ -11,6 +13,7 @@ function(rocwood_tests name)
   # Tests spend their time in the library; optimising them only slows the build.
   target_compile_options(${name}_tests PRIVATE -O0)
   target_link_libraries(${name}_tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  add_dependencies(all_tests ${name}_tests)
   add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
 endfunction()
 

@@ -1,0 +1,87 @@
+# Every target does its own set-up. docs/development.md describes them.
+PYTHON ?= python3
+PREFIX ?= /usr/local
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+export CMAKE_BUILD_PARALLEL_LEVEL ?= $(JOBS)
+
+VENV := .venv/bin
+CPP_FOLDERS := $(wildcard benchmarks cli examples fuzz include python src tests)
+CPP_FILES = $(shell find $(CPP_FOLDERS) -name '*.cpp' -o -name '*.hpp')
+
+.NOTPARALLEL:
+.PHONY: build install demo test test-cpp test-cli test-install test-sanitize lint lint-format \
+        lint-python lint-tidy format clean build-packages test-packages check-build
+
+build: build-packages
+	cmake --preset default
+	cmake --build --preset default
+
+install: build
+	cmake --install build/default --prefix "$(PREFIX)"
+
+demo: build
+	mkdir -p build/demo
+	$(PYTHON) examples/make_table.py payments > build/demo/synthetic-payments.csv
+	@printf '\nThe table is synthetic: examples/make_table.py made up every row.\n\n'
+	build/default/rocwood train build/demo/synthetic-payments.csv --label fraud \
+	  --ignore payment_id --max-far 0.01 -o build/demo/payments.rocwood
+
+test: lint-format lint-python test-cpp test-cli test-install lint-tidy test-sanitize
+
+test-cpp: check-build
+	ctest --preset check
+
+test-cli: check-build $(VENV)/.ready
+	ROCWOOD_PROGRAM=build/check/rocwood $(VENV)/pytest tests/cli
+
+test-install: check-build
+	rm -rf build/installed build/example
+	cmake --install build/check --prefix build/installed
+	build/installed/bin/rocwood --version
+	cmake -S examples/library -B build/example -G Ninja \
+	  -DCMAKE_PREFIX_PATH="$(CURDIR)/build/installed"
+	cmake --build build/example
+	$(PYTHON) examples/make_table.py payments --rows 5000 > build/example/payments.csv
+	build/example/screen build/example/payments.csv
+
+test-sanitize: test-packages
+	cmake --preset sanitize
+	cmake --build --preset sanitize
+	ctest --preset sanitize
+
+lint: lint-format lint-python lint-tidy
+
+lint-format: test-packages
+	@clang-format --dry-run --Werror $(CPP_FILES)
+
+lint-python: $(VENV)/.ready
+	$(VENV)/ruff check .
+	$(VENV)/ruff format --check .
+	$(VENV)/mypy
+
+# A unity file includes .cpp files, which is all that the check turned off here objects to.
+lint-tidy: check-build
+	run-clang-tidy -p build/check -j $(JOBS) -quiet -checks=-bugprone-suspicious-include
+
+format: $(VENV)/.ready
+	@clang-format -i $(CPP_FILES)
+	$(VENV)/ruff check --fix-only .
+	$(VENV)/ruff format .
+
+clean:
+	rm -rf build .venv
+
+build-packages:
+	@scripts/install-packages scripts/packages-build.txt
+
+test-packages:
+	@scripts/install-packages scripts/packages-build.txt scripts/packages-test.txt
+
+check-build: test-packages
+	cmake --preset check
+	cmake --build --preset check
+
+$(VENV)/.ready: scripts/requirements.txt | test-packages
+	$(PYTHON) -m venv .venv
+	$(VENV)/pip install --quiet --disable-pip-version-check -r scripts/requirements.txt
+	touch $@

@@ -1,0 +1,26 @@
+# The installed package: one shared library made of the layers' objects, and the public headers.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+get_property(objects GLOBAL PROPERTY ROCWOOD_OBJECTS)
+add_library(rocwood SHARED ${objects})
+add_library(rocwood::rocwood ALIAS rocwood)
+target_link_libraries(rocwood PRIVATE rocwood_layers)
+target_compile_features(rocwood INTERFACE cxx_std_20)
+target_include_directories(rocwood INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+# Options and results are plain structs that grow, so each minor version has its own ABI.
+set_target_properties(rocwood PROPERTIES LINKER_LANGUAGE CXX VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/rocwood)
+set(version_file ${PROJECT_BINARY_DIR}/rocwood-config-version.cmake)
+write_basic_package_version_file(${version_file} COMPATIBILITY SameMajorVersion)
+
+if(TARGET rocwood_program)
+  install(TARGETS rocwood_program)
+endif()
+install(TARGETS rocwood EXPORT rocwood)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/rocwood TYPE INCLUDE)
+install(EXPORT rocwood NAMESPACE rocwood:: FILE rocwood-config.cmake DESTINATION ${package_folder})
+install(FILES ${version_file} DESTINATION ${package_folder})
