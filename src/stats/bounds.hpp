@@ -17,6 +17,10 @@ namespace rocwood {
 Diagnostics diagnostics_of(const VoteMoments& votes, std::span<const std::uint8_t> labels,
                            const SortedScores& sorted);
 
+/// What stands for the variance in every bound: eq. 7's right side, or the variance itself where
+/// gaps in the votes make that larger. There must be a strength.
+double variance_bound(const Margins& margins);
+
 /// Table 1. The class must have a strength.
 RateBound far_bound(const Diagnostics& diagnostics, double threshold);
 RateBound det_bound(const Diagnostics& diagnostics, double threshold);

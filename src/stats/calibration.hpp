@@ -1,7 +1,12 @@
 // From a score to the chance that its row is positive.
 #pragma once
 
+#include <optional>
+#include <span>
 #include <vector>
+
+#include "rocwood/summary.hpp"
+#include "stats/roc.hpp"
 
 namespace rocwood {
 
@@ -14,5 +19,17 @@ struct Calibration {
   /// NaN without knots, or for a NaN score.
   [[nodiscard]] double probability(double score) const;
 };
+
+/// Isotonic regression of the labels on the scores, with the classes weighted to `prevalence` if
+/// it is given. Both classes must have scores.
+Calibration fit_calibration(const SortedScores& sorted, std::span<const RocStep> steps,
+                            std::optional<double> prevalence);
+
+/// The threshold that flags exactly the scores whose probability is above `cut`.
+double threshold_for_probability(const Calibration& calibration, double cut);
+
+/// How well the probabilities match these rows, whose classes are weighted to `prevalence`.
+Reliability reliability_of(const Calibration& calibration, const SortedScores& sorted,
+                           double prevalence);
 
 }  // namespace rocwood

@@ -21,6 +21,27 @@ std::uint64_t count_flagged(std::span<const double> sorted, double threshold);
 /// FAR for the negatives' scores and DET for the positives'. There must be some.
 double share_flagged(std::span<const double> sorted, double threshold);
 
+/// The scores in each of so many equal bins from 0 to 1. A bin holds its lower edge.
+std::vector<std::uint64_t> score_histogram(std::span<const double> sorted, std::size_t bins);
+
+/// A straight piece of the ROC curve, as rows by label: a run of one class, or one tied score.
+using RocStep = std::array<std::uint32_t, 2>;
+
+/// The curve from the highest score down. It has at most two steps per row of the smaller class,
+/// and one more.
+std::vector<RocStep> roc_steps(const SortedScores& sorted);
+
+/// Calls visit(step, lowest score, highest score) for each step in turn.
+template <class Visit>
+void visit_steps(const SortedScores& sorted, std::span<const RocStep> steps, Visit visit) {
+  std::array<std::size_t, 2> left = {sorted[0].size(), sorted[1].size()};
+  for (const RocStep& step : steps) {
+    const std::size_t label = step[0] > 0 ? 0 : 1;
+    visit(step, sorted[label][left[label] - step[label]], sorted[label][left[label] - 1]);
+    left = {left[0] - step[0], left[1] - step[1]};
+  }
+}
+
 /// A stretch of the ROC curve: FAR in [0, width], or the miss rate in [0, width].
 struct RocEnd {
   enum Side { kLowFar, kLowMiss };
@@ -31,5 +52,13 @@ struct RocEnd {
 /// The mean of DET over the low-FAR end, or of 1 - FAR over the low-miss end; by default, the AUC.
 /// Both classes must have scores.
 double roc_area(const SortedScores& sorted, RocEnd end = {});
+
+/// The same area, and the influence on it of one row of each step and label. The area's sampling
+/// error is, to first order, the sum of all rows' influences; for the AUC they are DeLong's.
+struct AreaInfluence {
+  double area = 0;
+  std::vector<std::array<double, 2>> by_step;
+};
+AreaInfluence area_influence(std::span<const RocStep> steps, RocEnd end);
 
 }  // namespace rocwood

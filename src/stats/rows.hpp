@@ -1,6 +1,7 @@
 // What the statistics know about rows, besides their votes.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -14,6 +15,23 @@ struct RowFacts {
   std::span<const std::uint32_t> groups = {};   ///< None, or ids below the number of rows.
   std::span<const std::uint8_t> held_out = {};  ///< None, or 1 for a row that no tree drew.
 };
+
+/// Words for messages.
+inline const char* class_name(int label) { return label == 0 ? "negative" : "positive"; }
+inline const char* unit_name(const RowFacts& rows) { return rows.groups.empty() ? "row" : "group"; }
+
+/// One more than the largest group id; 0 without groups.
+std::size_t group_limit(const RowFacts& rows);
+
+/// Rows, and the units that are independent of each other: groups if there are any, else rows.
+struct RowCounts {
+  std::array<std::uint64_t, 2> rows = {};   ///< By label.
+  std::array<std::uint64_t, 2> units = {};  ///< By label; a group may count in both.
+  std::uint64_t all_units = 0;
+};
+
+/// Given a mask, counts only the rows where it is 1.
+RowCounts count_rows(const RowFacts& rows, std::span<const std::uint8_t> mask = {});
 
 /// Renumbers any group ids from 0, in order of first appearance.
 std::vector<std::uint32_t> dense_groups(std::span<const std::uint32_t> groups);

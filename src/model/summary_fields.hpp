@@ -1,0 +1,104 @@
+// The stored name of every field of a summary, declared once for both writing and reading.
+// These names are part of the model file's format: add to them, and change none.
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <tuple>
+
+#include "rocwood/summary.hpp"
+#include "stats/calibration.hpp"
+
+namespace rocwood::record {
+
+template <class Struct, class Value>
+struct Field {
+  const char* name;
+  Value Struct::*member;
+};
+
+/// A tuple of the Fields of a struct.
+template <class Struct>
+inline constexpr auto kFields = nullptr;
+
+/// A struct that comes in long lists is stored as an array, in the order of its fields.
+template <class Struct>
+inline constexpr bool kPositional = false;
+
+/// The names of an enum's values, in order.
+template <class Enum>
+inline constexpr auto kNames = nullptr;
+
+template <class... Text>
+constexpr auto names(Text... text) {
+  return std::array{std::string_view(text)...};
+}
+
+// clang-format off
+template <> inline constexpr auto kNames<ScoreSource> =
+    names("none", "out_of_bag", "held_out", "new_rows", "vote_table");
+template <> inline constexpr auto kNames<Region> = names("I", "II", "III");
+template <> inline constexpr auto kNames<Rule> = names("threshold", "max_far", "max_miss", "cost");
+template <> inline constexpr auto kNames<Verdict> = names("kept", "doubtful", "broken");
+template <> inline constexpr auto kNames<Sampling> = names("auto", "bootstrap", "per_class");
+template <> inline constexpr auto kNames<Voting> = names("soft", "hard");
+
+template <> inline constexpr bool kPositional<RateBound> = true;
+template <> inline constexpr bool kPositional<BoundPoint> = true;
+template <> inline constexpr bool kPositional<RocPoint> = true;
+template <> inline constexpr bool kPositional<CurvePoint> = true;
+template <> inline constexpr bool kPositional<ReliabilityBin> = true;
+template <> inline constexpr bool kPositional<LikelyPositive> = true;
+template <> inline constexpr bool kPositional<Importance> = true;
+
+#define ROCWOOD_RECORD(Struct, ...) \
+  template <> inline constexpr auto kFields<Struct> = [] { \
+    using S = Struct; \
+    return std::tuple{__VA_ARGS__}; \
+  }()
+#define F(name) Field<S, decltype(S::name)>{#name, &S::name}
+
+ROCWOOD_RECORD(Estimate, F(value), F(low), F(high));
+ROCWOOD_RECORD(ClassCounts, F(label), F(rows), F(scored), F(held_out), F(groups));
+ROCWOOD_RECORD(Margins, F(strength), F(variance), F(correlation), F(correlation_debiased));
+ROCWOOD_RECORD(RegionSpan, F(region), F(from), F(to), F(visited));
+ROCWOOD_RECORD(Diagnostics, F(positive), F(negative), F(all), F(error_bound), F(e_far), F(e_miss),
+               F(e_far_over_e_miss), F(e_miss_over_e_far), F(regions));
+ROCWOOD_RECORD(RateBound, F(value), F(upper));
+ROCWOOD_RECORD(BoundPoint, F(threshold), F(far), F(det), F(far_bound), F(det_bound));
+ROCWOOD_RECORD(Guideline, F(raise_negative_correlation), F(raise_positive_correlation), F(advice));
+ROCWOOD_RECORD(RocPoint, F(threshold), F(false_alarms), F(misses), F(far), F(det), F(precision),
+               F(cost));
+ROCWOOD_RECORD(CurvePoint, F(far), F(det));
+ROCWOOD_RECORD(Curves, F(roc), F(bounds), F(roc_lower_bound), F(region_i), F(region_iii),
+               F(positive_histogram), F(negative_histogram));
+ROCWOOD_RECORD(PartialAuc, F(width), F(low_far), F(low_miss));
+ROCWOOD_RECORD(PromiseCheck, F(verdict), F(rate), F(p_value));
+ROCWOOD_RECORD(Promise, F(limit), F(confidence), F(exact), F(by_group), F(units),
+               F(allowed_errors), F(check));
+ROCWOOD_RECORD(Costs, F(miss), F(false_alarm), F(probability_cut), F(expected),
+               F(expected_at_half), F(expected_without_model));
+ROCWOOD_RECORD(Decision, F(rule), F(threshold), F(on_held_out), F(negatives), F(positives),
+               F(false_alarms), F(misses), F(far), F(det), F(precision), F(prevalence), F(region),
+               F(bounds), F(guideline), F(promise), F(costs));
+ROCWOOD_RECORD(ReliabilityBin, F(rows), F(mean_score), F(mean_probability), F(positive_share));
+ROCWOOD_RECORD(Reliability, F(bins), F(brier_score), F(brier_probability), F(brier_baseline),
+               F(in_sample));
+ROCWOOD_RECORD(LikelyPositive, F(row), F(score));
+ROCWOOD_RECORD(Unlabeled, F(hidden_share), F(corrected_auc), F(corrected_far), F(assumptions),
+               F(noise_bootstrap), F(noise_per_tree), F(sampling_reason), F(likely_positives));
+ROCWOOD_RECORD(ForestFacts, F(trees), F(max_features), F(sampling), F(sample_positives),
+               F(sample_negatives), F(replace), F(voting), F(mean_leaves), F(mean_depth), F(seed),
+               F(weighted));
+ROCWOOD_RECORD(Importance, F(feature), F(impurity), F(positive_strength_drop),
+               F(negative_strength_drop));
+ROCWOOD_RECORD(Summary, F(source), F(rows), F(features), F(groups), F(positive), F(negative),
+               F(confidence), F(auc), F(partial_auc), F(diagnostics), F(decision), F(curves),
+               F(reliability), F(unlabeled), F(forest), F(importances), F(notes), F(warnings));
+ROCWOOD_RECORD(Calibration, F(scores), F(probabilities));
+
+#undef F
+#undef ROCWOOD_RECORD
+// clang-format on
+
+}  // namespace rocwood::record

@@ -1,0 +1,198 @@
+#include "model/summary_record.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <nlohmann/json.hpp>
+#include <type_traits>
+
+#include "model/summary_fields.hpp"
+#include "rocwood/error.hpp"
+
+namespace rocwood::record {
+namespace {
+
+using Json = nlohmann::json;
+
+template <class T>
+constexpr bool kIsOptional = false;
+template <class T>
+constexpr bool kIsOptional<std::optional<T>> = true;
+template <class T>
+constexpr bool kIsList = false;
+template <class T>
+constexpr bool kIsList<std::vector<T>> = true;
+template <class T>
+constexpr bool kIsScalar = std::is_arithmetic_v<T> || std::is_same_v<T, std::string>;
+
+template <class Struct, class Visit>
+void for_each_field(Visit visit) {
+  std::apply([&](const auto&... field) { (visit(field), ...); }, kFields<Struct>);
+}
+
+void expect(bool sound, const char* field) {
+  if (!sound) throw DataError(std::string("the field '") + field + "' is not valid");
+}
+
+template <class T>
+Json write_value(const T& value) {
+  if constexpr (kIsScalar<T>) {
+    return value;
+  } else if constexpr (std::is_enum_v<T>) {
+    return kNames<T>.at(static_cast<std::size_t>(value));
+  } else if constexpr (kIsOptional<T>) {
+    return value ? write_value(*value) : Json();
+  } else if constexpr (kIsList<T>) {
+    Json::array_t items;
+    items.reserve(value.size());
+    for (const auto& item : value) items.push_back(write_value(item));
+    return items;
+  } else if constexpr (kPositional<T>) {
+    Json::array_t items;
+    items.reserve(std::tuple_size_v<decltype(kFields<T>)>);
+    for_each_field<T>([&](auto field) { items.push_back(write_value(value.*field.member)); });
+    return items;
+  } else {
+    Json::object_t items;
+    for_each_field<T>([&](auto field) { items[field.name] = write_value(value.*field.member); });
+    return items;
+  }
+}
+
+template <class T>
+bool holds_scalar(const Json& json) {
+  if constexpr (std::is_same_v<T, bool>) return json.is_boolean();
+  if constexpr (std::is_same_v<T, std::uint64_t>) return json.is_number_unsigned();
+  if constexpr (std::is_same_v<T, std::string>) return json.is_string();
+  return json.is_number() && std::isfinite(json.get<double>());
+}
+
+/// It descends only as deep as the structs do, however deep the record is.
+template <class T>
+void read_value(const Json& json, const char* name, T& value) {
+  if constexpr (kIsScalar<T>) {
+    expect(holds_scalar<T>(json), name);
+    json.get_to(value);
+  } else if constexpr (std::is_enum_v<T>) {
+    expect(json.is_string(), name);
+    const auto found = std::ranges::find(kNames<T>, json.get_ref<const std::string&>());
+    expect(found != kNames<T>.end(), name);
+    value = static_cast<T>(found - kNames<T>.begin());
+  } else if constexpr (kIsOptional<T>) {
+    if (!json.is_null()) read_value(json, name, value.emplace());
+  } else if constexpr (kIsList<T>) {
+    expect(json.is_array(), name);
+    for (const Json& item : json) read_value(item, name, value.emplace_back());
+  } else if constexpr (kPositional<T>) {
+    expect(json.is_array(), name);
+    std::size_t next = 0;
+    for_each_field<T>([&](auto field) {
+      if (next < json.size()) read_value(json[next++], name, value.*field.member);
+    });
+  } else {
+    expect(json.is_object(), name);
+    for_each_field<T>([&](auto field) {
+      const auto found = json.find(field.name);
+      if (found != json.end()) read_value(*found, field.name, value.*field.member);
+    });
+  }
+}
+
+// What follows checks the relations between fields that views and lookups rely on.
+
+bool is_share(double value) { return value >= 0 && value <= 1; }
+bool is_open_share(double value) { return value > 0 && value < 1; }
+bool is_confidence(double value) { return value >= 0.5 && value < 1; }
+bool is_threshold(double value) { return value == kFlagAll || is_share(value); }
+
+void check_decision(const Decision& decision) {
+  expect(is_threshold(decision.threshold), "threshold");
+  expect(decision.false_alarms <= decision.negatives, "false_alarms");
+  expect(decision.misses <= decision.positives, "misses");
+  expect(!decision.prevalence || is_open_share(*decision.prevalence), "prevalence");
+  expect(!decision.guideline || decision.region, "guideline");
+
+  const auto& promise = decision.promise;
+  const bool promises = decision.rule == Rule::kMaxFar || decision.rule == Rule::kMaxMiss;
+  expect(promise.has_value() == promises, "promise");
+  expect(!promise || (is_open_share(promise->limit) && is_confidence(promise->confidence)),
+         "promise");
+
+  const auto& costs = decision.costs;
+  expect(costs.has_value() == (decision.rule == Rule::kCost), "costs");
+  expect(!costs || (costs->miss > 0 && costs->false_alarm > 0), "costs");
+}
+
+void check_regions(const Diagnostics& diagnostics, const Decision& decision) {
+  const std::vector<RegionSpan>& regions = diagnostics.regions;
+  if (regions.empty()) return expect(!decision.region, "region");
+  expect(regions.size() == kNames<Region>.size() && diagnostics.e_far && diagnostics.e_miss &&
+             diagnostics.positive.strength && diagnostics.negative.strength,
+         "regions");
+  for (std::size_t i = 0; i < regions.size(); ++i) {
+    expect(regions[i].region == static_cast<Region>(i), "regions");
+    expect(is_share(regions[i].from) && is_share(regions[i].to), "regions");
+  }
+}
+
+void check_curves(const Summary& summary) {
+  const Curves& curves = summary.curves;
+  expect(curves.positive_histogram.size() == curves.negative_histogram.size(),
+         "positive_histogram");
+  expect(std::ranges::is_sorted(curves.roc, {}, &RocPoint::threshold), "roc");
+  for (const RocPoint& point : curves.roc) {
+    expect(is_threshold(point.threshold) && is_share(point.far) && is_share(point.det) &&
+               point.false_alarms <= summary.negative.scored &&
+               point.misses <= summary.positive.scored,
+           "roc");
+  }
+}
+
+void check_summary(const Summary& summary) {
+  expect(is_confidence(summary.confidence), "confidence");
+  for (const ClassCounts* counts : {&summary.positive, &summary.negative}) {
+    expect(counts->rows <= summary.rows && counts->scored <= counts->rows &&
+               counts->held_out <= counts->rows,
+           "rows");
+  }
+  check_decision(summary.decision);
+  check_regions(summary.diagnostics, summary.decision);
+  check_curves(summary);
+}
+
+void check_calibration(const Calibration& calibration) {
+  const auto& [scores, probabilities] = calibration;
+  expect(std::ranges::all_of(scores, is_share) &&
+             std::ranges::adjacent_find(scores, std::greater_equal()) == scores.end(),
+         "scores");
+  expect(probabilities.size() == scores.size() && std::ranges::all_of(probabilities, is_share) &&
+             std::ranges::is_sorted(probabilities),
+         "probabilities");
+}
+
+}  // namespace
+}  // namespace rocwood::record
+
+namespace rocwood {
+
+nlohmann::json to_record(const Summary& summary) { return record::write_value(summary); }
+
+nlohmann::json to_record(const Calibration& calibration) {
+  return record::write_value(calibration);
+}
+
+Summary summary_from_record(const nlohmann::json& record) {
+  Summary summary;
+  record::read_value(record, "summary", summary);
+  record::check_summary(summary);
+  return summary;
+}
+
+Calibration calibration_from_record(const nlohmann::json& record) {
+  Calibration calibration;
+  record::read_value(record, "calibration", calibration);
+  record::check_calibration(calibration);
+  return calibration;
+}
+
+}  // namespace rocwood

@@ -1,0 +1,199 @@
+#include "stats/analysis.hpp"
+
+#include <algorithm>
+
+#include "rocwood/error.hpp"
+#include "stats/bounds.hpp"
+#include "stats/curves.hpp"
+#include "stats/intervals.hpp"
+#include "stats/promise.hpp"
+#include "stats/remarks.hpp"
+#include "stats/scored_rows.hpp"
+#include "stats/unlabeled.hpp"
+
+namespace rocwood {
+namespace {
+
+constexpr double kDefaultThreshold = 0.5;
+
+/// A summary that has only the counts of rows.
+Summary count_classes(const RowFacts& rows, ScoreSource source, double confidence) {
+  const RowCounts all = count_rows(rows);
+  const RowCounts held = rows.held_out.empty() ? RowCounts{} : count_rows(rows, rows.held_out);
+  Summary summary = {.source = source,
+                     .rows = rows.labels.size(),
+                     .positive = {.rows = all.rows[1], .held_out = held.rows[1]},
+                     .negative = {.rows = all.rows[0], .held_out = held.rows[0]},
+                     .confidence = confidence};
+  if (!rows.groups.empty()) {
+    summary.groups = all.all_units;
+    summary.positive.groups = all.units[1];
+    summary.negative.groups = all.units[0];
+  }
+  return summary;
+}
+
+/// As much of the decision as follows from the options alone.
+Decision decision_from(const DecisionOptions& options) {
+  Decision decision = {.threshold = options.threshold.value_or(kDefaultThreshold),
+                       .prevalence = options.prevalence};
+  if (options.max_far) decision.rule = Rule::kMaxFar;
+  if (options.max_miss) decision.rule = Rule::kMaxMiss;
+  if (options.cost_miss || options.cost_false_alarm) {
+    const double miss = options.cost_miss.value_or(1);
+    const double false_alarm = options.cost_false_alarm.value_or(1);
+    decision.rule = Rule::kCost;
+    decision.costs = {miss, false_alarm, 1 / (1 + miss / false_alarm)};
+  }
+  return decision;
+}
+
+Summary begin_training_summary(const RowFacts& rows, const AnalysisOptions& options,
+                               ScoreSource source) {
+  Summary summary = count_classes(rows, source, options.decision.confidence);
+  summary.forest = options.forest;
+  summary.decision = decision_from(options.decision);
+  if (options.unlabeled) summary.unlabeled = explain_sampling(summary);
+  return summary;
+}
+
+/// A saved decision, without what was measured on the training rows.
+Decision unmeasured(const Decision& saved) {
+  Decision decision = {.rule = saved.rule,
+                       .threshold = saved.threshold,
+                       .prevalence = saved.prevalence,
+                       .promise = saved.promise};
+  if (const auto& costs = saved.costs) {
+    decision.costs = {costs->miss, costs->false_alarm, costs->probability_cut};
+  }
+  return decision;
+}
+
+void measure_errors(const ScoredRows& rows, double confidence, Decision& decision) {
+  const double threshold = decision.threshold;
+  decision.negatives = rows.rows(0);
+  decision.positives = rows.rows(1);
+  decision.false_alarms = count_flagged(rows.sorted()[0], threshold);
+  decision.misses = rows.rows(1) - count_flagged(rows.sorted()[1], threshold);
+  if (rows.rows(0) > 0) decision.far = flagged_estimate(rows, 0, threshold, confidence);
+  if (rows.rows(1) > 0) decision.det = flagged_estimate(rows, 1, threshold, confidence);
+  if (!rows.has_both_classes()) return;
+
+  decision.precision = roc_point(rows, threshold, decision).precision;
+  if (!decision.costs) return;
+  const auto cost_at = [&](double at) { return *roc_point(rows, at, decision).cost; };
+  decision.costs->expected = cost_at(threshold);
+  decision.costs->expected_at_half = cost_at(kDefaultThreshold);
+  decision.costs->expected_without_model = std::min(cost_at(kFlagAll), cost_at(1));
+}
+
+void place_in_region(const ScoredRows& rows, const Diagnostics& diagnostics, Decision& decision) {
+  decision.bounds = bound_point(rows, decision.threshold, diagnostics);
+  decision.region = region_of(diagnostics, decision.threshold);
+  for (const RegionSpan& span : diagnostics.regions) {
+    if (span.region == decision.region && span.visited) {
+      decision.guideline = guideline_for(span.region);
+    }
+  }
+}
+
+/// Every figure that is drawn from all the scored rows, once the threshold is set.
+void measure_curve(const VoteMoments& votes, const ScoredRows& rows, const Calibration& calibration,
+                   Summary& summary, Job& job) {
+  job.check();
+  summary.diagnostics = diagnostics_of(votes, rows.facts().labels, rows.sorted());
+  summary.curves = curves_of(rows, summary.diagnostics, summary.decision);
+  if (!rows.has_both_classes()) return;
+  place_in_region(rows, summary.diagnostics, summary.decision);
+
+  const double width = summary.partial_auc.width;
+  const std::array<RocEnd, 3> ends = {{{}, {RocEnd::kLowFar, width}, {RocEnd::kLowMiss, width}}};
+  const std::vector<Estimate> areas = area_estimates(rows, ends, summary.confidence, job);
+  summary.auc = areas[0];
+  summary.partial_auc.low_far = areas[1];
+  summary.partial_auc.low_miss = areas[2];
+
+  if (calibration.scores.empty()) return;
+  job.check();
+  summary.reliability =
+      reliability_of(calibration, rows.sorted(), rows.prevalence(summary.decision.prevalence));
+  summary.reliability->in_sample = summary.source != ScoreSource::kNewRows;
+}
+
+ScoredRows count_scored(const VoteMoments& votes, const RowFacts& rows, Summary& summary) {
+  ScoredRows scored(votes.scores, rows);
+  summary.negative.scored = scored.rows(0);
+  summary.positive.scored = scored.rows(1);
+  return scored;
+}
+
+}  // namespace
+
+Analysis analyse(const VoteMoments& votes, const RowFacts& rows, const AnalysisOptions& options,
+                 Job& job) {
+  Analysis result = {begin_training_summary(rows, options, options.source), {}};
+  Summary& summary = result.summary;
+  Decision& decision = summary.decision;
+  const ScoredRows scored = count_scored(votes, rows, summary);
+  job.check();
+  std::optional<ScoredRows> held_out;
+  if (!rows.held_out.empty()) held_out.emplace(votes.scores, rows, rows.held_out);
+  const ScoredRows& deciding = held_out ? *held_out : scored;
+  decision.on_held_out = held_out.has_value();
+
+  // Costs set the threshold through the calibration, which must then keep to the deciding rows.
+  const ScoredRows& calibrating = decision.costs ? deciding : scored;
+  if (calibrating.has_both_classes()) {
+    result.calibration =
+        fit_calibration(calibrating.sorted(), calibrating.steps(), decision.prevalence);
+  } else if (decision.costs) {
+    throw DataError(
+        "--cost-miss and --cost-false-alarm need out-of-bag scores of both classes, and one class "
+        "has none; use more trees or more rows");
+  }
+  if (decision.costs) {
+    decision.threshold =
+        threshold_for_probability(result.calibration, decision.costs->probability_cut);
+  } else if (decision.rule != Rule::kThreshold) {
+    set_promised_threshold(deciding, options.decision, options.seed, decision);
+  }
+
+  if (scored.has_both_classes()) {
+    measure_errors(deciding, summary.confidence, decision);
+    measure_curve(votes, scored, result.calibration, summary, job);
+    if (options.unlabeled) estimate_hidden_positives(scored, summary);
+  }
+  const bool left_out = summary.rows > summary.negative.rows + summary.positive.rows;
+  add_remarks(summary, left_out || (options.forest && options.forest->weighted));
+  return result;
+}
+
+Summary analyse_unscored(const RowFacts& rows, const AnalysisOptions& options) {
+  Summary summary = begin_training_summary(rows, options, ScoreSource::kNone);
+  add_remarks(summary, false);
+  return summary;
+}
+
+Summary analyse_new_rows(const VoteMoments& votes, const RowFacts& rows, const Summary& trained,
+                         const Calibration& calibration, bool weighted, Job& job) {
+  Summary summary = count_classes(rows, ScoreSource::kNewRows, trained.confidence);
+  summary.forest = trained.forest;
+  Decision& decision = summary.decision = unmeasured(trained.decision);
+  const ScoredRows scored = count_scored(votes, rows, summary);
+  measure_errors(scored, summary.confidence, decision);
+  if (decision.promise) decision.promise->check = check_promise(scored, decision);
+  measure_curve(votes, scored, calibration, summary, job);
+
+  add_remarks(summary, weighted);
+  if (calibration.scores.empty()) {
+    summary.warnings.emplace_back(
+        "Training left no scores to calibrate on, so there are no probabilities to check.");
+  }
+  if (trained.unlabeled) {
+    summary.notes.emplace_back(
+        "The model was trained with --unlabeled. The labels of these rows are taken as true.");
+  }
+  return summary;
+}
+
+}  // namespace rocwood

@@ -1,0 +1,152 @@
+#include "stats/intervals.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "stats/distributions.hpp"
+
+namespace rocwood {
+namespace {
+
+constexpr std::size_t kRowsBetweenChecks = 1 << 18;
+
+/// Makes a sum of squares over so many units an unbiased variance.
+double bessel(std::uint64_t units) {
+  return static_cast<double>(units) / static_cast<double>(units - 1);
+}
+
+struct GroupCount {
+  double flagged = 0;
+  double rows = 0;
+};
+
+std::vector<GroupCount> count_by_group(const ScoredRows& rows, int label, double threshold,
+                                       CountEqually equally) {
+  std::vector<GroupCount> groups(rows.group_limit());
+  rows.for_each([&](std::size_t row, int row_label, double score) {
+    if (row_label != label) return;
+    GroupCount& group = groups[rows.facts().groups[row]];
+    group.flagged += score > threshold ? 1 : 0;
+    group.rows += 1;
+  });
+  std::erase_if(groups, [](const GroupCount& group) { return group.rows == 0; });
+  if (equally == CountEqually::kGroups) {
+    for (GroupCount& group : groups) group = {group.flagged / group.rows, 1};
+  }
+  return groups;
+}
+
+/// The step of the curve that each row lies on.
+std::vector<std::uint32_t> step_by_row(const ScoredRows& rows, Job& job) {
+  std::vector<double> floors;
+  visit_steps(rows.sorted(), rows.steps(),
+              [&](const RocStep&, double lowest, double) { floors.push_back(lowest); });
+  std::vector<std::uint32_t> steps(rows.facts().labels.size());
+  rows.for_each([&](std::size_t row, int /*label*/, double score) {
+    if (row % kRowsBetweenChecks == 0) job.check();
+    steps[row] = static_cast<std::uint32_t>(
+        std::lower_bound(floors.begin(), floors.end(), score, std::greater()) - floors.begin());
+  });
+  return steps;
+}
+
+/// DeLong, DeLong and Clarke-Pearson (1988).
+double variance_over_rows(const ScoredRows& rows, const AreaInfluence& influence) {
+  std::array<double, 2> squares = {};
+  for (std::size_t i = 0; i < rows.steps().size(); ++i) {
+    for (const int label : {0, 1}) {
+      const double one_row = influence.by_step[i][label];
+      squares[label] += rows.steps()[i][label] * one_row * one_row;
+    }
+  }
+  return bessel(rows.units(0)) * squares[0] + bessel(rows.units(1)) * squares[1];
+}
+
+/// Obuchowski (1997): the influences of a group's rows, of both classes, add before squaring.
+double variance_over_groups(const ScoredRows& rows, const AreaInfluence& influence,
+                            std::span<const std::uint32_t> steps) {
+  const std::array scale = {std::sqrt(bessel(rows.units(0))), std::sqrt(bessel(rows.units(1)))};
+  std::vector<double> groups(rows.group_limit());
+  rows.for_each([&](std::size_t row, int label, double /*score*/) {
+    groups[rows.facts().groups[row]] += scale[label] * influence.by_step[steps[row]][label];
+  });
+  double variance = 0;
+  for (const double group : groups) variance += group * group;
+  return variance;
+}
+
+/// For an area whose rows show no spread, such as an AUC of 1. No AUC varies more than a share of
+/// as many trials as the smaller class has units; an end sees only `width` of one class.
+Estimate area_without_spread(const ScoredRows& rows, double area, RocEnd end, double confidence) {
+  std::array units = {static_cast<double>(rows.units(0)), static_cast<double>(rows.units(1))};
+  units[end.side == RocEnd::kLowFar ? 0 : 1] *= end.width;
+  return binomial_interval(area, std::min(units[0], units[1]), confidence);
+}
+
+}  // namespace
+
+// Korn and Graubard (1998): the trials that would give the variance seen between groups, reduced
+// because few groups measure that variance poorly.
+ShareEvidence flagged_evidence(const ScoredRows& rows, int label, double threshold,
+                               double confidence, CountEqually equally) {
+  const auto all_rows = static_cast<double>(rows.rows(label));
+  const std::uint64_t units = rows.units(label);
+  if (units == rows.rows(label)) return {share_flagged(rows.sorted()[label], threshold), all_rows};
+
+  const std::vector<GroupCount> groups = count_by_group(rows, label, threshold, equally);
+  GroupCount total;
+  double squared_sizes = 0;
+  for (const GroupCount& group : groups) {
+    total = {total.flagged + group.flagged, total.rows + group.rows};
+    squared_sizes += group.rows * group.rows;
+  }
+  const double share = total.flagged / total.rows;
+  // With no event to show how alike a group's rows are, take them to be copies.
+  if (share == 0 || share == 1 || units == 1) {
+    return {share, total.rows * total.rows / squared_sizes};
+  }
+
+  double squares = 0;
+  for (const GroupCount& group : groups) {
+    const double residual = (group.flagged - share * group.rows) / total.rows;
+    squares += residual * residual;
+  }
+  const double trials = std::min(share * (1 - share) / (bessel(units) * squares), all_rows);
+  const double shrink =
+      t_multiple(confidence, all_rows - 1) / t_multiple(confidence, static_cast<double>(units - 1));
+  return {share, trials * shrink * shrink};
+}
+
+Estimate flagged_estimate(const ScoredRows& rows, int label, double threshold, double confidence) {
+  const ShareEvidence evidence = flagged_evidence(rows, label, threshold, confidence);
+  return binomial_interval(evidence.share, evidence.trials, confidence);
+}
+
+std::vector<Estimate> area_estimates(const ScoredRows& rows, std::span<const RocEnd> ends,
+                                     double confidence, Job& job) {
+  // Far above rounding error, and far below what one misplaced row in a billion gives.
+  constexpr double kNoSpread = 1e-28;
+  const std::uint64_t units = std::min(rows.units(0), rows.units(1));
+  const double multiple = units > 1 ? t_multiple(confidence, static_cast<double>(units - 1)) : 0;
+  const std::vector<std::uint32_t> steps =
+      rows.grouped() ? step_by_row(rows, job) : std::vector<std::uint32_t>();
+
+  std::vector<Estimate> estimates;
+  for (const RocEnd& end : ends) {
+    job.check();
+    const AreaInfluence influence = area_influence(rows.steps(), end);
+    const double area = influence.area;
+    double variance = 0;
+    if (units > 1 && area > 0 && area < 1) {
+      variance = rows.grouped() ? variance_over_groups(rows, influence, steps)
+                                : variance_over_rows(rows, influence);
+    }
+    estimates.push_back(variance > kNoSpread
+                            ? log_odds_interval(area, std::sqrt(variance), multiple)
+                            : area_without_spread(rows, area, end, confidence));
+  }
+  return estimates;
+}
+
+}  // namespace rocwood

@@ -1,0 +1,127 @@
+#include "stats/roc.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/sort.hpp"
+#include "stats/votes.hpp"
+
+namespace rocwood {
+namespace {
+
+/// Takes off the end of `scores` those that pass the test, and counts them.
+template <class Test>
+std::uint32_t take_highest(std::span<const double>& scores, Test test) {
+  const auto taken = std::find_if_not(scores.rbegin(), scores.rend(), test) - scores.rbegin();
+  scores = scores.first(scores.size() - taken);
+  return static_cast<std::uint32_t>(taken);
+}
+
+}  // namespace
+
+SortedScores sort_scores(std::span<const double> scores, std::span<const std::uint8_t> labels,
+                         std::span<const std::uint8_t> mask) {
+  SortedScores sorted;
+  if (mask.empty()) {
+    for (const int label : {0, 1}) {
+      sorted[label].reserve(std::count(labels.begin(), labels.end(), label));
+    }
+  }
+  for (std::size_t row = 0; row < scores.size(); ++row) {
+    if (labels[row] == kLeftOut || std::isnan(scores[row])) continue;
+    if (mask.empty() || mask[row] != 0) sorted[labels[row]].push_back(scores[row]);
+  }
+  for (std::vector<double>& of_class : sorted) sort_values(of_class);
+  return sorted;
+}
+
+std::uint64_t count_flagged(std::span<const double> sorted, double threshold) {
+  return sorted.end() - std::upper_bound(sorted.begin(), sorted.end(), threshold);
+}
+
+double share_flagged(std::span<const double> sorted, double threshold) {
+  return static_cast<double>(count_flagged(sorted, threshold)) / static_cast<double>(sorted.size());
+}
+
+std::vector<std::uint64_t> score_histogram(std::span<const double> sorted, std::size_t bins) {
+  std::vector<std::uint64_t> counts;
+  for (std::size_t bin = 1; bin < bins; ++bin) {
+    const double edge = static_cast<double>(bin) / static_cast<double>(bins);
+    counts.push_back(std::lower_bound(sorted.begin(), sorted.end(), edge) - sorted.begin());
+    sorted = sorted.subspan(counts.back());
+  }
+  counts.push_back(sorted.size());
+  return counts;
+}
+
+std::vector<RocStep> roc_steps(const SortedScores& sorted) {
+  std::span<const double> negatives = sorted[0];
+  std::span<const double> positives = sorted[1];
+  const auto top = [](std::span<const double> scores) {
+    return scores.empty() ? -HUGE_VAL : scores.back();
+  };
+  std::vector<RocStep> steps;
+  while (!negatives.empty() || !positives.empty()) {
+    const double top_negative = top(negatives);
+    const double top_positive = top(positives);
+    const bool tied = top_negative == top_positive;
+    const auto above = [tied](double rival) {
+      return [tied, rival](double score) { return tied ? score == rival : score > rival; };
+    };
+    steps.push_back({take_highest(negatives, above(top_positive)),
+                     take_highest(positives, above(top_negative))});
+  }
+  return steps;
+}
+
+double roc_area(const SortedScores& sorted, RocEnd end) {
+  return area_influence(roc_steps(sorted), end).area;
+}
+
+// The low-miss end is the low-FAR end of the mirrored problem: swap the classes, and walk up from
+// the lowest score. So x counts the rows of the class whose errors are limited, and y the others.
+AreaInfluence area_influence(std::span<const RocStep> steps, RocEnd end) {
+  const bool mirrored = end.side == RocEnd::kLowMiss;
+  const std::size_t x_label = mirrored ? 1 : 0;
+  const std::size_t y_label = 1 - x_label;
+  double x_rows = 0;
+  double y_rows = 0;
+  for (const RocStep& step : steps) {
+    x_rows += step[x_label];
+    y_rows += step[y_label];
+  }
+  const double x_cut = end.width * x_rows;
+
+  // A y row adds the length from its step to the cut. An x row takes away the height from its step
+  // to the curve's height at the cut, which is known only after the walk.
+  AreaInfluence result{.by_step = std::vector<std::array<double, 2>>(steps.size())};
+  double x = 0;
+  double y = 0;
+  double area = 0;
+  std::size_t walked = 0;
+  const auto index = [&](std::size_t i) { return mirrored ? steps.size() - 1 - i : i; };
+  for (; walked < steps.size() && x < x_cut; ++walked) {
+    const double dx = steps[index(walked)][x_label];
+    const double dy = steps[index(walked)][y_label];
+    const double inside = x + dx <= x_cut ? 1 : (x_cut - x) / dx;
+    std::array<double, 2>& influence = result.by_step[index(walked)];
+    influence[y_label] = inside * (x_cut - x - inside * dx / 2);
+    influence[x_label] = inside * (y + inside * dy / 2) + (1 - inside) * (y + inside * dy);
+    area += dy * influence[y_label];
+    x += dx;
+    y += inside * dy;
+  }
+  for (; walked < steps.size(); ++walked) result.by_step[index(walked)][x_label] = y;
+
+  const double whole = x_cut * y_rows;
+  const double x_mean = (area + (x_rows - x_cut) * y) / x_rows;
+  const double y_mean = area / y_rows;
+  for (std::array<double, 2>& influence : result.by_step) {
+    influence[x_label] = (influence[x_label] - x_mean) / whole;
+    influence[y_label] = (influence[y_label] - y_mean) / whole;
+  }
+  result.area = std::min(area / whole, 1.0);
+  return result;
+}
+
+}  // namespace rocwood

@@ -1,0 +1,102 @@
+#include "stats/rows.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "base/random.hpp"
+#include "base/text.hpp"
+#include "rocwood/error.hpp"
+
+namespace rocwood {
+namespace {
+
+std::size_t unit_of(const RowFacts& rows, std::size_t row) {
+  return rows.groups.empty() ? row : rows.groups[row];
+}
+
+/// Per unit: bit 0 if it has a negative row, and bit 1 if it has a positive one.
+std::vector<std::uint8_t> classes_by_unit(const RowFacts& rows,
+                                          std::span<const std::uint8_t> mask = {}) {
+  std::vector<std::uint8_t> classes(rows.groups.empty() ? rows.labels.size() : group_limit(rows));
+  for (std::size_t row = 0; row < rows.labels.size(); ++row) {
+    if (rows.labels[row] == kLeftOut || (!mask.empty() && mask[row] == 0)) continue;
+    classes[unit_of(rows, row)] |= 1U << rows.labels[row];
+  }
+  return classes;
+}
+
+void require_both_sides(const RowFacts& rows, std::span<const std::uint8_t> held_out) {
+  const RowCounts all = count_rows(rows);
+  const RowCounts held = count_rows(rows, held_out);
+  for (const int label : {0, 1}) {
+    if (held.rows[label] > 0) continue;
+    throw DataError(fmt::format(
+        "--holdout needs each class both in the holdout and in training, but the {} class has only "
+        "{}; leave out --holdout or add data",
+        class_name(label), counted(all.units[label], unit_name(rows))));
+  }
+}
+
+}  // namespace
+
+std::size_t group_limit(const RowFacts& rows) {
+  if (rows.groups.empty()) return 0;
+  return std::size_t{*std::max_element(rows.groups.begin(), rows.groups.end())} + 1;
+}
+
+RowCounts count_rows(const RowFacts& rows, std::span<const std::uint8_t> mask) {
+  RowCounts counts;
+  for (std::size_t row = 0; row < rows.labels.size(); ++row) {
+    const std::uint8_t label = mask.empty() || mask[row] != 0 ? rows.labels[row] : kLeftOut;
+    counts.rows[0] += label == 0 ? 1 : 0;
+    counts.rows[1] += label == 1 ? 1 : 0;
+  }
+  if (rows.groups.empty()) return {counts.rows, counts.rows, counts.rows[0] + counts.rows[1]};
+  for (const std::uint8_t classes : classes_by_unit(rows, mask)) {
+    counts.units[0] += classes & 1U;
+    counts.units[1] += classes >> 1U;
+    counts.all_units += classes != 0 ? 1 : 0;
+  }
+  return counts;
+}
+
+std::vector<std::uint32_t> dense_groups(std::span<const std::uint32_t> groups) {
+  std::unordered_map<std::uint32_t, std::uint32_t> ids;
+  std::vector<std::uint32_t> dense;
+  dense.reserve(groups.size());
+  for (const std::uint32_t group : groups) {
+    dense.push_back(ids.try_emplace(group, static_cast<std::uint32_t>(ids.size())).first->second);
+  }
+  return dense;
+}
+
+std::vector<std::uint8_t> choose_held_out(const RowFacts& rows, double share, std::uint64_t seed) {
+  // The strata are the units with only negatives, with only positives, and with both.
+  const std::vector<std::uint8_t> classes = classes_by_unit(rows);
+  std::array<std::vector<std::uint32_t>, 3> strata;
+  for (std::uint32_t unit = 0; unit < classes.size(); ++unit) {
+    if (classes[unit] != 0) strata[classes[unit] - 1].push_back(unit);
+  }
+
+  Random random(seed, Purpose::kHoldout);
+  std::vector<std::uint8_t> unit_is_held(classes.size());
+  for (std::vector<std::uint32_t>& units : strata) {
+    if (units.size() < 2) continue;
+    const std::size_t count = std::clamp<std::size_t>(
+        std::llround(share * static_cast<double>(units.size())), 1, units.size() - 1);
+    random.choose(std::span(units), count);
+    for (std::size_t i = 0; i < count; ++i) unit_is_held[units[i]] = 1;
+  }
+
+  std::vector<std::uint8_t> held_out(rows.labels.size());
+  for (std::size_t row = 0; row < held_out.size(); ++row) {
+    held_out[row] = rows.labels[row] == kLeftOut ? 0 : unit_is_held[unit_of(rows, row)];
+  }
+  require_both_sides(rows, held_out);
+  return held_out;
+}
+
+}  // namespace rocwood

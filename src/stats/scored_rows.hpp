@@ -1,0 +1,58 @@
+// A set of scored rows, sorted once for all the figures that are drawn from it.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "stats/roc.hpp"
+#include "stats/rows.hpp"
+
+namespace rocwood {
+
+/// It borrows its arguments.
+class ScoredRows {
+ public:
+  /// The rows that have a label and a score and, given a mask, a 1 in it.
+  ScoredRows(std::span<const double> scores, const RowFacts& rows,
+             std::span<const std::uint8_t> mask = {});
+
+  [[nodiscard]] const SortedScores& sorted() const { return sorted_; }
+  [[nodiscard]] const std::vector<RocStep>& steps() const { return steps_; }
+  [[nodiscard]] std::uint64_t rows(int label) const { return sorted_[label].size(); }
+  [[nodiscard]] bool has_both_classes() const { return rows(0) > 0 && rows(1) > 0; }
+
+  /// The share of positives in use: `given`, or else the share here.
+  [[nodiscard]] double prevalence(std::optional<double> given) const {
+    return given.value_or(static_cast<double>(rows(1)) / static_cast<double>(rows(0) + rows(1)));
+  }
+
+  [[nodiscard]] const RowFacts& facts() const { return facts_; }
+  [[nodiscard]] bool grouped() const { return group_limit_ > 0; }
+  [[nodiscard]] std::size_t group_limit() const { return group_limit_; }
+
+  /// The groups that have a row of the class or, without groups, its rows.
+  [[nodiscard]] std::uint64_t units(int label) const { return units_[label]; }
+
+  /// Calls visit(row, label, score), in the order of the rows.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (std::size_t row = 0; row < scores_.size(); ++row) {
+      if (facts_.labels[row] == kLeftOut || std::isnan(scores_[row])) continue;
+      if (mask_.empty() || mask_[row] != 0) visit(row, int{facts_.labels[row]}, scores_[row]);
+    }
+  }
+
+ private:
+  std::span<const double> scores_;
+  RowFacts facts_;
+  std::span<const std::uint8_t> mask_;
+  SortedScores sorted_;
+  std::vector<RocStep> steps_;
+  std::size_t group_limit_;
+  std::array<std::uint64_t, 2> units_;
+};
+
+}  // namespace rocwood

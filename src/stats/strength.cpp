@@ -1,0 +1,146 @@
+// Strength and correlation, and the figures that depend on nothing else.
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "stats/bounds.hpp"
+
+namespace rocwood {
+namespace {
+
+/// The count, mean and population variance of some margins.
+struct Spread {
+  double count = 0;
+  double mean = 0;
+  double variance = 0;
+};
+
+/// A margin is 2 vote - 1 for a positive row, and 1 - 2 vote for a negative one.
+Spread as_margins(double count, double mean_vote, double vote_variance, int label) {
+  return {count, label == 1 ? 2 * mean_vote - 1 : 1 - 2 * mean_vote, 4 * vote_variance};
+}
+
+Spread pooled(const Spread& a, const Spread& b) {
+  if (a.count == 0 || b.count == 0) return a.count == 0 ? b : a;
+  const double share = b.count / (a.count + b.count);
+  const double gap = b.mean - a.mean;
+  return {a.count + b.count, a.mean + share * gap,
+          (1 - share) * a.variance + share * b.variance + share * (1 - share) * gap * gap};
+}
+
+Spread spread_of_rows(std::span<const double> sorted, int label) {
+  if (sorted.empty()) return {};
+  const auto count = static_cast<double>(sorted.size());
+  // The clamp gives equal scores exactly their own mean, and so no variance.
+  const double mean = std::clamp(std::accumulate(sorted.begin(), sorted.end(), 0.0) / count,
+                                 sorted.front(), sorted.back());
+  double squares = 0;
+  for (const double score : sorted) squares += (score - mean) * (score - mean);
+  return as_margins(count, mean, squares / count, label);
+}
+
+struct Mean {
+  double sum = 0;
+  double count = 0;
+
+  void add(double value) {
+    sum += value;
+    count += 1;
+  }
+};
+
+/// The ratio, unless it is not a number.
+std::optional<double> defined_ratio(double above, double below) {
+  if (below == 0 || !std::isfinite(above / below)) return std::nullopt;
+  return above / below;
+}
+
+/// Indexed by label, with all rows last.
+using ByClassAndAll = std::array<Mean, 3>;
+
+/// The standard deviation of a member's margins, averaged over the members that have any.
+ByClassAndAll member_deviations(const VoteMoments& votes) {
+  ByClassAndAll means;
+  for (const std::array<MemberMoments, 2>& member : votes.members) {
+    std::array<Spread, 3> spreads;
+    for (const int label : {0, 1}) {
+      const MemberMoments& of = member[label];
+      spreads[label] = as_margins(static_cast<double>(of.rows), of.mean, of.variance, label);
+    }
+    spreads[2] = pooled(spreads[0], spreads[1]);
+    for (std::size_t i = 0; i < spreads.size(); ++i) {
+      if (spreads[i].count > 0) means[i].add(std::sqrt(spreads[i].variance));
+    }
+  }
+  return means;
+}
+
+/// The part of the margins' variance that is due to each row's having only so many votes.
+ByClassAndAll vote_noise(const VoteMoments& votes, std::span<const std::uint8_t> labels) {
+  ByClassAndAll means;
+  for (std::size_t row = 0; row < labels.size(); ++row) {
+    if (labels[row] == kLeftOut || votes.counts[row] < 2) continue;
+    means[labels[row]].add(4 * votes.variances[row] / (votes.counts[row] - 1));
+  }
+  means[2] = {means[0].sum + means[1].sum, means[0].count + means[1].count};
+  return means;
+}
+
+Margins margins_from(const Spread& rows, const Mean& deviations, const Mean& noise) {
+  if (rows.count == 0) return {};
+  const double deviation = defined_ratio(deviations.sum, deviations.count).value_or(0);
+  Margins margins = {.strength = rows.mean,
+                     .variance = rows.variance,
+                     .correlation = defined_ratio(rows.variance, deviation * deviation)};
+  if (margins.correlation && noise.count > 0) {
+    margins.correlation_debiased =
+        std::max(rows.variance - noise.sum / noise.count, 0.0) / (deviation * deviation);
+  }
+  return margins;
+}
+
+/// The curve turns in region I only if a negative scores there, and in III only if a positive does.
+std::vector<RegionSpan> regions_from(const Diagnostics& diagnostics, const SortedScores& sorted) {
+  const double low = (1 - *diagnostics.negative.strength) / 2;
+  const double high = (1 + *diagnostics.positive.strength) / 2;
+  return {{Region::kI, high, 1, 2 * sorted[0].back() - 1 > *diagnostics.positive.strength},
+          {Region::kII, low, high, true},
+          {Region::kIII, 0, low, 1 - 2 * sorted[1].front() > *diagnostics.negative.strength}};
+}
+
+}  // namespace
+
+double variance_bound(const Margins& margins) {
+  const double strength = *margins.strength;
+  return std::max(margins.correlation.value_or(0) * (1 - strength * strength), *margins.variance);
+}
+
+Diagnostics diagnostics_of(const VoteMoments& votes, std::span<const std::uint8_t> labels,
+                           const SortedScores& sorted) {
+  const ByClassAndAll deviations = member_deviations(votes);
+  const ByClassAndAll noise = vote_noise(votes, labels);
+  const Spread negatives = spread_of_rows(sorted[0], 0);
+  const Spread positives = spread_of_rows(sorted[1], 1);
+  Diagnostics result = {.positive = margins_from(positives, deviations[1], noise[1]),
+                        .negative = margins_from(negatives, deviations[0], noise[0])};
+  if (negatives.count == 0 || positives.count == 0) return result;
+
+  const Spread all = pooled(negatives, positives);
+  result.all = margins_from(all, deviations[2], noise[2]);
+  if (all.mean > 0) {  // Eq. 1
+    result.error_bound = defined_ratio(variance_bound(result.all), all.mean * all.mean);
+  }
+
+  const double separation = negatives.mean + positives.mean;
+  if (separation <= 0) return result;
+  const double negative_variance = variance_bound(result.negative);
+  const double positive_variance = variance_bound(result.positive);
+  result.e_far = defined_ratio(negative_variance, separation * separation);  // Eq. 11
+  result.e_miss = defined_ratio(positive_variance, separation * separation);
+  result.e_far_over_e_miss = defined_ratio(negative_variance, positive_variance);
+  result.e_miss_over_e_far = defined_ratio(positive_variance, negative_variance);
+  if (result.e_far && result.e_miss) result.regions = regions_from(result, sorted);
+  return result;
+}
+
+}  // namespace rocwood

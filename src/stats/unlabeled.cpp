@@ -1,0 +1,134 @@
+#include "stats/unlabeled.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace rocwood {
+namespace {
+
+constexpr std::size_t kLikelyPositives = 20;
+
+/// How far a share of so many units may be from the truth, at any threshold, nine times in ten.
+double share_margin(std::uint64_t units) {
+  constexpr double kLogOf40 = 3.6888794541139363;
+  return std::sqrt(kLogOf40 / (2 * static_cast<double>(units)));
+}
+
+/// A figure of the true negatives, from that of the unlabeled rows and that of the positives.
+Estimate without_hidden(const Estimate& unlabeled, const Estimate& positives, double hidden) {
+  const auto unmix = [hidden](double mixed, double part) {
+    return std::clamp((mixed - hidden * part) / (1 - hidden), 0.0, 1.0);
+  };
+  return {unmix(unlabeled.value, positives.value), unmix(unlabeled.low, positives.high),
+          unmix(unlabeled.high, positives.low)};
+}
+
+/// The unlabeled rows' share of what one tree draws. The noise is this times the hidden share:
+/// r / n by the bootstrap, and r / (2 n0) with equal draws (Elias).
+double bootstrap_unlabeled_share(const Summary& summary) {
+  const auto unlabeled = static_cast<double>(summary.negative.rows - summary.negative.held_out);
+  const auto positives = static_cast<double>(summary.positive.rows - summary.positive.held_out);
+  return unlabeled / (unlabeled + positives);
+}
+
+double drawn_unlabeled_share(const Summary& summary) {
+  const ForestFacts& forest = *summary.forest;
+  if (forest.sampling != Sampling::kPerClass) return bootstrap_unlabeled_share(summary);
+  return static_cast<double>(forest.sample_negatives) /
+         static_cast<double>(forest.sample_negatives + forest.sample_positives);
+}
+
+std::string reason_for_sampling(const Summary& summary) {
+  if (summary.positive.rows >= summary.negative.rows) {
+    return "Per-class sampling will not help here: it thins out hidden positives only when the "
+           "labelled positives are the smaller class.";
+  }
+  if (!summary.forest) {
+    return "The labelled positives are the smaller class, so members that draw equally many rows "
+           "from each class would see fewer hidden positives than members that bootstrap.";
+  }
+  const double bootstrap = 100 * bootstrap_unlabeled_share(summary);
+  const double drawn = 100 * drawn_unlabeled_share(summary);
+  if (drawn < bootstrap) {
+    return fmt::format(
+        "Per-class sampling makes unlabeled rows {:.0f}% of each tree's sample, not the "
+        "bootstrap's {:.0f}%, so fewer of its rows are hidden positives with the wrong label.",
+        drawn, bootstrap);
+  }
+  return fmt::format(
+      "Unlabeled rows are {:.0f}% of each tree's sample. --sampling per-class with equal sizes "
+      "would make them 50%, so that fewer of its rows are hidden positives with the wrong label.",
+      drawn);
+}
+
+/// Equal scores go in the order of their rows.
+std::vector<LikelyPositive> highest_unlabeled(const ScoredRows& rows) {
+  const std::vector<double>& sorted = rows.sorted()[0];
+  const std::size_t count = std::min(kLikelyPositives, sorted.size());
+  const double lowest = sorted[sorted.size() - count];
+  std::size_t tied_places = count - count_flagged(sorted, lowest);
+  std::vector<LikelyPositive> highest;
+  rows.for_each([&](std::size_t row, int label, double score) {
+    if (label != 0 || score < lowest || score == 0) return;
+    if (score == lowest) {
+      if (tied_places == 0) return;
+      --tied_places;
+    }
+    highest.push_back({row, score});
+  });
+  std::stable_sort(highest.begin(), highest.end(),
+                   [](const auto& a, const auto& b) { return a.score > b.score; });
+  return highest;
+}
+
+}  // namespace
+
+// Above any threshold, the unlabeled share over the positives' share is at least the hidden share.
+// Take the threshold where that ratio is lowest once sampling error is added.
+double hidden_share(const ScoredRows& rows) {
+  constexpr double kMarginFactor = 1.01;
+  const double margin = kMarginFactor * (share_margin(rows.units(0)) + share_margin(rows.units(1)));
+  double least_bound = HUGE_VAL;
+  double estimate = 1;
+  std::array<double, 2> above = {};
+  for (const RocStep& step : rows.steps()) {
+    above = {above[0] + step[0], above[1] + step[1]};
+    if (step[1] == 0) continue;
+    const double unlabeled = above[0] / static_cast<double>(rows.rows(0));
+    const double positives = above[1] / static_cast<double>(rows.rows(1));
+    if ((unlabeled + margin) / positives < least_bound) {
+      least_bound = (unlabeled + margin) / positives;
+      estimate = unlabeled / positives;
+    }
+  }
+  return std::min(estimate, 1.0);
+}
+
+Unlabeled explain_sampling(const Summary& summary) {
+  return {.assumptions =
+              "The labelled positives are taken to be a random sample of all positives, and the "
+              "highest scores to be of positives alone. If the classes overlap there, the hidden "
+              "share is too high and the corrected figures are too good.",
+          .sampling_reason = reason_for_sampling(summary)};
+}
+
+void estimate_hidden_positives(const ScoredRows& rows, Summary& summary) {
+  Unlabeled& result = *summary.unlabeled;
+  const double hidden = hidden_share(rows);
+  result.hidden_share = hidden;
+  result.likely_positives = highest_unlabeled(rows);
+  if (summary.forest) {
+    result.noise_bootstrap = hidden * bootstrap_unlabeled_share(summary);
+    result.noise_per_tree = hidden * drawn_unlabeled_share(summary);
+  }
+  if (hidden == 1) return;
+  constexpr Estimate kPositivesAgainstPositives = {0.5, 0.5, 0.5};
+  result.corrected_auc = without_hidden(*summary.auc, kPositivesAgainstPositives, hidden);
+  if (summary.decision.far && summary.decision.det) {
+    result.corrected_far = without_hidden(*summary.decision.far, *summary.decision.det, hidden);
+  }
+}
+
+}  // namespace rocwood

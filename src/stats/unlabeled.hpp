@@ -1,0 +1,19 @@
+// When the negative class is unlabeled, and hides positives.
+#pragma once
+
+#include "rocwood/summary.hpp"
+#include "stats/scored_rows.hpp"
+
+namespace rocwood {
+
+/// The share of positives among the unlabeled rows, by the best-bin estimate of Garg et al. (2021).
+/// Both classes must have scores.
+double hidden_share(const ScoredRows& rows);
+
+/// What can be said without scores: why the sampler does or does not suit these rows.
+Unlabeled explain_sampling(const Summary& summary);
+
+/// Adds the estimates to summary.unlabeled, from its AUC and its decision's rates.
+void estimate_hidden_positives(const ScoredRows& rows, Summary& summary);
+
+}  // namespace rocwood
