@@ -5,6 +5,10 @@ target_include_directories(rocwood_flags INTERFACE ${PROJECT_SOURCE_DIR}/include
 # Fused multiply-adds round differently, and a model must not depend on the instruction set.
 target_compile_options(rocwood_flags INTERFACE -ffp-contract=off -fno-semantic-interposition
                                                -Wall -Wextra -Wshadow)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 sees an overlap in "literal" + std::string where there is none.
+  target_compile_options(rocwood_flags INTERFACE -Wno-restrict)
+endif()
 if(ROCWOOD_WERROR)
   target_compile_options(rocwood_flags INTERFACE -Werror)
 endif()

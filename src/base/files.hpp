@@ -19,6 +19,9 @@ class AtomicFile {
   void write(std::string_view bytes);
   void commit();
 
+  /// What to remove if a signal ends the process before commit(). It may be empty.
+  [[nodiscard]] const std::filesystem::path& temporary() const { return temporary_; }
+
  private:
   [[noreturn]] void fail() const;
 

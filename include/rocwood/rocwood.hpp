@@ -1,0 +1,13 @@
+// The whole public interface. docs/library.md shows it in use.
+#pragma once
+
+#include "rocwood/control.hpp"
+#include "rocwood/diagnose.hpp"
+#include "rocwood/error.hpp"
+#include "rocwood/model.hpp"
+#include "rocwood/options.hpp"
+#include "rocwood/read.hpp"
+#include "rocwood/report.hpp"
+#include "rocwood/summary.hpp"
+#include "rocwood/table.hpp"
+#include "rocwood/version.hpp"

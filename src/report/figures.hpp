@@ -1,0 +1,38 @@
+// Numbers and names as every view spells them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "rocwood/summary.hpp"
+
+namespace rocwood::report {
+
+inline constexpr std::string_view kUndefined = "undefined";
+
+/// "62.1%". It has as many decimals as keep it from passing for 0% or 100%.
+std::string percent(double share);
+
+/// "1%", "0.25%", "99.9%": a share that the user gave, so not rounded.
+std::string given_percent(double share);
+
+/// "0.912", or kUndefined. Like percent(), it is "1.000" only for 1.
+std::string decimal(std::optional<double> value);
+
+/// Three significant digits, for figures of any size; or kUndefined.
+std::string significant(std::optional<double> value);
+
+/// "58.0% to 66.0%" and "0.901 to 0.923".
+std::string percent_interval(const Estimate& estimate);
+std::string decimal_interval(const Estimate& estimate);
+
+/// These are the values in JSON too, so they never change.
+std::string_view name(Region region);
+std::string_view name(Rule rule);
+std::string_view name(Verdict verdict);
+std::string_view name(ScoreSource source);
+std::string_view name(Sampling sampling);
+std::string_view name(Voting voting);
+
+}  // namespace rocwood::report

@@ -1,0 +1,190 @@
+// A summary as text: the finding, the figures behind it, then what to try.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "base/text.hpp"
+#include "report/figures.hpp"
+#include "report/page.hpp"
+#include "report/words.hpp"
+#include "rocwood/report.hpp"
+
+namespace rocwood {
+namespace report {
+namespace {
+
+constexpr std::size_t kFeaturesNamed = 4;
+constexpr std::size_t kFeaturesListed = 10;
+constexpr std::size_t kLikelyPositivesNamed = 5;
+
+Cells rate_row(std::string title, const std::optional<Estimate>& rate, std::uint64_t flagged,
+               std::uint64_t rows) {
+  if (!rate) return {std::move(title), std::string(kUndefined)};
+  return {std::move(title), percent(rate->value), percent_interval(*rate),
+          fmt::format("{} of {}", with_commas(flagged), with_commas(rows))};
+}
+
+Cells area_row(std::string title, const std::optional<Estimate>& area, double by_chance) {
+  if (!area) return {std::move(title), std::string(kUndefined)};
+  return {std::move(title), decimal(area->value), decimal_interval(*area),
+          fmt::format("chance is {:g}", by_chance)};
+}
+
+void add_rates(Page& page, const Summary& summary) {
+  const Decision& decision = summary.decision;
+  if (!decision.det && !decision.far) return;
+  const PartialAuc& partial = summary.partial_auc;
+  const std::string width = given_percent(partial.width);
+  page.table(
+      "lrll",
+      {{"", "", given_percent(summary.confidence) + " interval"},
+       rate_row("Detected (DET)", decision.det, decision.positives - decision.misses,
+                decision.positives),
+       rate_row("False alarms (FAR)", decision.far, decision.false_alarms, decision.negatives),
+       area_row("Ranking (AUC)", summary.auc, 0.5),
+       area_row("  up to " + width + " false alarms", partial.low_far, partial.width / 2),
+       area_row("  up to " + width + " misses", partial.low_miss, partial.width / 2)});
+}
+
+void add_tree_words(Page& page, const Summary& summary) {
+  const Margins& positive = summary.diagnostics.positive;
+  const Margins& negative = summary.diagnostics.negative;
+  if (!positive.strength && !negative.strength) return;
+  page.entry("Votes",
+             fmt::format("Strength (how right, -1 to 1): {} on positives, {} on negatives.",
+                         decimal(positive.strength), decimal(negative.strength)));
+  page.entry("", fmt::format("Correlation (how alike, 0 to 1): {} on positives, {} on negatives.",
+                             decimal(positive.correlation), decimal(negative.correlation)));
+}
+
+void add_margin_table(Page& page, const Diagnostics& diagnostics) {
+  if (!diagnostics.all.strength) return;
+  const auto row = [](std::string title, const Margins& margins) {
+    return Cells{std::move(title), decimal(margins.strength), decimal(margins.variance),
+                 decimal(margins.correlation), decimal(margins.correlation_debiased)};
+  };
+  page.table("lrrrr", {{"Votes on", "strength", "variance", "correlation", "debiased"},
+                       row("positives", diagnostics.positive),
+                       row("negatives", diagnostics.negative),
+                       row("all rows", diagnostics.all)});
+}
+
+void add_roc_bound(Page& page, const Diagnostics& diagnostics) {
+  if (!diagnostics.e_far || !diagnostics.e_miss) return;
+  page.entry("ROC bound",
+             fmt::format("E_FAR is {} and E_MISS is {}; lower is better. A lower E_FAR / E_MISS "
+                         "({}) suits region I, and a lower E_MISS / E_FAR ({}) suits region III.",
+                         significant(diagnostics.e_far), significant(diagnostics.e_miss),
+                         significant(diagnostics.e_far_over_e_miss),
+                         significant(diagnostics.e_miss_over_e_far)));
+}
+
+void add_unlabeled(Page& page, const Summary& summary, bool details) {
+  if (!summary.unlabeled) return;
+  const Unlabeled& unlabeled = *summary.unlabeled;
+  page.entry("Unlabeled", unlabeled_words(summary) + " " + unlabeled.assumptions);
+  page.entry("Sampling", unlabeled.sampling_reason);
+  std::string rows;
+  for (std::size_t i = 0; i < unlabeled.likely_positives.size(); ++i) {
+    if (!details && i == kLikelyPositivesNamed) break;
+    const LikelyPositive& likely = unlabeled.likely_positives[i];
+    rows += fmt::format("{}{} ({:.2f})", i > 0 ? ", " : "", likely.row + 1, likely.score);
+  }
+  if (!rows.empty()) page.entry("Likeliest", fmt::format("Rows (scores): {}.", rows));
+}
+
+/// Permutation importance orders the features where it was measured.
+std::vector<Importance> by_importance(std::vector<Importance> features) {
+  const auto key = [](const Importance& feature) {
+    return std::pair(
+        feature.positive_strength_drop.value_or(0) + feature.negative_strength_drop.value_or(0),
+        feature.impurity);
+  };
+  std::stable_sort(features.begin(), features.end(),
+                   [&](const Importance& a, const Importance& b) { return key(a) > key(b); });
+  return features;
+}
+
+bool was_permuted(const Importance& feature) {
+  return feature.positive_strength_drop || feature.negative_strength_drop;
+}
+
+void add_importance_table(Page& page, const std::vector<Importance>& features, std::size_t most,
+                          bool permuted) {
+  std::vector<Cells> rows = {permuted ? Cells{"impurity", "positives", "negatives", "feature"}
+                                      : Cells{"impurity", "feature"}};
+  for (std::size_t i = 0; i < std::min(most, features.size()); ++i) {
+    Cells& row = rows.emplace_back(Cells{percent(features[i].impurity)});
+    if (permuted) {
+      row.push_back(decimal(features[i].positive_strength_drop));
+      row.push_back(decimal(features[i].negative_strength_drop));
+    }
+    row.push_back(features[i].feature);
+  }
+  page.gap();
+  page.paragraph(permuted ? "Importance: the share of impurity removed, and the strength that each "
+                            "class loses when the feature is shuffled."
+                          : "Importance: the share of impurity removed.");
+  page.table(permuted ? "rrrl" : "rl", rows);
+  if (features.size() > most) {
+    page.paragraph(fmt::format("and {} more, which --details lists", features.size() - most));
+  }
+  page.gap();
+}
+
+void add_importance(Page& page, const Summary& summary, bool details) {
+  if (summary.importances.empty()) return;
+  const std::vector<Importance> features = by_importance(summary.importances);
+  const bool permuted = std::any_of(features.begin(), features.end(), was_permuted);
+  if (details || permuted) {
+    add_importance_table(page, features, details ? features.size() : kFeaturesListed, permuted);
+    return;
+  }
+  std::string leading;
+  for (std::size_t i = 0; i < std::min(kFeaturesNamed, features.size()); ++i) {
+    if (features[i].impurity <= 0) break;
+    leading += fmt::format("{}{} ({})", i > 0 ? ", " : "", quote(features[i].feature),
+                           percent(features[i].impurity));
+  }
+  if (!leading.empty()) page.entry("Relies on", leading + ".");
+}
+
+void add_explanation(Page& page, const Summary& summary, bool details) {
+  if (details) {
+    page.entry("Calibrated", calibration_words(summary));
+    page.gap();
+    add_margin_table(page, summary.diagnostics);
+    page.gap();
+    add_roc_bound(page, summary.diagnostics);
+  } else {
+    add_tree_words(page, summary);
+  }
+  page.entry("Bounds", bound_words(summary));
+  page.entry("Regions", region_words(summary));
+  page.entry("Advice", advice(summary));
+}
+
+}  // namespace
+}  // namespace report
+
+std::string to_text(const Summary& summary, const TextOptions& options) {
+  report::Page page(options.width);
+  page.paragraph(report::finding(summary));
+  page.paragraph(report::promise_words(summary));
+  page.paragraph(report::cost_words(summary));
+  page.gap();
+  report::add_rates(page, summary);
+  page.gap();
+  page.entry("Threshold", report::threshold_words(summary));
+  page.entry("Data", report::data_words(summary));
+  page.entry("Forest", report::forest_words(summary));
+  report::add_unlabeled(page, summary, options.details);
+  report::add_importance(page, summary, options.details);
+  report::add_explanation(page, summary, options.details);
+  for (const std::string& note : summary.notes) page.entry("Note", note);
+  for (const std::string& warning : summary.warnings) page.entry("Warning", warning);
+  return page.text();
+}
+
+}  // namespace rocwood

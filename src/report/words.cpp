@@ -1,0 +1,221 @@
+#include "report/words.hpp"
+
+#include <fmt/core.h>
+
+#include <string_view>
+
+#include "base/text.hpp"
+#include "report/figures.hpp"
+
+namespace rocwood::report {
+namespace {
+
+std::string_view scored_on(const Summary& summary) {
+  if (summary.decision.on_held_out || summary.source == ScoreSource::kHeldOut) {
+    return "On held-out rows";
+  }
+  if (summary.source == ScoreSource::kNewRows) return "On these new rows";
+  if (summary.source == ScoreSource::kVoteTable) return "On these votes";
+  return "On rows that the voting trees never saw";
+}
+
+std::string_view promised_rate(const Decision& decision) {
+  return decision.rule == Rule::kMaxFar ? "false alarm rate" : "miss rate";
+}
+
+std::string verdict_words(const PromiseCheck& check) {
+  const std::string seen =
+      fmt::format("theirs is {} ({})", percent(check.rate.value), percent_interval(check.rate));
+  if (check.verdict == Verdict::kKept) return fmt::format("These rows bear it out: {}.", seen);
+  if (check.verdict == Verdict::kDoubtful) {
+    return fmt::format("These rows leave it in doubt: {}, over the limit but within chance.", seen);
+  }
+  return fmt::format("These rows break it: {}. Train again on rows like them.", seen);
+}
+
+std::string_view region_meaning(Region region) {
+  if (region == Region::kI) return "few false alarms";
+  return region == Region::kII ? "between the classes' mean scores" : "few misses";
+}
+
+std::string rate_bound_words(std::string_view rate, const RateBound& bound) {
+  if (bound.upper ? bound.value >= 1 : bound.value <= 0) {
+    return fmt::format("the bound on {} is empty", rate);
+  }
+  return fmt::format("{} is at {} {}", rate, bound.upper ? "most" : "least", percent(bound.value));
+}
+
+std::string error_bound_words(std::optional<double> bound) {
+  if (!bound) return "Breiman's error bound is undefined.";
+  if (*bound >= 1) return fmt::format("Breiman's error bound is empty ({}).", significant(bound));
+  return fmt::format("Breiman's bound on the error at 0.5 is {}.", percent(*bound));
+}
+
+std::string class_words(const ClassCounts& counts) {
+  std::string words = fmt::format("{} ({}", quote(counts.label), with_commas(counts.rows));
+  if (counts.held_out > 0) words += fmt::format(", {} held out", with_commas(counts.held_out));
+  if (counts.scored > 0 && counts.scored != counts.rows && counts.scored != counts.held_out) {
+    words += fmt::format(", {} scored", with_commas(counts.scored));
+  }
+  return words + ")";
+}
+
+}  // namespace
+
+std::string finding(const Summary& summary) {
+  const Decision& decision = summary.decision;
+  if (summary.source == ScoreSource::kNone) {
+    return "No row was scored, so the error rates are unknown. Measure them on other rows with "
+           "rocwood evaluate.";
+  }
+  std::string rates;
+  if (decision.det) {
+    rates = fmt::format("catches {} of the {} rows", percent(decision.det->value),
+                        quote(summary.positive.label));
+  }
+  if (decision.far) {
+    rates += fmt::format("{}{} {} of the {} rows", rates.empty() ? "" : " and ",
+                         summary.unlabeled ? "flags" : "wrongly flags",
+                         percent(decision.far->value), quote(summary.negative.label));
+  }
+  if (rates.empty()) return "No row has a score, so the error rates are unknown.";
+
+  std::string words =
+      fmt::format("{}, the {} {}.", scored_on(summary),
+                  summary.source == ScoreSource::kVoteTable ? "ensemble" : "model", rates);
+  if (decision.precision && decision.det && decision.far && !summary.unlabeled) {
+    words += fmt::format(" Of the rows it flags, {} are {}", percent(*decision.precision),
+                         quote(summary.positive.label));
+    if (decision.prevalence)
+      words += " when " + given_percent(*decision.prevalence) + " of all are";
+    words += ".";
+  }
+  if (summary.auc && summary.auc->low <= 0.5) {
+    words += summary.auc->high < 0.5 ? " Its scores rank the classes the wrong way round."
+                                     : " Its scores are not clearly better than chance.";
+  }
+  return words;
+}
+
+std::string promise_words(const Summary& summary) {
+  if (!summary.decision.promise) return {};
+  const Promise& promise = *summary.decision.promise;
+  std::string words = fmt::format(
+      "With {} confidence, the {} on new {} is at most {}. This promise is {}: it was set on {} "
+      "{} {}{}.",
+      given_percent(promise.confidence), promised_rate(summary.decision),
+      promise.by_group ? "groups" : "rows", given_percent(promise.limit),
+      promise.exact ? "exact" : "approximate", with_commas(promise.units),
+      promise.exact ? "held-out" : "out-of-bag", promise.by_group ? "groups" : "rows",
+      promise.exact || summary.source != ScoreSource::kOutOfBag ? ""
+                                                                : "; --holdout makes it exact");
+  if (promise.check) words += " " + verdict_words(*promise.check);
+  return words;
+}
+
+std::string cost_words(const Summary& summary) {
+  if (!summary.decision.costs) return {};
+  const Costs& costs = *summary.decision.costs;
+  const std::string prices = fmt::format("A miss costs {} and a false alarm {}",
+                                         number_text(costs.miss), number_text(costs.false_alarm));
+  if (!costs.expected) return prices + ".";
+  return fmt::format(
+      "{}, so expect a cost of {} per row, against {} at threshold 0.5 and {} with no model.",
+      prices, significant(costs.expected), significant(costs.expected_at_half),
+      significant(costs.expected_without_model));
+}
+
+std::string unlabeled_words(const Summary& summary) {
+  if (!summary.unlabeled) return {};
+  const Unlabeled& unlabeled = *summary.unlabeled;
+  if (!unlabeled.hidden_share) return "The share of hidden positives cannot be estimated.";
+  std::string words = fmt::format("About {} of the {} rows are hidden positives.",
+                                  percent(*unlabeled.hidden_share), quote(summary.negative.label));
+  if (const auto& far = unlabeled.corrected_far) {
+    words += fmt::format(" The corrected false alarm rate is {} ({}).", percent(far->value),
+                         percent_interval(*far));
+  }
+  if (const auto& auc = unlabeled.corrected_auc) {
+    words +=
+        fmt::format(" The corrected AUC is {} ({}).", decimal(auc->value), decimal_interval(*auc));
+  }
+  return words;
+}
+
+std::string threshold_words(const Summary& summary) {
+  const Decision& decision = summary.decision;
+  std::string words = decision.threshold < 0
+                          ? "Every row is flagged."
+                          : fmt::format("A score above {} is flagged.", decision.threshold);
+  if (decision.rule == Rule::kThreshold && decision.threshold == Decision{}.threshold) {
+    words += " Set it with --max-far, --max-miss or --cost-miss.";
+  }
+  return words;
+}
+
+std::string advice(const Summary& summary) {
+  const Decision& decision = summary.decision;
+  if (!decision.region) return {};
+  const std::string place = fmt::format("The threshold is in region {} ({})",
+                                        name(*decision.region), region_meaning(*decision.region));
+  if (decision.guideline) return fmt::format("{}. {}", place, decision.guideline->advice);
+  return place + ", which the ROC curve does not visit, so there is nothing to tune there.";
+}
+
+std::string region_words(const Summary& summary) {
+  std::string words;
+  for (const RegionSpan& span : summary.diagnostics.regions) {
+    words +=
+        fmt::format("{}{}: {} to {}{}", words.empty() ? "Scores in " : "; ", name(span.region),
+                    decimal(span.from), decimal(span.to), span.visited ? "" : " (not visited)");
+  }
+  if (!words.empty()) return words + ".";
+  return summary.auc ? "None: positives do not score higher than negatives on average." : "";
+}
+
+std::string bound_words(const Summary& summary) {
+  if (!summary.diagnostics.all.strength) return {};
+  std::string words;
+  if (const auto& bounds = summary.decision.bounds) {
+    words = fmt::format("At the threshold, {} and {}. ", rate_bound_words("FAR", bounds->far_bound),
+                        rate_bound_words("DET", bounds->det_bound));
+  }
+  return words + error_bound_words(summary.diagnostics.error_bound) +
+         " Bounds are loose, and promise nothing about new rows.";
+}
+
+std::string data_words(const Summary& summary) {
+  return fmt::format(
+      "{}{}, {}. Positive: {}. {}: {}.", counted(summary.rows, "row"),
+      summary.groups ? " in " + counted(*summary.groups, "group") : "",
+      counted(summary.features, summary.source == ScoreSource::kVoteTable ? "member" : "feature"),
+      class_words(summary.positive), summary.unlabeled ? "Unlabeled" : "Negative",
+      class_words(summary.negative));
+}
+
+std::string forest_words(const Summary& summary) {
+  if (!summary.forest) return {};
+  const ForestFacts& forest = *summary.forest;
+  const std::string sample = forest.sampling == Sampling::kPerClass
+                                 ? fmt::format("per-class samples of {} and {}{}",
+                                               counted(forest.sample_positives, "positive"),
+                                               counted(forest.sample_negatives, "negative"),
+                                               forest.replace ? " with replacement" : "")
+                                 : "bootstrap samples";
+  return fmt::format("{}, {} per split, {}, {} votes{}.", counted(forest.trees, "tree"),
+                     counted(forest.max_features, "feature"), sample, name(forest.voting),
+                     forest.weighted ? ", row weights" : "");
+}
+
+std::string calibration_words(const Summary& summary) {
+  if (!summary.reliability) return {};
+  const Reliability& reliability = *summary.reliability;
+  return fmt::format(
+      "Mean squared error (Brier score): {} for the probability{}, {} for the raw score, {} with "
+      "no model.",
+      significant(reliability.brier_probability),
+      reliability.in_sample ? " (fitted to these rows, which flatters it)" : "",
+      significant(reliability.brier_score), significant(reliability.brier_baseline));
+}
+
+}  // namespace rocwood::report

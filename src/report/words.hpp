@@ -1,0 +1,44 @@
+// What a summary means, in plain sentences, for the text and the HTML alike.
+// Each is one unwrapped paragraph of plain text, or empty when there is nothing to say.
+#pragma once
+
+#include <string>
+
+#include "rocwood/summary.hpp"
+
+namespace rocwood::report {
+
+/// How many positives the threshold catches, and at the price of how many false alarms.
+std::string finding(const Summary& summary);
+
+/// What was promised, whether exactly or approximately, and whether new rows bear it out.
+std::string promise_words(const Summary& summary);
+
+/// The expected cost, beside what simpler rules would cost.
+std::string cost_words(const Summary& summary);
+
+/// How many of the unlabeled rows are positive, and the figures corrected for that.
+std::string unlabeled_words(const Summary& summary);
+
+/// The threshold, and the rule that set it.
+std::string threshold_words(const Summary& summary);
+
+/// The threshold's region, and the paper's table 2 for it.
+std::string advice(const Summary& summary);
+
+/// Which scores each region spans, and whether the ROC curve visits it.
+std::string region_words(const Summary& summary);
+
+/// Breiman's bound and table 1 at the threshold. An empty bound is called empty.
+std::string bound_words(const Summary& summary);
+
+/// The rows and the classes.
+std::string data_words(const Summary& summary);
+
+/// How the trees were grown.
+std::string forest_words(const Summary& summary);
+
+/// How far the probabilities can be trusted.
+std::string calibration_words(const Summary& summary);
+
+}  // namespace rocwood::report
