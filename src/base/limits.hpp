@@ -10,4 +10,11 @@ inline constexpr std::uint64_t kColumns = 1'000'000;
 inline constexpr std::uint64_t kLevels = 10'000'000;
 inline constexpr std::uint64_t kTrees = 1'000'000;
 
+inline constexpr std::uint64_t kLineBytes = 64 << 20;
+inline constexpr std::uint64_t kSparseCells = 4'000'000'000;  ///< Rows x columns of a sparse file.
+
+/// Past kGzipFreeBytes, a gzip file may unpack to at most kGzipRatio times its size.
+inline constexpr std::uint64_t kGzipFreeBytes = 256 << 20;
+inline constexpr std::uint64_t kGzipRatio = 500;
+
 }  // namespace rocwood::limits

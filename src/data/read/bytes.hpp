@@ -1,0 +1,56 @@
+// The bytes of a file or of standard input, unpacked when they are gzip.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "base/job.hpp"
+
+namespace rocwood::reading {
+
+/// An open file. Waiting on a pipe does not keep the job from being stopped.
+class InputFile {
+ public:
+  InputFile(const std::filesystem::path& path, Job& job);
+  InputFile(const InputFile&) = delete;
+  InputFile& operator=(const InputFile&) = delete;
+  ~InputFile();
+
+  /// Reads `size` bytes, or fewer at the end of the file, and says how many.
+  std::size_t read(char* into, std::size_t size);
+
+  [[nodiscard]] std::uint64_t size() const { return size_; }  ///< 0 for a pipe.
+  [[nodiscard]] std::uint64_t position() const { return position_; }
+
+ private:
+  [[noreturn]] void fail(int error) const;
+
+  std::string name_;
+  Job& job_;
+  int descriptor_;
+  std::uint64_t size_ = 0;
+  std::uint64_t position_ = 0;
+  bool ended_ = false;
+};
+
+class ByteStream {
+ public:
+  ByteStream(const std::filesystem::path& path, Job& job);
+  ~ByteStream();
+
+  /// As InputFile::read().
+  std::size_t read(char* into, std::size_t size);
+
+  [[nodiscard]] const InputFile& file() const { return file_; }
+
+ private:
+  class Gzip;
+
+  InputFile file_;
+  std::string opening_;  // read to look for gzip's signature, and not yet handed on
+  std::unique_ptr<Gzip> gzip_;
+};
+
+}  // namespace rocwood::reading
