@@ -135,11 +135,11 @@ VoteTable read_vote_table(const Table& votes, std::span<const std::uint8_t> labe
     job.advance();
   });
 
-  VoteTable table = {.moments = {.scores = std::vector(rows, std::nan("")),
-                                 .variances = std::vector<double>(rows),
-                                 .counts = std::vector<std::uint32_t>(rows),
-                                 .members = {}},
-                     .signed_votes = are_signed(votes, scans)};
+  VoteTable table;
+  table.signed_votes = are_signed(votes, scans);
+  table.moments.scores.assign(rows, std::nan(""));
+  table.moments.variances.resize(rows);
+  table.moments.counts.resize(rows);
   for (const MemberScan& scan : scans) table.moments.members.push_back(scan.moments);
   job.begin("adding votes", tasks);
   job.parallel_for(tasks, [&](std::size_t task, std::size_t /*worker*/) {

@@ -53,6 +53,8 @@ Estimate log_odds_interval(double share, double standard_error, double multiple)
 
 double portable(double value) {
   constexpr int kDigits = 6;
+  // A share this close to 1 is read by its distance from 1.
+  if (value > 0.9999 && value < 1) return 1 - portable(1 - value);
   std::array<char, 32> text = {};
   const char* end =
       std::to_chars(text.begin(), text.end(), value, std::chars_format::general, kDigits).ptr;

@@ -51,29 +51,51 @@ std::vector<std::uint32_t> step_by_row(const ScoredRows& rows, Job& job) {
   return steps;
 }
 
+/// Sums over independent units of the powers of their influence on an area.
+struct InfluenceSums {
+  double variance = 0;
+  double fourth_powers = 0;
+
+  void add(double influence, double units) {
+    const double square = influence * influence;
+    variance += units * square;
+    fourth_powers += units * square * square;
+  }
+
+  /// Satterthwaite's. At an end of the curve a few units make most of the variance, and measure it
+  /// no better than a small sample would.
+  [[nodiscard]] double degrees_of_freedom() const {
+    return 2 * variance * variance / fourth_powers;
+  }
+};
+
+std::array<double, 2> influence_scales(const ScoredRows& rows) {
+  return {std::sqrt(bessel(rows.units(0))), std::sqrt(bessel(rows.units(1)))};
+}
+
 /// DeLong, DeLong and Clarke-Pearson (1988).
-double variance_over_rows(const ScoredRows& rows, const AreaInfluence& influence) {
-  std::array<double, 2> squares = {};
+InfluenceSums sum_over_rows(const ScoredRows& rows, const AreaInfluence& influence) {
+  const std::array scales = influence_scales(rows);
+  InfluenceSums sums;
   for (std::size_t i = 0; i < rows.steps().size(); ++i) {
     for (const int label : {0, 1}) {
-      const double one_row = influence.by_step[i][label];
-      squares[label] += rows.steps()[i][label] * one_row * one_row;
+      sums.add(scales[label] * influence.by_step[i][label], rows.steps()[i][label]);
     }
   }
-  return bessel(rows.units(0)) * squares[0] + bessel(rows.units(1)) * squares[1];
+  return sums;
 }
 
 /// Obuchowski (1997): the influences of a group's rows, of both classes, add before squaring.
-double variance_over_groups(const ScoredRows& rows, const AreaInfluence& influence,
-                            std::span<const std::uint32_t> steps) {
-  const std::array scale = {std::sqrt(bessel(rows.units(0))), std::sqrt(bessel(rows.units(1)))};
+InfluenceSums sum_over_groups(const ScoredRows& rows, const AreaInfluence& influence,
+                              std::span<const std::uint32_t> steps) {
+  const std::array scales = influence_scales(rows);
   std::vector<double> groups(rows.group_limit());
   rows.for_each([&](std::size_t row, int label, double /*score*/) {
-    groups[rows.facts().groups[row]] += scale[label] * influence.by_step[steps[row]][label];
+    groups[rows.facts().groups[row]] += scales[label] * influence.by_step[steps[row]][label];
   });
-  double variance = 0;
-  for (const double group : groups) variance += group * group;
-  return variance;
+  InfluenceSums sums;
+  for (const double group : groups) sums.add(group, 1);
+  return sums;
 }
 
 /// For an area whose rows show no spread, such as an AUC of 1. No AUC varies more than a share of
@@ -128,7 +150,6 @@ std::vector<Estimate> area_estimates(const ScoredRows& rows, std::span<const Roc
   // Far above rounding error, and far below what one misplaced row in a billion gives.
   constexpr double kNoSpread = 1e-28;
   const std::uint64_t units = std::min(rows.units(0), rows.units(1));
-  const double multiple = units > 1 ? t_multiple(confidence, static_cast<double>(units - 1)) : 0;
   const std::vector<std::uint32_t> steps =
       rows.grouped() ? step_by_row(rows, job) : std::vector<std::uint32_t>();
 
@@ -137,14 +158,18 @@ std::vector<Estimate> area_estimates(const ScoredRows& rows, std::span<const Roc
     job.check();
     const AreaInfluence influence = area_influence(rows.steps(), end);
     const double area = influence.area;
-    double variance = 0;
+    InfluenceSums sums;
     if (units > 1 && area > 0 && area < 1) {
-      variance = rows.grouped() ? variance_over_groups(rows, influence, steps)
-                                : variance_over_rows(rows, influence);
+      sums =
+          rows.grouped() ? sum_over_groups(rows, influence, steps) : sum_over_rows(rows, influence);
     }
-    estimates.push_back(variance > kNoSpread
-                            ? log_odds_interval(area, std::sqrt(variance), multiple)
-                            : area_without_spread(rows, area, end, confidence));
+    if (sums.variance < kNoSpread) {
+      estimates.push_back(area_without_spread(rows, area, end, confidence));
+      continue;
+    }
+    const double freedom = std::min(sums.degrees_of_freedom(), static_cast<double>(units - 1));
+    estimates.push_back(
+        log_odds_interval(area, std::sqrt(sums.variance), t_multiple(confidence, freedom)));
   }
   return estimates;
 }

@@ -108,9 +108,11 @@ void require_enough_rows(const RowFacts& rows, const DecisionOptions& options) {
   const std::uint64_t all = count_rows(rows).units[limit.label];
   const bool all_would_do = allowed_errors(all, limit.rate, limit.confidence).has_value();
   refuse_promise(limit, rows, units, "the holdout has",
-                 all_would_do ? fmt::format("raise --holdout, or leave it out to use all {} out of "
-                                            "bag", with_commas(all))
-                              : fmt::format("add data: there are only {} in all", with_commas(all)));
+                 all_would_do
+                     ? fmt::format("raise --holdout, or leave it out to use all {} out of "
+                                   "bag",
+                                   with_commas(all))
+                     : fmt::format("add data: there are only {} in all", with_commas(all)));
 }
 
 void set_promised_threshold(const ScoredRows& rows, const DecisionOptions& options,

@@ -123,8 +123,8 @@ void remark_on_promise(Summary& summary) {
         "take the rows to be independent.");
   }
   if (!promise.check) {
-    summary.warnings.push_back(fmt::format("The promise cannot be checked without {} rows.",
-                                           class_name(of_far ? 0 : 1)));
+    summary.warnings.push_back(
+        fmt::format("The promise cannot be checked without {} rows.", class_name(of_far ? 0 : 1)));
   } else if (promise.check->verdict == Verdict::kBroken) {
     summary.warnings.push_back(fmt::format(
         "These rows break the promise: their {} is {:.3g}%, over the limit of {:.3g}% by more than "
@@ -140,11 +140,13 @@ void remark_on_weights(Summary& summary) {
       summary.source == ScoreSource::kOutOfBag || summary.source == ScoreSource::kHeldOut
           ? "shape the trees only"
           : "are not used",
-      left_out > 0 ? fmt::format(", without the {} of zero weight", counted(left_out, "row")) : ""));
+      left_out > 0 ? fmt::format(", without the {} of zero weight", counted(left_out, "row"))
+                   : ""));
   if (summary.decision.rule != Rule::kThreshold && summary.source != ScoreSource::kNewRows) {
     summary.warnings.emplace_back(
         "The threshold was set without the weights. If they correct for how the rows were sampled, "
-        "it suits the sample and not the population; --prevalence corrects the share of positives.");
+        "it suits the sample and not the population; --prevalence corrects the share of "
+        "positives.");
   }
 }
 

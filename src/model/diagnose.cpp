@@ -1,0 +1,88 @@
+#include "rocwood/diagnose.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "model/vote_table.hpp"
+#include "rocwood/error.hpp"
+#include "stats/analysis.hpp"
+
+namespace rocwood {
+namespace {
+
+std::vector<std::uint8_t> labels_of_votes(const Dataset& votes) {
+  const std::size_t rows = votes.features.rows();
+  if (votes.labels.size() != rows || (!votes.weights.empty() && votes.weights.size() != rows) ||
+      (!votes.groups.empty() && votes.groups.size() != rows)) {
+    throw DataError("labels, and any weights or groups, must be one for each row of votes");
+  }
+  std::vector<std::uint8_t> labels = votes.labels;
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (labels[row] > 1) throw DataError("a label must be 0 or 1");
+    if (!votes.weights.empty() && votes.weights[row] == 0) labels[row] = kLeftOut;
+  }
+  return labels;
+}
+
+void require_votes_on_both_classes(const VoteMoments& moments, const Dataset& votes) {
+  for (const int label : {0, 1}) {
+    const auto voted = [label](const auto& member) { return member[label].rows > 0; };
+    if (std::ranges::any_of(moments.members, voted)) continue;
+    throw DataError(fmt::format(
+        "no row of the {} class, {}, has a vote; leave a cell empty only where the member was "
+        "trained on that row",
+        class_name(label), quote(label == 0 ? votes.classes.negative : votes.classes.positive)));
+  }
+}
+
+void remark_on_votes(const VoteTable& table, Summary& summary) {
+  const VoteMoments& moments = table.moments;
+  if (table.signed_votes) summary.notes.emplace_back("Votes of -1 and +1 were read as 0 and 1.");
+  const auto complete = [&](std::uint32_t count) { return count == moments.members.size(); };
+  if (std::ranges::all_of(moments.counts, complete)) {
+    summary.notes.emplace_back(
+        "No cell is empty, so the figures hold only if no member was trained on these rows.");
+  }
+  const auto silent = std::ranges::count_if(
+      moments.members, [](const auto& member) { return member[0].rows + member[1].rows == 0; });
+  if (silent > 0) {
+    summary.warnings.push_back(
+        fmt::format("No figure counts the {} without any vote.", counted(silent, "member")));
+  }
+}
+
+}  // namespace
+
+Summary diagnose(const Dataset& votes, const DiagnoseOptions& options, const Control& control) {
+  validate(options.decision);
+  if (options.decision.holdout) {
+    throw OptionError("--holdout cannot keep rows from members that are already trained");
+  }
+  if (votes.features.columns().empty()) throw DataError("the table has no column of votes");
+
+  const std::vector<std::uint8_t> labels = labels_of_votes(votes);
+  const std::vector<std::uint32_t> groups = dense_groups(votes.groups);
+  const RowFacts rows = {labels, groups};
+  Job job(control);
+  const VoteTable table = read_vote_table(votes.features, labels, job);
+  require_votes_on_both_classes(table.moments, votes);
+  require_enough_rows(rows, options.decision);
+
+  const AnalysisOptions analysis = {.source = ScoreSource::kVoteTable,
+                                    .decision = options.decision,
+                                    .unlabeled = options.unlabeled,
+                                    .seed = options.seed};
+  Summary summary = analyse(table.moments, rows, analysis, job).summary;
+  remark_on_votes(table, summary);
+  summary.features = votes.features.columns().size();
+  summary.positive.label = votes.classes.positive;
+  summary.negative.label = votes.classes.negative;
+  summary.notes.insert(summary.notes.begin(), votes.notes.begin(), votes.notes.end());
+  summary.warnings.insert(summary.warnings.begin(), votes.warnings.begin(), votes.warnings.end());
+  return summary;
+}
+
+}  // namespace rocwood
