@@ -1,0 +1,115 @@
+#include "data/bins.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+namespace rocwood {
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+/// A value that has the share q of the sample beyond it counts 1 + kTailShare / q times. So bins
+/// are half as wide 2% from an end as in the middle, and a twentieth as wide at 0.1%.
+constexpr double kTailShare = 0.02;
+
+/// Where each run of equal values ends.
+std::vector<std::uint32_t> run_ends(std::span<const double> sorted) {
+  std::vector<std::uint32_t> ends(sorted.size());
+  std::size_t runs = 0;
+  for (std::size_t i = 1; i < sorted.size(); ++i) {
+    ends[runs] = static_cast<std::uint32_t>(i);
+    runs += sorted[i] != sorted[i - 1] ? 1 : 0;
+  }
+  if (!sorted.empty()) ends[runs++] = static_cast<std::uint32_t>(sorted.size());
+  ends.resize(runs);
+  return ends;
+}
+
+/// How much of a bin each run deserves. None deserves more than a whole bin, so what a heavy tie
+/// cannot use goes to the other values.
+std::vector<double> run_masses(std::span<const std::uint32_t> ends, std::size_t bins) {
+  const double size = ends.back();
+  std::vector<double> masses(ends.size());
+  double begin = 0;
+  for (std::size_t run = 0; run < ends.size(); ++run) {
+    const double end = ends[run];
+    const double from_an_end = std::min(begin + end, 2 * size - begin - end) / 2;
+    masses[run] = (end - begin) * (1 + kTailShare * size / from_an_end);
+    begin = end;
+  }
+  double whole_bin = kInfinity;
+  for (int round = 0; round < 3; ++round) {
+    double light_mass = 0;
+    std::size_t heavy = 0;
+    for (const double mass : masses) {
+      if (mass > whole_bin) {
+        ++heavy;
+      } else {
+        light_mass += mass;
+      }
+    }
+    if (heavy >= bins) break;
+    whole_bin = light_mass / static_cast<double>(bins - heavy);
+  }
+  for (double& mass : masses) mass = std::min(mass, whole_bin);
+  return masses;
+}
+
+/// Joins neighbouring runs until at most `bins` are left.
+std::vector<std::uint32_t> merge_runs(std::span<const std::uint32_t> ends, std::size_t bins) {
+  const std::vector<double> masses = run_masses(ends, bins);
+  double unplaced = std::accumulate(masses.begin(), masses.end(), 0.0);
+  std::vector<std::uint32_t> merged;
+  for (std::size_t run = 0; run < ends.size() && merged.size() + 1 < bins;) {
+    const double target = unplaced / static_cast<double>(bins - merged.size());
+    double mass = masses[run++];
+    while (run < ends.size() && mass + masses[run] / 2 < target) mass += masses[run++];
+    merged.push_back(ends[run - 1]);
+    unplaced -= mass;
+  }
+  if (merged.empty() || merged.back() != ends.back()) merged.push_back(ends.back());
+  return merged;
+}
+
+}  // namespace
+
+double between(double low, double high) {
+  if (low == -kInfinity && high == kInfinity) return 0;
+  if (high == kInfinity) return std::numeric_limits<double>::max();
+  const double middle = low / 2 + high / 2 + 0.0;  // adding 0 turns -0 into 0
+  return middle >= low && middle < high ? middle : low;
+}
+
+std::uint32_t Bins::last_up_to(double value, std::uint32_t low, std::uint32_t high) const {
+  for (std::uint32_t span = high - low; span > 1;) {
+    const std::uint32_t half = span / 2;
+    low += centres[low + half] <= value ? half : 0;
+    span -= half;
+  }
+  return low;
+}
+
+std::uint32_t Bins::midway(std::uint32_t low, std::uint32_t high) const {
+  return last_up_to(between(centres[low], centres[high]), low, high);
+}
+
+Bins make_bins(std::span<const double> sorted, std::size_t most) {
+  std::vector<std::uint32_t> ends = run_ends(sorted);
+  Bins bins;
+  bins.exact = ends.size() <= most;
+  if (!bins.exact) ends = merge_runs(ends, most);
+
+  bins.edges.reserve(ends.size());
+  bins.centres.reserve(ends.size());
+  std::uint32_t begin = 0;
+  for (const std::uint32_t end : ends) {
+    bins.centres.push_back(sorted[(begin + end) / 2]);
+    bins.edges.push_back(end < sorted.size() ? between(sorted[end - 1], sorted[end]) : kInfinity);
+    begin = end;
+  }
+  return bins;
+}
+
+}  // namespace rocwood

@@ -1,0 +1,33 @@
+// Bins: ranges of a numeric feature that a split never divides. They never look at labels.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace rocwood {
+
+/// Bin b holds the values in (edges[b - 1], edges[b]]. The last edge is infinity.
+struct Bins {
+  std::vector<double> edges;
+  std::vector<double> centres;  ///< A value in each bin; with `exact`, the only one.
+  bool exact = true;
+
+  [[nodiscard]] std::uint32_t count() const { return static_cast<std::uint32_t>(edges.size()); }
+
+  /// The last bin in [low, high) whose centre is at most `value`, or `low`.
+  [[nodiscard]] std::uint32_t last_up_to(double value, std::uint32_t low, std::uint32_t high) const;
+
+  /// The bin whose upper edge lies midway across the gap between two bins, low < high.
+  [[nodiscard]] std::uint32_t midway(std::uint32_t low, std::uint32_t high) const;
+};
+
+/// The point midway between two values, low <= t < high, without overflow.
+double between(double low, double high);
+
+/// At most `most` bins for ascending values: one for each distinct value if that fits, else bins
+/// that hold about equal shares in the middle and ever fewer values towards both ends.
+Bins make_bins(std::span<const double> sorted, std::size_t most);
+
+}  // namespace rocwood

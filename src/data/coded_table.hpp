@@ -1,0 +1,77 @@
+// A training table, coded once for all trees.
+//
+// A value's code is its bin or level; a missing value's is one past the last of those. A feature
+// is *narrow* when its codes fit a byte, as they do by default, and *wide* otherwise.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/buffer.hpp"
+#include "base/job.hpp"
+#include "data/bins.hpp"
+#include "rocwood/table.hpp"
+
+namespace rocwood {
+
+inline constexpr std::uint32_t kByteCodes = 256;
+
+struct CodedFeature {
+  bool categorical = false;
+  bool has_missing = false;
+  std::uint32_t values = 0;  ///< How many bins or levels there are: the code of a missing value.
+  Bins bins;
+  std::vector<std::string> levels;
+  Buffer<std::uint32_t> wide_codes;  ///< Per row, for a wide feature.
+
+  [[nodiscard]] std::uint32_t codes() const { return values + (has_missing ? 1 : 0); }
+  [[nodiscard]] bool is_constant() const { return codes() < 2; }
+  /// A category keeps a code free for levels that are yet to be seen.
+  [[nodiscard]] bool is_wide() const { return (categorical ? values + 1 : codes()) > kByteCodes; }
+};
+
+/// The narrow codes in one of two orders.
+struct ByteView {
+  const std::uint8_t* codes;
+  std::size_t row_stride;
+  std::size_t feature_stride;
+
+  [[nodiscard]] const std::uint8_t* feature(std::size_t index) const {
+    return codes + index * feature_stride;
+  }
+};
+
+class CodedTable {
+ public:
+  /// Codes every row. `max_bins` 0 gives each distinct value a bin. Rows whose entry in `unseen`
+  /// is not 0 have no say in the bins; it may be empty.
+  CodedTable(const Table& table, std::size_t max_bins, std::span<const std::uint8_t> unseen,
+             Job& job);
+
+  [[nodiscard]] std::size_t rows() const { return rows_; }
+  [[nodiscard]] const std::vector<CodedFeature>& features() const { return features_; }
+  [[nodiscard]] bool any_wide() const;
+
+  /// Many rows of a few features touch the fewest cache lines by column, and few rows by row.
+  [[nodiscard]] ByteView by_column() const { return {by_column_.data(), 1, column_stride_}; }
+  [[nodiscard]] ByteView by_row() const { return {by_row_.data(), features_.size(), 1}; }
+
+  [[nodiscard]] std::uint32_t code(std::size_t row, std::size_t feature) const {
+    const CodedFeature& coded = features_[feature];
+    return coded.is_wide() ? coded.wide_codes[row] : by_row_[row * features_.size() + feature];
+  }
+
+ private:
+  class Builder;
+
+  std::size_t rows_;
+  std::size_t column_stride_;
+  std::vector<CodedFeature> features_;
+  Buffer<std::uint8_t> by_column_;
+  Buffer<std::uint8_t> by_row_;
+};
+
+}  // namespace rocwood

@@ -1,0 +1,121 @@
+#include "data/coder.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+namespace rocwood {
+namespace {
+
+/// Enough that the bins of a bell-shaped feature are wider than a cell.
+constexpr std::size_t kCellsPerEdge = 4;
+
+}  // namespace
+
+// Rounding never reverses the order of two values, so neither does this. NaN gives cell 0.
+std::uint32_t NumberCoder::Grid::cell(double value) const {
+  const double position = (value - low) * scale;
+  const double from_zero = position > 0 ? position : 0;
+  return static_cast<std::uint32_t>(from_zero < last_cell ? from_zero : last_cell);
+}
+
+NumberCoder::NumberCoder(std::span<const double> edges) : count_(edges.size()) {
+  const auto is_ordinary = [](double edge) { return std::abs(edge) < 1e300; };
+  const auto lowest = std::find_if(edges.begin(), edges.end(), is_ordinary);
+  const auto highest = std::find_if(edges.rbegin(), edges.rend(), is_ordinary);
+  if (lowest != edges.end() && *highest - *lowest > 1e-290) {
+    const auto cells = static_cast<double>(kCellsPerEdge * count_);
+    grid_ = {.low = *lowest, .scale = cells / (*highest - *lowest), .last_cell = cells + 1};
+  }
+
+  edges_before_cell_.resize(static_cast<std::size_t>(grid_.last_cell) + 1);
+  for (const double edge : edges) ++edges_before_cell_[grid_.cell(edge)];
+  std::uint32_t before = 0;
+  std::uint32_t fullest = 1;
+  for (std::uint32_t& cell : edges_before_cell_) {
+    const std::uint32_t inside = cell;
+    cell = before;
+    before += inside;
+    fullest = std::max(fullest, inside);
+  }
+  first_step_ = std::bit_floor(fullest);
+  edges_.reserve(count_ + 2 * first_step_);
+  edges_.assign(edges.begin(), edges.end());
+  edges_.resize(count_ + 2 * first_step_, std::numeric_limits<double>::infinity());
+}
+
+template <class T>
+std::size_t NumberCoder::code_values(const T* values, std::ptrdiff_t stride,
+                                     std::span<std::uint32_t> codes) const {
+  const Grid grid = grid_;
+  const double* edges = edges_.data();
+  const std::uint32_t* edges_before_cell = edges_before_cell_.data();
+  const std::uint32_t first_step = first_step_;
+  std::size_t missing = 0;
+  std::ptrdiff_t at = 0;
+  for (std::uint32_t& code : codes) {
+    const double value = values[at];
+    at += stride;
+    std::uint32_t below = edges_before_cell[grid.cell(value)];
+    for (std::uint32_t step = first_step; step > 1; step /= 2) {
+      below += step * static_cast<std::uint32_t>(edges[below + step - 1] < value);
+    }
+    below += static_cast<std::uint32_t>(edges[below] < value);
+    const auto is_missing = static_cast<std::uint32_t>(std::isnan(value));
+    code = below | (is_missing * kMissingCode);
+    missing += is_missing;
+  }
+  return missing;
+}
+
+std::size_t NumberCoder::code(const Column& column, std::size_t first,
+                              std::span<std::uint32_t> codes) const {
+  const std::ptrdiff_t offset = static_cast<std::ptrdiff_t>(first) * column.stride();
+  if (column.type() == Column::Type::kFloat) {
+    return code_values(static_cast<const float*>(column.data()) + offset, column.stride(), codes);
+  }
+  return code_values(static_cast<const double*>(column.data()) + offset, column.stride(), codes);
+}
+
+LevelCoder::LevelCoder(const Column& column, std::span<const std::string> known)
+    : codes_(column.levels().size() + 1, kMissingCode) {
+  const auto look_up = [&](std::size_t index) {
+    const std::string& level = column.levels()[index];
+    const auto place = std::lower_bound(known.begin(), known.end(), level);
+    const bool found = place != known.end() && *place == level;
+    codes_[index + 1] = found ? static_cast<std::uint32_t>(place - known.begin()) : kUnseenCode;
+  };
+  if (column.rows() < column.levels().size()) {
+    for (const std::int32_t index : column.indexes()) {
+      if (index >= 0) look_up(index);
+    }
+  } else {
+    for (std::size_t index = 0; index < column.levels().size(); ++index) look_up(index);
+  }
+}
+
+std::size_t LevelCoder::code(const Column& column, std::size_t first,
+                             std::span<std::uint32_t> codes) const {
+  const std::int32_t* indexes = column.indexes().data() + first;
+  std::size_t absent = 0;
+  for (std::size_t i = 0; i < codes.size(); ++i) {
+    codes[i] = codes_[indexes[i] + 1];
+    absent += codes[i] >= kUnseenCode ? 1 : 0;
+  }
+  return absent;
+}
+
+std::vector<std::string> levels_in_use(const Column& column) {
+  std::vector<std::uint8_t> in_use(column.levels().size() + 1);
+  for (const std::int32_t index : column.indexes()) in_use[index + 1] = 1;
+  std::vector<std::string> levels;
+  for (std::size_t index = 0; index < column.levels().size(); ++index) {
+    if (in_use[index + 1] != 0) levels.push_back(column.levels()[index]);
+  }
+  std::sort(levels.begin(), levels.end());
+  levels.erase(std::unique(levels.begin(), levels.end()), levels.end());
+  return levels;
+}
+
+}  // namespace rocwood
