@@ -1,0 +1,62 @@
+// One thread's means to have tree after tree vote on the rows of a block.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include "base/job.hpp"
+#include "forest/bag.hpp"
+#include "forest/block.hpp"
+#include "forest/walker.hpp"
+
+namespace rocwood {
+
+template <class Code>
+class BlockVoter {
+ public:
+  Block<Code> block;
+
+  void choose_all_rows(std::size_t count) {
+    make_room(count);
+    std::iota(rows_.data(), rows_.data() + count, 0);
+    chosen_ = count;
+  }
+
+  /// Chooses the rows that have a bit in `wanted` and none in `barred`.
+  void choose_rows(std::span<const std::uint64_t> wanted, const std::uint64_t* barred) {
+    make_room(wanted.size() * kRowsPerWord);
+    std::uint32_t* end = rows_.data();
+    for (std::size_t word = 0; word < wanted.size(); ++word) {
+      for_each_row(wanted[word] & ~barred[word], word, [&](std::uint32_t row) { *end++ = row; });
+    }
+    chosen_ = end - rows_.data();
+  }
+
+  [[nodiscard]] std::span<const std::uint32_t> rows() const { return {rows_.data(), chosen_}; }
+
+  /// The tree's votes on the chosen rows, by row. They are valid until the next call.
+  const std::uint32_t* vote(const Tree& tree, Job& job) {
+    if (++trees_ % kTreesBetweenChecks == 0) job.check();
+    walker_.walk(tree, block, rows(), votes_.data());
+    return votes_.data();
+  }
+
+ private:
+  static constexpr std::size_t kTreesBetweenChecks = 16;
+
+  void make_room(std::size_t rows) {
+    rows_.make_room(rows);
+    votes_.make_room(rows);
+  }
+
+  Walker walker_;
+  Buffer<std::uint32_t> rows_;
+  Buffer<std::uint32_t> votes_;
+  std::size_t chosen_ = 0;
+  std::size_t trees_ = 0;
+};
+
+}  // namespace rocwood

@@ -1,0 +1,39 @@
+// A finished forest: trees, and just the features and edges that they use.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/job.hpp"
+#include "data/coded_table.hpp"
+#include "data/coder.hpp"
+#include "forest/tree.hpp"
+
+namespace rocwood {
+
+/// A feature that some tree splits on. Node::feature() is a place among these.
+struct ForestInput {
+  std::uint32_t feature = 0;  ///< Its place in the training table.
+  bool had_missing = false;
+  std::uint32_t levels = 0;  ///< 0 for a number.
+  NumberCoder numbers = {};
+
+  [[nodiscard]] bool is_categorical() const { return levels > 0; }
+  /// How many codes a value can have.
+  [[nodiscard]] std::uint32_t values() const {
+    return is_categorical() ? levels : static_cast<std::uint32_t>(numbers.edges().size()) + 1;
+  }
+  [[nodiscard]] bool is_wide() const { return values() + (is_categorical() ? 1 : 0) > kByteCodes; }
+};
+
+struct Forest {
+  std::vector<ForestInput> inputs;
+  std::vector<Tree> trees;
+};
+
+/// Renumbers trees that were grown on these features.
+Forest make_forest(std::span<const CodedFeature> features, std::vector<Tree> trees, Job& job);
+
+}  // namespace rocwood

@@ -1,0 +1,71 @@
+#include "forest/out_of_bag.hpp"
+
+#include <algorithm>
+
+#include "forest/bag.hpp"
+#include "forest/block.hpp"
+#include "forest/block_voter.hpp"
+
+namespace rocwood {
+namespace {
+
+template <class Code>
+void load_coded_rows(const CodedTable& table, std::size_t first, std::size_t count,
+                     Block<Code>& block) {
+  block.reshape(count, table.features().size());
+  for (std::size_t index = 0; index < table.features().size(); ++index) {
+    const CodedFeature& feature = table.features()[index];
+    const auto load = [&](const auto* codes) {
+      block.set_feature(index, std::span(codes + first, count), feature.values,
+                        feature.categorical);
+    };
+    if (feature.is_wide()) {
+      load(feature.wide_codes.data());
+    } else {
+      load(table.by_column().feature(index));
+    }
+  }
+}
+
+template <class Code>
+void tally_blocks(const CodedTable& table, std::span<const std::uint64_t> scored,
+                  std::span<const std::uint8_t> labels, const TreeBatch& batch, Tally& tally,
+                  Job& job) {
+  const std::size_t size = Block<Code>::rows_for(table.rows(), table.features().size(), job);
+  std::vector<BlockVoter<Code>> voters(job.threads());
+  job.parallel_for(pieces(table.rows(), size), [&](std::size_t task, std::size_t worker) {
+    const std::size_t first = task * size;
+    const std::size_t count = std::min(size, table.rows() - first);
+    BlockVoter<Code>& voter = voters[worker];
+    load_coded_rows(table, first, count, voter.block);
+    const auto wanted = scored.subspan(first / kRowsPerWord, pieces(count, kRowsPerWord));
+    std::vector<MemberSums> sums(batch.trees.size());
+    for (std::size_t tree = 0; tree < batch.trees.size(); ++tree) {
+      voter.choose_rows(wanted, batch.in_bag + tree * scored.size() + first / kRowsPerWord);
+      const std::uint32_t* votes = voter.vote(batch.trees[tree], job);
+      sums[tree] = tally.add_to_rows(first, voter.rows(), votes, labels.data() + first);
+    }
+    tally.add_to_members(batch.first_member, sums);
+    job.advance(count * batch.trees.size());
+  });
+}
+
+}  // namespace
+
+std::vector<std::uint64_t> rows_to_score(const RowFacts& rows, ScoredRowKind kind) {
+  std::vector<std::uint64_t> bits(pieces(rows.labels.size(), kRowsPerWord));
+  for (std::size_t row = 0; row < rows.labels.size(); ++row) {
+    const bool wanted = kind == ScoredRowKind::kOutOfBag || rows.held_out[row] != 0;
+    if (wanted && rows.labels[row] != kLeftOut) add_row(bits, row);
+  }
+  return bits;
+}
+
+void tally_out_of_bag(const CodedTable& table, std::span<const std::uint64_t> scored,
+                      std::span<const std::uint8_t> labels, const TreeBatch& batch, Tally& tally,
+                      Job& job) {
+  const auto run = table.any_wide() ? tally_blocks<std::uint32_t> : tally_blocks<std::uint8_t>;
+  run(table, scored, labels, batch, tally, job);
+}
+
+}  // namespace rocwood

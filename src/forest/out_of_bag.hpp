@@ -1,0 +1,34 @@
+// The votes of trees on the training rows that they did not draw.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/job.hpp"
+#include "data/coded_table.hpp"
+#include "forest/tree.hpp"
+#include "stats/rows.hpp"
+#include "stats/tally.hpp"
+
+namespace rocwood {
+
+enum class ScoredRowKind { kNone, kHeldOut, kOutOfBag };
+
+/// A bit for each row that gets votes from the trees that did not draw it.
+std::vector<std::uint64_t> rows_to_score(const RowFacts& rows, ScoredRowKind kind);
+
+struct TreeBatch {
+  std::span<const Tree> trees;
+  std::size_t first_member;     ///< The first tree's place in the tally.
+  const std::uint64_t* in_bag;  ///< Each tree's RowBits, one after another.
+};
+
+/// Adds the batch's votes on the rows in `scored` to the tally. Advances the job by one step for
+/// each row and tree.
+void tally_out_of_bag(const CodedTable& table, std::span<const std::uint64_t> scored,
+                      std::span<const std::uint8_t> labels, const TreeBatch& batch, Tally& tally,
+                      Job& job);
+
+}  // namespace rocwood

@@ -1,0 +1,215 @@
+#include "forest/sampler.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "base/text.hpp"
+#include "rocwood/error.hpp"
+
+namespace rocwood {
+namespace {
+
+/// The share of rows that a bootstrap sample holds, so that as many stay out of bag.
+constexpr double kDefaultClassShare = 0.632;
+
+std::uint64_t share_of(double share, std::uint64_t count) {
+  return std::max<std::uint64_t>(1, std::llround(share * static_cast<double>(count)));
+}
+
+}  // namespace
+
+Sampling resolve_sampling(const ForestOptions& options, bool unlabeled) {
+  if (options.sampling != Sampling::kAuto) return options.sampling;
+  const bool sized = options.sample_positives || options.sample_negatives;
+  return unlabeled || sized ? Sampling::kPerClass : Sampling::kBootstrap;
+}
+
+Sampler::Sampler(const TrainingRows& rows, const ForestOptions& options, Sampling sampling,
+                 bool needs_oob, std::uint64_t seed)
+    : rows_(rows), seed_(seed), strata_(sampling == Sampling::kPerClass ? 2 : 1) {
+  units_ = rows_.labels.size();
+  if (!rows_.groups.empty()) index_groups();
+  list_units();
+  if (sampling == Sampling::kPerClass) {
+    size_class_strata(options, needs_oob);
+  } else {
+    strata_[0].draws = strata_[0].units.size();
+  }
+}
+
+bool Sampler::is_drawable(std::size_t row) const {
+  return rows_.labels[row] != kLeftOut && (rows_.held_out.empty() || rows_.held_out[row] == 0);
+}
+
+std::uint32_t Sampler::unit_of(std::uint32_t row) const {
+  if (rows_.groups.empty()) return row;
+  return 2 * rows_.groups[row] + (strata_.size() == 2 ? rows_.labels[row] : 0);
+}
+
+void Sampler::index_groups() {
+  const std::size_t groups = *std::max_element(rows_.groups.begin(), rows_.groups.end()) + 1;
+  units_ = 2 * groups;
+  group_starts_.assign(groups + 1, 0);
+  for (const std::uint32_t group : rows_.groups) ++group_starts_[group];
+  std::partial_sum(group_starts_.begin(), group_starts_.end(), group_starts_.begin());
+  rows_by_group_.resize(rows_.groups.size());
+  for (std::uint32_t row = 0; row < rows_.groups.size(); ++row) {
+    rows_by_group_[--group_starts_[rows_.groups[row]]] = row;
+  }
+}
+
+void Sampler::list_units() {
+  std::vector<bool> listed(rows_.groups.empty() ? 0 : units_);
+  strata_[0].units.reserve(units_);
+  double lightest = HUGE_VAL;
+  for (std::uint32_t row = 0; row < rows_.labels.size(); ++row) {
+    if (!is_drawable(row)) continue;
+    ++sample_sizes_[rows_.labels[row]];
+    if (!rows_.weights.empty()) {
+      lightest = std::min(lightest, rows_.weights[row]);
+      heaviest_weight_ = std::max(heaviest_weight_, rows_.weights[row]);
+    }
+    const std::uint32_t unit = unit_of(row);
+    if (!listed.empty()) {
+      if (listed[unit]) continue;
+      listed[unit] = true;
+    }
+    strata_[strata_.size() == 2 ? rows_.labels[row] : 0].units.push_back(unit);
+  }
+  if (lightest == heaviest_weight_) heaviest_weight_ = 0;
+}
+
+void Sampler::size_class_strata(const ForestOptions& options, bool needs_oob) {
+  const std::array<std::uint64_t, 2> class_rows = sample_sizes_;
+  for (const int label : {0, 1}) {
+    const std::optional<Amount>& asked =
+        label ? options.sample_positives : options.sample_negatives;
+    const std::uint64_t rows = class_rows[label];
+    std::uint64_t size = share_of(kDefaultClassShare, std::min(class_rows[0], class_rows[1]));
+    if (asked) {
+      const double* share = std::get_if<double>(&*asked);
+      size = share != nullptr ? share_of(*share, rows) : std::get<std::int64_t>(*asked);
+    }
+    const auto refuse = [&](std::string_view remedy) {
+      throw DataError(fmt::format("{} asks for {} of class {}, which has {}{}",
+                                  label ? "--sample-positives" : "--sample-negatives",
+                                  counted(size, "row"),
+                                  quote(label ? rows_.classes.positive : rows_.classes.negative),
+                                  with_commas(rows), remedy));
+    };
+    if (rows == 0 || (size > rows && !options.replace)) refuse(". Ask for fewer, or add --replace");
+    if (asked && size == rows && !options.replace && needs_oob) {
+      refuse(", so none would ever be out of bag. Ask for fewer, or add --replace or --no-oob");
+    }
+
+    // The same share of the units as of the rows; short of all units if short of all rows.
+    Stratum& stratum = strata_[label];
+    const std::size_t units = stratum.units.size();
+    stratum.replace = options.replace;
+    stratum.draws = share_of(static_cast<double>(size) / static_cast<double>(rows), units);
+    if (size < rows && stratum.draws == units && units > 1) --stratum.draws;
+    sample_sizes_[label] = stratum.draws * rows / units;
+  }
+}
+
+template <class Take>
+void Sampler::draw_units(Random& random, std::uint32_t* times_drawn, const Take& take) const {
+  for (const Stratum& stratum : strata_) {
+    const std::uint32_t* units = stratum.units.data();
+    const std::size_t count = stratum.units.size();
+    const auto add = [&](std::uint32_t unit) {
+      ++times_drawn[unit];
+      take(unit);
+    };
+    if (!stratum.replace) {
+      // Floyd's algorithm takes time in proportion to the sample, not the stratum.
+      for (std::size_t last = count - stratum.draws; last < count; ++last) {
+        const std::uint32_t unit = units[random.below(last + 1)];
+        add(times_drawn[unit] == 0 ? unit : units[last]);
+      }
+    } else if (count == units_ && rows_.groups.empty()) {
+      for (std::size_t i = stratum.draws; i > 0; --i) add(random.below(count));
+    } else {
+      for (std::size_t i = stratum.draws; i > 0; --i) add(units[random.below(count)]);
+    }
+  }
+}
+
+Bag Sampler::draw(std::uint64_t tree, Scratch& scratch, RowBits in_bag) const {
+  Random random(seed_, Purpose::kBag, tree);
+  scratch.times_drawn_.resize(units_);
+  std::uint32_t* times_drawn = scratch.times_drawn_.data();
+  std::fill(in_bag.begin(), in_bag.end(), 0);
+
+  if (rows_.groups.empty()) {
+    draw_units(random, times_drawn, [&](std::uint32_t row) { add_row(in_bag, row); });
+  } else {
+    scratch.drawn_units_.clear();
+    draw_units(random, times_drawn, [&](std::uint32_t unit) {
+      if (times_drawn[unit] > 1) return;
+      scratch.drawn_units_.push_back(unit);
+      for (std::size_t i = group_starts_[unit / 2]; i < group_starts_[unit / 2 + 1]; ++i) {
+        add_row(in_bag, rows_by_group_[i]);
+      }
+    });
+  }
+
+  std::size_t most = 0;
+  for (const std::uint64_t word : in_bag) most += word != 0 ? std::popcount(word) : 0;
+  scratch.draws_.make_room(most);
+  Draw* const begin = scratch.draws_.data();
+  Draw* end = begin;
+  const std::uint8_t* labels = rows_.labels.data();
+  const auto list_rows = [&](const auto& times) {
+    for (std::size_t word = 0; word < in_bag.size(); ++word) {
+      for_each_row(in_bag[word], word, [&](std::uint32_t row) {
+        const std::uint32_t count = times(row);
+        if (count > 0) *end++ = Draw::make(row, labels[row], count);
+      });
+    }
+  };
+  if (rows_.groups.empty()) {
+    list_rows([&](std::uint32_t row) { return std::exchange(times_drawn[row], 0); });
+  } else {
+    list_rows([&](std::uint32_t row) { return is_drawable(row) ? times_drawn[unit_of(row)] : 0; });
+    for (const std::uint32_t unit : scratch.drawn_units_) times_drawn[unit] = 0;
+  }
+  return weigh({begin, end});
+}
+
+Bag Sampler::weigh(std::span<Draw> draws) const {
+  const auto add_up = [&] {
+    std::array<std::int64_t, 2> sums = {};  // of all, and of the positives
+    for (const Draw& draw : draws) {
+      sums[0] += draw.weight();
+      sums[1] += draw.weight() * draw.label();
+    }
+    return sums;
+  };
+  std::array<std::int64_t, 2> sums = add_up();
+  const std::int64_t times = sums[0];
+  if (heaviest_weight_ > 0 || times >= kHeaviestBag) {
+    // Scale the weights to fill the room there is, leaving some to round each one up to 1.
+    const auto real_weight = [&](const Draw& draw) {
+      return draw.weight() *
+             (heaviest_weight_ > 0 ? rows_.weights[draw.row] / heaviest_weight_ : 1);
+    };
+    double total = 1e-200;
+    for (const Draw& draw : draws) total += real_weight(draw);
+    const double scale = static_cast<double>(kHeaviestBag - 1 - draws.size()) / total;
+    for (Draw& draw : draws) {
+      const auto weight = static_cast<std::uint32_t>(real_weight(draw) * scale);
+      draw = Draw::make(draw.row, draw.label(), std::max(weight, 1U));
+    }
+    sums = add_up();
+  }
+  return {draws,
+          {static_cast<std::int32_t>(sums[0] - sums[1]), static_cast<std::int32_t>(sums[1])},
+          static_cast<double>(sums[0]) / static_cast<double>(times)};
+}
+
+}  // namespace rocwood

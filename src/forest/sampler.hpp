@@ -1,0 +1,78 @@
+// Which rows each tree gets.
+//
+// A sampler draws *units* from *strata*. A unit is a row or, with groups, a group's rows in that
+// stratum. The bootstrap has one stratum; per-class sampling (Elias) has one for each class.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/buffer.hpp"
+#include "base/random.hpp"
+#include "forest/bag.hpp"
+#include "rocwood/options.hpp"
+#include "rocwood/table.hpp"
+#include "stats/rows.hpp"
+
+namespace rocwood {
+
+struct TrainingRows : RowFacts {
+  std::span<const double> weights = {};  ///< None, or above 0 unless the row is left out.
+  ClassLabels classes = {};
+};
+
+/// kAuto settled for these options.
+Sampling resolve_sampling(const ForestOptions& options, bool unlabeled);
+
+class Sampler {
+ public:
+  /// One thread's working memory.
+  class Scratch {
+    friend Sampler;
+    std::vector<std::uint32_t> times_drawn_;  // per unit; all 0 between trees
+    std::vector<std::uint32_t> drawn_units_;
+    Buffer<Draw> draws_;
+  };
+
+  /// Throws DataError if a class is too small for its sample, or if `needs_oob` and a sample size
+  /// that was asked for takes the whole class. The spans of `rows` must outlive the sampler.
+  Sampler(const TrainingRows& rows, const ForestOptions& options, Sampling sampling, bool needs_oob,
+          std::uint64_t seed);
+
+  /// The bag of the tree with this number, valid until `scratch` is used again. `in_bag` gets the
+  /// rows that the tree may not vote on: those it drew, and all others of their groups.
+  Bag draw(std::uint64_t tree, Scratch& scratch, RowBits in_bag) const;
+
+  [[nodiscard]] const TrainingRows& rows() const { return rows_; }
+  /// Rows per tree by label, on average.
+  [[nodiscard]] const std::array<std::uint64_t, 2>& sample_sizes() const { return sample_sizes_; }
+
+ private:
+  struct Stratum {
+    std::vector<std::uint32_t> units;
+    std::size_t draws = 0;
+    bool replace = true;
+  };
+
+  [[nodiscard]] bool is_drawable(std::size_t row) const;
+  [[nodiscard]] std::uint32_t unit_of(std::uint32_t row) const;
+  void index_groups();
+  void list_units();
+  void size_class_strata(const ForestOptions& options, bool needs_oob);
+  template <class Take>
+  void draw_units(Random& random, std::uint32_t* times_drawn, const Take& take) const;
+  [[nodiscard]] Bag weigh(std::span<Draw> draws) const;
+
+  TrainingRows rows_;
+  std::uint64_t seed_;
+  std::vector<Stratum> strata_;
+  std::size_t units_ = 0;
+  std::array<std::uint64_t, 2> sample_sizes_ = {};
+  double heaviest_weight_ = 0;               // 0 when all rows weigh the same
+  std::vector<std::uint32_t> group_starts_;  // into rows_by_group_
+  std::vector<std::uint32_t> rows_by_group_;
+};
+
+}  // namespace rocwood

@@ -1,0 +1,113 @@
+#include "forest/walker.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace rocwood {
+namespace {
+
+constexpr std::size_t kLanes = 8;
+constexpr int kStepsPerPass = 4;
+
+/// The next node, or the same one at a leaf, in a tree with no test harder than kHardest.
+template <Test kHardest, class Code>
+std::uint32_t step(const Node& node, const std::uint32_t* sets, const Code* slots) {
+  const std::uint32_t code = slots[node.slot];
+  if constexpr (kHardest == Test::kInList) {
+    return node.left + static_cast<std::uint32_t>(goes_right(node, sets, code));
+  }
+  std::uint32_t next = node.left + static_cast<std::uint32_t>(code > node.test_and_operand);
+  if constexpr (kHardest == Test::kInBits) {
+    // Other kinds of node read word 0, which is empty.
+    const std::uint32_t mask = node.test() == Test::kInBits ? Node::kLargestOperand : 0;
+    next += sets[(node.test_and_operand + code / 32) & mask] >> code % 32 & 1;
+  }
+  return next;
+}
+
+/// Moves every cursor a few steps, and returns how many have not arrived.
+template <Test kHardest, class Code>
+std::size_t advance(const Tree& tree, const Block<Code>& block, Walker::Cursor* cursors,
+                    std::size_t count, std::uint32_t* votes) {
+  const Node* nodes = tree.nodes.data();
+  const std::uint32_t* sets = tree.sets.data();
+  // Copies of the first cursor fill the last lanes. They are never counted as on their way.
+  std::fill_n(cursors + count, kLanes, cursors[0]);
+  std::size_t kept = 0;
+  for (std::size_t first = 0; first < count; first += kLanes) {
+    std::array<const Code*, kLanes> slots;
+    std::array<std::uint32_t, kLanes> at;
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      slots[lane] = block.row(cursors[first + lane].row);
+      at[lane] = cursors[first + lane].node;
+    }
+    for (int i = 0; i < kStepsPerPass; ++i) {
+      for (std::size_t lane = 0; lane < kLanes; ++lane) {
+        at[lane] = step<kHardest>(nodes[at[lane]], sets, slots[lane]);
+      }
+    }
+    for (std::size_t lane = 0; lane < kLanes && first + lane < count; ++lane) {
+      const std::uint32_t row = cursors[first + lane].row;
+      const Node node = nodes[at[lane]];
+      votes[row] = node.operand();
+      cursors[kept] = {row, at[lane]};
+      kept += node.is_leaf() ? 0 : 1;
+    }
+  }
+  return kept;
+}
+
+template <Test kHardest, class Code>
+std::uint64_t sum_lanes(const Tree* trees, const Code* slots) {
+  std::array<std::uint32_t, kLanes> at = {};
+  for (bool moving = true; moving;) {
+    moving = false;
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      const Tree& tree = trees[lane];
+      const std::uint32_t next = step<kHardest>(tree.nodes[at[lane]], tree.sets.data(), slots);
+      moving |= next != at[lane];
+      at[lane] = next;
+    }
+  }
+  std::uint64_t sum = 0;
+  for (std::size_t lane = 0; lane < kLanes; ++lane) sum += trees[lane].nodes[at[lane]].operand();
+  return sum;
+}
+
+}  // namespace
+
+template <class Code>
+void Walker::walk(const Tree& tree, const Block<Code>& block, std::span<const std::uint32_t> rows,
+                  std::uint32_t* votes) {
+  cursors_.make_room(rows.size() + kLanes);
+  for (std::size_t i = 0; i < rows.size(); ++i) cursors_[i] = {rows[i], 0};
+  const auto pass = tree.hardest_test == Test::kAbove    ? advance<Test::kAbove, Code>
+                    : tree.hardest_test == Test::kInBits ? advance<Test::kInBits, Code>
+                                                         : advance<Test::kInList, Code>;
+  for (std::size_t count = rows.size(); count > 0;) {
+    count = pass(tree, block, cursors_.data(), count, votes);
+  }
+}
+
+template <class Code>
+std::uint64_t sum_votes(std::span<const Tree> trees, const Code* slots) {
+  std::uint64_t sum = 0;
+  for (; trees.size() >= kLanes; trees = trees.subspan(kLanes)) {
+    Test hardest = Test::kAbove;
+    for (const Tree& tree : trees.first(kLanes)) hardest = std::max(hardest, tree.hardest_test);
+    sum += hardest == Test::kAbove    ? sum_lanes<Test::kAbove>(trees.data(), slots)
+           : hardest == Test::kInBits ? sum_lanes<Test::kInBits>(trees.data(), slots)
+                                      : sum_lanes<Test::kInList>(trees.data(), slots);
+  }
+  for (const Tree& tree : trees) sum += vote_on(tree, slots);
+  return sum;
+}
+
+template void Walker::walk(const Tree&, const Block<std::uint8_t>&, std::span<const std::uint32_t>,
+                           std::uint32_t*);
+template void Walker::walk(const Tree&, const Block<std::uint32_t>&, std::span<const std::uint32_t>,
+                           std::uint32_t*);
+template std::uint64_t sum_votes(std::span<const Tree>, const std::uint8_t*);
+template std::uint64_t sum_votes(std::span<const Tree>, const std::uint32_t*);
+
+}  // namespace rocwood

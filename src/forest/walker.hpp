@@ -1,0 +1,48 @@
+// Takes rows from the root to their leaves.
+//
+// One step is three loads that wait for each other, so the walker moves several rows in lockstep,
+// without a branch. Every few steps it drops the rows that have arrived.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "base/buffer.hpp"
+#include "forest/block.hpp"
+#include "forest/tree.hpp"
+
+namespace rocwood {
+
+/// The plain way, which shows what the others compute.
+template <class Code>
+std::uint32_t vote_on(const Tree& tree, const Code* slots) {
+  const Node* node = tree.nodes.data();
+  while (!node->is_leaf()) {
+    node =
+        &tree.nodes[node->left + (goes_right(*node, tree.sets.data(), slots[node->slot]) ? 1 : 0)];
+  }
+  return node->operand();
+}
+
+/// One thread's walker.
+class Walker {
+ public:
+  /// Sets votes[row] for each of the given rows of the block.
+  template <class Code>
+  void walk(const Tree& tree, const Block<Code>& block, std::span<const std::uint32_t> rows,
+            std::uint32_t* votes);
+
+  struct Cursor {
+    std::uint32_t row;
+    std::uint32_t node;
+  };
+
+ private:
+  Buffer<Cursor> cursors_;
+};
+
+/// The sum of the trees' votes on one row. Here it is the trees that move in lockstep.
+template <class Code>
+std::uint64_t sum_votes(std::span<const Tree> trees, const Code* slots);
+
+}  // namespace rocwood

@@ -1,0 +1,64 @@
+// Sums of votes, per row and per member. They are whole numbers, so they come out the same in
+// any order, and tallies of different rows or members add.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "stats/votes.hpp"
+
+namespace rocwood {
+
+/// A vote of 1 in fixed point. The squares of limits::kTrees such votes fit 64 bits.
+inline constexpr std::uint32_t kFullVote = 1 << 22;
+
+/// The mean of `count` fixed-point votes, in [0, 1].
+inline double mean_vote(std::uint64_t sum, std::uint64_t count) {
+  return static_cast<double>(sum) / (static_cast<double>(count) * kFullVote);
+}
+
+/// One member's votes on one class.
+struct VoteSums {
+  std::uint64_t count = 0;
+  std::uint64_t sum = 0;
+  __uint128_t squares = 0;
+
+  VoteSums& operator+=(const VoteSums& other);
+};
+using MemberSums = std::array<VoteSums, 2>;
+
+class Tally {
+ public:
+  Tally() = default;
+  Tally(std::size_t rows, std::size_t members);
+
+  /// Adds one member's votes on `rows`, which count from `first` as `votes` and `labels` do, and
+  /// number at most 2^19. Threads may add to different rows at once. Returns the member's part.
+  MemberSums add_to_rows(std::size_t first, std::span<const std::uint32_t> rows,
+                         const std::uint32_t* votes, const std::uint8_t* labels);
+
+  /// Adds such parts to the members from `first` on. Any thread may call it.
+  void add_to_members(std::size_t first, std::span<const MemberSums> parts);
+
+  /// How many members voted on each row.
+  [[nodiscard]] std::span<const std::uint32_t> counts() const { return counts_; }
+
+  [[nodiscard]] VoteMoments moments() const;
+
+ private:
+  struct RowSums {
+    std::uint64_t sum = 0;
+    std::uint64_t squares = 0;
+  };
+  std::vector<RowSums> rows_;
+  std::vector<std::uint32_t> counts_;
+  std::vector<MemberSums> members_;
+  std::unique_ptr<std::mutex> members_mutex_ = std::make_unique<std::mutex>();
+};
+
+}  // namespace rocwood
