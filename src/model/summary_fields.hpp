@@ -1,4 +1,4 @@
-// The stored name of every field of a summary, declared once for both writing and reading.
+// The stored name of every field of a model's header, declared once for both writing and reading.
 // These names are part of the model file's format: add to them, and change none.
 #pragma once
 
@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "rocwood/summary.hpp"
+#include "rocwood/table.hpp"
 #include "stats/calibration.hpp"
 
 namespace rocwood::record {
@@ -42,6 +43,10 @@ template <> inline constexpr auto kNames<Rule> = names("threshold", "max_far", "
 template <> inline constexpr auto kNames<Verdict> = names("kept", "doubtful", "broken");
 template <> inline constexpr auto kNames<Sampling> = names("auto", "bootstrap", "per_class");
 template <> inline constexpr auto kNames<Voting> = names("soft", "hard");
+template <> inline constexpr auto kNames<Criterion> = names("gini", "entropy");
+template <> inline constexpr auto kNames<Splitter> = names("best", "random");
+template <> inline constexpr auto kNames<FeatureRule> = names("sqrt", "log2");
+template <> inline constexpr auto kNames<DateOrder> = names("day_first", "month_first");
 
 template <> inline constexpr bool kPositional<RateBound> = true;
 template <> inline constexpr bool kPositional<BoundPoint> = true;
@@ -50,6 +55,7 @@ template <> inline constexpr bool kPositional<CurvePoint> = true;
 template <> inline constexpr bool kPositional<ReliabilityBin> = true;
 template <> inline constexpr bool kPositional<LikelyPositive> = true;
 template <> inline constexpr bool kPositional<Importance> = true;
+template <> inline constexpr bool kPositional<Feature> = true;
 
 #define ROCWOOD_RECORD(Struct, ...) \
   template <> inline constexpr auto kFields<Struct> = [] { \
@@ -96,6 +102,18 @@ ROCWOOD_RECORD(Summary, F(source), F(rows), F(features), F(groups), F(positive),
                F(confidence), F(auc), F(partial_auc), F(diagnostics), F(decision), F(curves),
                F(reliability), F(unlabeled), F(forest), F(importances), F(notes), F(warnings));
 ROCWOOD_RECORD(Calibration, F(scores), F(probabilities));
+
+ROCWOOD_RECORD(ClassLabels, F(negative), F(positive));
+ROCWOOD_RECORD(Conventions, F(columns), F(date_columns), F(date_order), F(missing));
+ROCWOOD_RECORD(Feature, F(name), F(categorical), F(levels), F(used));
+ROCWOOD_RECORD(Schema, F(features), F(classes), F(label_column), F(groups_column), F(conventions));
+
+ROCWOOD_RECORD(ForestOptions, F(trees), F(max_features), F(min_leaf), F(max_depth), F(criterion),
+               F(splitter), F(max_bins), F(voting), F(sampling), F(sample_positives),
+               F(sample_negatives), F(replace));
+ROCWOOD_RECORD(DecisionOptions, F(max_far), F(max_miss), F(cost_miss), F(cost_false_alarm),
+               F(threshold), F(confidence), F(holdout), F(prevalence));
+ROCWOOD_RECORD(TrainOptions, F(forest), F(decision), F(unlabeled), F(oob), F(importance), F(seed));
 
 #undef F
 #undef ROCWOOD_RECORD

@@ -23,6 +23,10 @@ constexpr bool kIsList = false;
 template <class T>
 constexpr bool kIsList<std::vector<T>> = true;
 template <class T>
+constexpr bool kIsVariant = false;
+template <class... T>
+constexpr bool kIsVariant<std::variant<T...>> = true;
+template <class T>
 constexpr bool kIsScalar = std::is_arithmetic_v<T> || std::is_same_v<T, std::string>;
 
 template <class Struct, class Visit>
@@ -42,6 +46,8 @@ Json write_value(const T& value) {
     return kNames<T>.at(static_cast<std::size_t>(value));
   } else if constexpr (kIsOptional<T>) {
     return value ? write_value(*value) : Json();
+  } else if constexpr (kIsVariant<T>) {
+    return std::visit([](const auto& held) { return write_value(held); }, value);
   } else if constexpr (kIsList<T>) {
     Json::array_t items;
     items.reserve(value.size());
@@ -63,6 +69,7 @@ template <class T>
 bool holds_scalar(const Json& json) {
   if constexpr (std::is_same_v<T, bool>) return json.is_boolean();
   if constexpr (std::is_same_v<T, std::uint64_t>) return json.is_number_unsigned();
+  if constexpr (std::is_same_v<T, std::int64_t>) return json.is_number_integer();
   if constexpr (std::is_same_v<T, std::string>) return json.is_string();
   return json.is_number() && std::isfinite(json.get<double>());
 }
@@ -80,6 +87,12 @@ void read_value(const Json& json, const char* name, T& value) {
     value = static_cast<T>(found - kNames<T>.begin());
   } else if constexpr (kIsOptional<T>) {
     if (!json.is_null()) read_value(json, name, value.emplace());
+  } else if constexpr (kIsVariant<T>) {
+    // A count, a share, or a name for the first alternative.
+    if (json.is_number_integer())
+      return read_value(json, name, value.template emplace<std::int64_t>());
+    if (json.is_number()) return read_value(json, name, value.template emplace<double>());
+    read_value(json, name, value.template emplace<0>());
   } else if constexpr (kIsList<T>) {
     expect(json.is_array(), name);
     for (const Json& item : json) read_value(item, name, value.emplace_back());
@@ -179,6 +192,22 @@ nlohmann::json to_record(const Summary& summary) { return record::write_value(su
 
 nlohmann::json to_record(const Calibration& calibration) {
   return record::write_value(calibration);
+}
+
+nlohmann::json to_record(const Schema& schema) { return record::write_value(schema); }
+
+nlohmann::json to_record(const TrainOptions& options) { return record::write_value(options); }
+
+Schema schema_from_record(const nlohmann::json& record) {
+  Schema schema;
+  record::read_value(record, "schema", schema);
+  return schema;
+}
+
+TrainOptions options_from_record(const nlohmann::json& record) {
+  TrainOptions options;
+  record::read_value(record, "options", options);
+  return options;
 }
 
 Summary summary_from_record(const nlohmann::json& record) {

@@ -1,0 +1,56 @@
+#include "rocwood/model.hpp"
+
+#include <utility>
+
+#include "model/labelled_rows.hpp"
+#include "model/matching.hpp"
+#include "model/parts.hpp"
+#include "stats/analysis.hpp"
+
+namespace rocwood {
+
+Model::Model(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
+
+double Model::probability(double score) const { return parts_->calibration.probability(score); }
+double Model::threshold() const { return parts_->summary.decision.threshold; }
+const Schema& Model::schema() const { return parts_->schema; }
+const TrainOptions& Model::options() const { return parts_->options; }
+const Summary& Model::summary() const { return parts_->summary; }
+
+std::vector<double> Model::score(const Table& table, const Control& control,
+                                 Surprises* surprises) const {
+  Job job(control);
+  MatchedColumns columns(*parts_, table);
+  std::vector<double> scores = score_rows(parts_->forest, columns.inputs(), table.rows(), job);
+  if (surprises != nullptr) columns.add_to(*surprises);
+  return scores;
+}
+
+void complete_summary(Summary& summary, const Schema& schema, std::span<const std::string> notes,
+                      std::span<const std::string> warnings) {
+  summary.features = schema.features.size();
+  summary.negative.label = schema.classes.negative;
+  summary.positive.label = schema.classes.positive;
+  summary.notes.insert(summary.notes.begin(), notes.begin(), notes.end());
+  summary.warnings.insert(summary.warnings.begin(), warnings.begin(), warnings.end());
+}
+
+Summary evaluate(const Model& model, const Dataset& data, const Control& control) {
+  Job job(control);
+  const Model::Parts& parts = model.parts();
+  const LabelledRows rows(data);
+  MatchedColumns columns(parts, data.features);
+  const VoteMoments votes = tally_rows(parts.forest, columns.inputs(), rows.labels, job).moments();
+  Summary summary = analyse_new_rows(votes, rows.view(), parts.summary, parts.calibration,
+                                     !rows.weights.empty(), job);
+  complete_summary(summary, parts.schema, data.notes, data.warnings);
+
+  Surprises surprises;
+  columns.add_to(surprises);
+  if (std::string warning = surprises.warning(parts.schema); !warning.empty()) {
+    summary.warnings.push_back(std::move(warning));
+  }
+  return summary;
+}
+
+}  // namespace rocwood

@@ -1,0 +1,121 @@
+#include "model/model_file.hpp"
+
+#include <fmt/core.h>
+#include <zlib.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "model/bytes.hpp"
+#include "model/forest_bytes.hpp"
+#include "model/header_bytes.hpp"
+
+namespace rocwood {
+namespace {
+
+/// As in PNG, the line ends and the high bit show a transfer in text mode.
+constexpr std::string_view kSignature = "\x89ROCWOOD\r\n\x1a\n";
+constexpr std::size_t kNameBytes = 8;
+constexpr std::size_t kVersionBytes = 4;
+constexpr std::size_t kLengthBytes = 8;
+constexpr std::size_t kChecksumBytes = 4;
+constexpr std::size_t kFrameBytes =
+    kSignature.size() + kVersionBytes + kLengthBytes + kChecksumBytes;
+
+std::uint32_t checksum(std::string_view bytes) {
+  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
+[[noreturn]] void refuse_damaged(std::string_view source, std::string_view how) {
+  throw DataError(fmt::format("{} is damaged: {}. Copy it again, or train the model again",
+                              printable(source), how));
+}
+
+}  // namespace
+
+std::string frame_model(std::string_view body) {
+  std::string bytes(kSignature);
+  bytes.reserve(body.size() + kFrameBytes);
+  put_fixed(bytes, kFormatVersion, kVersionBytes);
+  put_fixed(bytes, body.size(), kLengthBytes);
+  bytes += body;
+  put_fixed(bytes, checksum(bytes), kChecksumBytes);
+  return bytes;
+}
+
+std::string_view unframe_model(std::string_view bytes, std::string_view source) {
+  if (bytes.size() < kFrameBytes && kSignature.starts_with(bytes.substr(0, kSignature.size()))) {
+    refuse_damaged(source, bytes.empty() ? "it is empty" : "it is cut short");
+  }
+  if (!bytes.starts_with(kSignature.substr(0, kNameBytes))) {
+    throw DataError(fmt::format("{} is not a rocwood model; give a file that training wrote",
+                                printable(source)));
+  }
+  if (!bytes.starts_with(kSignature)) {
+    refuse_damaged(source, "its line ends were converted, as by a transfer in text mode");
+  }
+  ByteReader reader(bytes.substr(kSignature.size()));
+  const std::uint64_t version = reader.fixed(kVersionBytes);
+  const std::uint64_t length = reader.fixed(kLengthBytes);
+  if (version > kFormatVersion) {
+    throw DataError(fmt::format(
+        "{} has format version {}, which is newer than this rocwood's {}; upgrade rocwood",
+        printable(source), version, kFormatVersion));
+  }
+  if (length > bytes.size() - kFrameBytes) refuse_damaged(source, "it is cut short");
+  if (length < bytes.size() - kFrameBytes) refuse_damaged(source, "it has bytes past its end");
+  const std::string_view body = reader.take(length);
+  if (reader.fixed(kChecksumBytes) != checksum(bytes.substr(0, bytes.size() - kChecksumBytes))) {
+    refuse_damaged(source, "its checksum is wrong");
+  }
+  if (version == 0) refuse_damaged(source, "its format version is 0");
+  return body;
+}
+
+std::string Model::to_bytes() const {
+  const std::string header = header_bytes(*parts_);
+  std::string body;
+  put_varint(body, header.size());
+  body += header;
+  put_forest(body, parts_->forest);
+  return frame_model(body);
+}
+
+Model Model::from_bytes(std::string_view bytes, std::string_view source) {
+  ByteReader reader(unframe_model(bytes, source));
+  auto parts = std::make_shared<Parts>();
+  try {
+    read_header(reader.take(reader.count(1)), *parts);
+    parts->forest = read_forest(reader, parts->schema);
+    require_sound(reader.remaining() == 0, "it has bytes past its last tree");
+  } catch (const DataError& error) {
+    refuse_damaged(source, error.what());
+  }
+  return Model(std::move(parts));
+}
+
+void Model::save(const std::filesystem::path& path) const { write_file(path, to_bytes()); }
+
+Model Model::load(const std::filesystem::path& path) {
+  const auto close = [](std::FILE* file) { std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"));
+  std::string bytes;
+  // Reading stops at once in a file that is something else, which may be huge or endless.
+  while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0 &&
+         (bytes.empty() || bytes.starts_with(kSignature))) {
+    char chunk[1 << 16];
+    bytes.append(chunk, std::fread(chunk, 1, sizeof chunk, file.get()));
+  }
+  if (!file || std::ferror(file.get()) != 0) {
+    const std::string reason = std::generic_category().message(errno);
+    throw FileError(fmt::format("cannot read {}: {}. Give the path of a model that training wrote",
+                                printable(path.string()), reason));
+  }
+  return from_bytes(bytes, path.string());
+}
+
+}  // namespace rocwood

@@ -1,0 +1,25 @@
+// What a Model is made of.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "forest/forest.hpp"
+#include "rocwood/model.hpp"
+#include "stats/calibration.hpp"
+
+namespace rocwood {
+
+struct Model::Parts {
+  Schema schema;
+  TrainOptions options;
+  Summary summary;
+  Calibration calibration;
+  Forest forest;
+};
+
+/// Adds what the statistics cannot know: the features, the classes' names, and remarks on the rows.
+void complete_summary(Summary& summary, const Schema& schema, std::span<const std::string> notes,
+                      std::span<const std::string> warnings);
+
+}  // namespace rocwood

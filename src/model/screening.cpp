@@ -1,0 +1,109 @@
+#include "model/screening.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <optional>
+#include <string_view>
+#include <unordered_set>
+
+#include "base/text.hpp"
+#include "rocwood/error.hpp"
+
+namespace rocwood {
+namespace {
+
+/// In a shorter table, these patterns arise by chance.
+constexpr std::size_t kFewestRowsToJudge = 10;
+
+constexpr double kNoValue = std::numeric_limits<double>::quiet_NaN();
+
+/// Categories that are mostly there and never repeat.
+bool is_identifier(const Column& column) {
+  if (!column.is_categorical() || 2 * column.levels().size() <= column.rows()) return false;
+  std::vector<bool> seen(column.levels().size());
+  std::size_t present = 0;
+  for (const std::int32_t index : column.indexes()) {
+    if (index < 0) continue;
+    if (seen[index]) return false;
+    seen[index] = true;
+    ++present;
+  }
+  return 2 * present > column.rows();
+}
+
+/// Numbers that go up by one with each row of the source.
+bool is_row_counter(const Column& column, std::span<const std::uint32_t> source_rows) {
+  if (column.is_categorical()) return false;
+  for (std::size_t row = 1; row < column.rows(); ++row) {
+    const double step = source_rows.empty() ? 1 : source_rows[row] - source_rows[row - 1];
+    if (column.number(row) - column.number(row - 1) != step) return false;
+  }
+  return true;
+}
+
+/// One value for all positives and another for all negatives.
+bool is_label_copy(const Column& column, std::span<const std::uint8_t> labels) {
+  std::array<std::optional<double>, 2> values;
+  for (std::size_t row = 0; row < column.rows(); ++row) {
+    const double value = column.is_categorical() ? column.indexes()[row] : column.number(row);
+    std::optional<double>& expected = values[labels[row]];
+    if (!expected) expected = value;
+    if (value != *expected || values[0] == values[1]) return false;
+  }
+  return true;
+}
+
+std::vector<std::string> column_names(const Table& table) {
+  std::vector<std::string> names;
+  names.reserve(table.columns().size());
+  std::unordered_set<std::string_view> taken;
+  for (const Column& column : table.columns()) {
+    names.push_back(column.name().empty() ? "x" + std::to_string(names.size()) : column.name());
+    if (!taken.insert(names.back()).second) {
+      throw DataError(fmt::format("two columns are named {}; rename one", quote(names.back())));
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+ScreenedColumns screen_columns(const Dataset& data, Job& job) {
+  ScreenedColumns screened;
+  screened.names = column_names(data.features);
+  std::vector<Column> columns = data.features.columns();
+  std::vector<std::string> identifiers;
+  std::vector<std::string> counters;
+  std::vector<std::string> copies;
+  for (std::size_t i = 0; i < columns.size() && data.features.rows() >= kFewestRowsToJudge; ++i) {
+    job.check();
+    if (is_identifier(columns[i])) {
+      identifiers.push_back(screened.names[i]);
+      columns[i] = Column::view(screened.names[i], &kNoValue, columns[i].rows(), 0);
+    } else if (is_row_counter(columns[i], data.source_rows)) {
+      counters.push_back(screened.names[i]);
+    } else if (is_label_copy(columns[i], data.labels)) {
+      copies.push_back(screened.names[i]);
+    }
+  }
+  const auto warn = [&](const std::vector<std::string>& names, std::string_view what) {
+    if (names.empty()) return;
+    screened.warnings.push_back(fmt::format("{} {}: {}", names.size() == 1 ? "Column" : "Columns",
+                                            quote_list(names), what));
+  };
+  warn(identifiers, "left out, since no value repeats, as in an identifier.");
+  warn(counters,
+       "counts the rows, so the model may learn their order. Leave it out with --ignore unless "
+       "that is meant.");
+  warn(copies,
+       "a copy of the label, which makes every figure look perfect. Leave it out with --ignore.");
+  screened.kept = columns.size() - identifiers.size();
+  screened.table = Table(std::move(columns));
+  return screened;
+}
+
+}  // namespace rocwood

@@ -1,0 +1,98 @@
+#include <cmath>
+#include <memory>
+#include <numeric>
+#include <utility>
+
+#include "forest/importance.hpp"
+#include "model/parts.hpp"
+#include "model/training_set.hpp"
+#include "rocwood/error.hpp"
+#include "stats/analysis.hpp"
+
+namespace rocwood {
+namespace {
+
+ForestFacts describe_forest(const ForestRecipe& recipe, const TrainOptions& options,
+                            const GrowthSums& sums) {
+  const bool per_class = recipe.sampling == Sampling::kPerClass;
+  const auto trees = static_cast<double>(recipe.plan.trees);
+  return {.trees = recipe.plan.trees,
+          .max_features = recipe.plan.tree.split.max_features,
+          .sampling = recipe.sampling,
+          .sample_positives = per_class ? recipe.sampler.sample_sizes()[1] : 0,
+          .sample_negatives = per_class ? recipe.sampler.sample_sizes()[0] : 0,
+          .replace = !per_class || options.forest.replace,
+          .voting = options.forest.voting,
+          .mean_leaves = static_cast<double>(sums.leaves) / trees,
+          .mean_depth = static_cast<double>(sums.deepest_levels) / trees,
+          .seed = options.seed,
+          .weighted = !recipe.sampler.rows().weights.empty()};
+}
+
+std::vector<Importance> measure_importances(const TrainingSet& set, const ForestRecipe& recipe,
+                                            const GrownTrees& grown, bool permute, Job& job) {
+  const std::vector<std::uint64_t>& falls = grown.sums.impurity_falls;
+  const auto all = static_cast<double>(std::accumulate(falls.begin(), falls.end(), 0ULL));
+  std::vector<Importance> importances(falls.size());
+  for (std::size_t i = 0; i < falls.size(); ++i) {
+    importances[i].feature = set.schema.features[i].name;
+    importances[i].impurity = all > 0 ? static_cast<double>(falls[i]) / all : 0;
+  }
+  if (!permute) return importances;
+  const auto drops = strength_drops(set.table, recipe.sampler, recipe.plan, grown, job);
+  for (std::size_t i = 0; i < falls.size(); ++i) {
+    if (!std::isnan(drops[i][0])) importances[i].negative_strength_drop = drops[i][0];
+    if (!std::isnan(drops[i][1])) importances[i].positive_strength_drop = drops[i][1];
+  }
+  return importances;
+}
+
+}  // namespace
+
+void validate(const TrainOptions& options) {
+  validate(options.forest);
+  validate(options.decision, options.oob);
+  if (options.importance && !options.oob) {
+    throw OptionError("--importance is measured out of bag; leave out --no-oob");
+  }
+  if (options.forest.replace &&
+      resolve_sampling(options.forest, options.unlabeled) != Sampling::kPerClass) {
+    throw OptionError(
+        "--replace is for per-class draws, and the bootstrap always replaces; add --sampling "
+        "per-class or leave it out");
+  }
+}
+
+Training train_on(const TrainingSet& set, const TrainOptions& options, Job& job) {
+  const ForestRecipe recipe(set, options);
+  GrownTrees grown = grow_trees(set.table, recipe.sampler, recipe.plan, job);
+  std::vector<Importance> importances =
+      measure_importances(set, recipe, grown, options.importance, job);
+
+  const AnalysisOptions how = {
+      .source = options.oob ? ScoreSource::kOutOfBag : ScoreSource::kHeldOut,
+      .decision = options.decision,
+      .unlabeled = options.unlabeled,
+      .seed = options.seed,
+      .forest = describe_forest(recipe, options, grown.sums)};
+  VoteMoments votes = std::exchange(grown.tally, {}).moments();
+  Analysis analysis = recipe.plan.scored == ScoredRowKind::kNone
+                          ? Analysis{analyse_unscored(set.rows.view(), how), {}}
+                          : analyse(votes, set.rows.view(), how, job);
+  complete_summary(analysis.summary, set.schema, set.notes, set.warnings);
+  analysis.summary.importances = std::move(importances);
+
+  auto parts = std::make_shared<Model::Parts>(Model::Parts{
+      set.schema, options, std::move(analysis.summary), std::move(analysis.calibration),
+      make_forest(set.table.features(), std::move(grown.trees), job)});
+  return {Model(std::move(parts)), std::move(votes.scores)};
+}
+
+Training train(Dataset data, const TrainOptions& options, const Control& control) {
+  validate(options);
+  Job job(control);
+  const TrainingSet set = prepare_training_set(std::move(data), options, job);
+  return train_on(set, options, job);
+}
+
+}  // namespace rocwood

@@ -1,0 +1,84 @@
+#include "model/training_set.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "model/screening.hpp"
+#include "rocwood/error.hpp"
+#include "stats/analysis.hpp"
+
+namespace rocwood {
+namespace {
+
+/// Marks the rows that no tree may draw, or none if there are none.
+std::vector<std::uint8_t> undrawable_rows(const LabelledRows& rows) {
+  if (rows.weights.empty()) return rows.held_out;
+  std::vector<std::uint8_t> marks = rows.held_out;
+  marks.resize(rows.labels.size());
+  for (std::size_t row = 0; row < marks.size(); ++row) {
+    if (rows.labels[row] == kLeftOut) marks[row] = 1;
+  }
+  return marks;
+}
+
+Schema make_schema(const Dataset& data, std::vector<std::string> names, const CodedTable& table) {
+  Schema schema = {.features = {},
+                   .classes = data.classes,
+                   .label_column = data.label_column,
+                   .groups_column = data.groups_column,
+                   .conventions = data.conventions};
+  schema.features.reserve(names.size());
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const CodedFeature& coded = table.features()[i];
+    schema.features.push_back({std::move(names[i]), data.features.columns()[i].is_categorical(),
+                               coded.levels, !coded.is_constant()});
+  }
+  return schema;
+}
+
+ScoredRowKind scored_rows_of(const TrainingRows& rows, const TrainOptions& options) {
+  if (options.oob) return ScoredRowKind::kOutOfBag;
+  return rows.held_out.empty() ? ScoredRowKind::kNone : ScoredRowKind::kHeldOut;
+}
+
+}  // namespace
+
+TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job& job) {
+  LabelledRows rows(data);
+  rows.require_both_classes();
+  if (options.decision.holdout) {
+    rows.held_out = choose_held_out(rows.view(), *options.decision.holdout, options.seed);
+  }
+  require_enough_rows(rows.view(), options.decision);
+
+  ScreenedColumns screened = screen_columns(data, job);
+  CodedTable table(screened.table, options.forest.max_bins, undrawable_rows(rows), job);
+  Schema schema = make_schema(data, std::move(screened.names), table);
+  if (std::none_of(schema.features.begin(), schema.features.end(),
+                   [](const Feature& feature) { return feature.used; })) {
+    throw DataError(fmt::format(
+        "all features are constant{}, so there is nothing to learn from; check the columns and "
+        "--ignore",
+        screened.kept < schema.features.size() ? " or identifiers" : ""));
+  }
+  data.features = {};
+  data.warnings.insert(data.warnings.end(), screened.warnings.begin(), screened.warnings.end());
+  return {std::move(rows), std::move(table),      std::move(schema),
+          screened.kept,   std::move(data.notes), std::move(data.warnings)};
+}
+
+ForestRecipe::ForestRecipe(const TrainingSet& set, const TrainOptions& options)
+    : ForestRecipe(set, set.rows.view(), options) {}
+
+ForestRecipe::ForestRecipe(const TrainingSet& set, const TrainingRows& rows,
+                           const TrainOptions& options)
+    : sampling(resolve_sampling(options.forest, options.unlabeled)),
+      sampler(rows, options.forest, sampling, options.oob, options.seed),
+      plan{.tree = resolve_tree_options(options.forest, set.features),
+           .trees = static_cast<std::uint64_t>(options.forest.trees),
+           .seed = options.seed,
+           .scored = scored_rows_of(rows, options)} {}
+
+}  // namespace rocwood

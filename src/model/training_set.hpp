@@ -1,0 +1,43 @@
+// A dataset made ready once for any number of forests: checked, screened and coded.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/job.hpp"
+#include "data/coded_table.hpp"
+#include "forest/grow.hpp"
+#include "model/labelled_rows.hpp"
+#include "rocwood/model.hpp"
+
+namespace rocwood {
+
+struct TrainingSet {
+  LabelledRows rows;
+  CodedTable table;
+  Schema schema;
+  std::size_t features;  ///< Those not left out, of which --max-features is a part.
+  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
+};
+
+/// Of the options, it reads the bins, the decision and the seed. It refuses what the data cannot
+/// satisfy before the long work. The dataset's memory goes before this returns.
+TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job& job);
+
+/// One forest's options, resolved for a training set that must outlive it.
+struct ForestRecipe {
+  ForestRecipe(const TrainingSet& set, const TrainOptions& options);
+  /// For other labels or held-out rows than the set's own.
+  ForestRecipe(const TrainingSet& set, const TrainingRows& rows, const TrainOptions& options);
+
+  Sampling sampling;
+  Sampler sampler;
+  GrowthPlan plan;
+};
+
+/// All of train() after the preparation.
+Training train_on(const TrainingSet& set, const TrainOptions& options, Job& job);
+
+}  // namespace rocwood
