@@ -1,9 +1,10 @@
-// Results as text for people and as JSON for programs.
+// Results as text and HTML for people, and as JSON for programs.
 #pragma once
 
 #include <cstddef>
 #include <string>
 
+#include "rocwood/study.hpp"
 #include "rocwood/summary.hpp"
 #include "rocwood/table.hpp"
 
@@ -17,9 +18,25 @@ struct TextOptions {
 /// Safe for a terminal. The wording may change in any version, so programs should read the JSON.
 std::string to_text(const Summary& summary, const TextOptions& options = {});
 std::string to_text(const Schema& schema, const TextOptions& options = {});
+std::string to_text(const SplitDimensionStudy& study, const TextOptions& options = {});
+std::string to_text(const ClassSamplingStudy& study, const TextOptions& options = {});
+std::string to_text(const OneSidedNoiseStudy& study, const TextOptions& options = {});
 
 /// One object, in ASCII, as docs/json.md describes. A model's schema adds the key "schema".
 std::string to_json(const Summary& summary);
 std::string to_json(const Summary& summary, const Schema& schema);
+std::string to_json(const SplitDimensionStudy& study);
+std::string to_json(const ClassSamplingStudy& study);
+std::string to_json(const OneSidedNoiseStudy& study);
+
+struct HtmlOptions {
+  std::string subject = {};  ///< What the report is about, such as a file's name, for its title.
+};
+
+/// One page in UTF-8 that needs no other file and no network. Its look may change in any version.
+std::string to_html(const Summary& summary, const HtmlOptions& options = {});
+std::string to_html(const SplitDimensionStudy& study, const HtmlOptions& options = {});
+std::string to_html(const ClassSamplingStudy& study, const HtmlOptions& options = {});
+std::string to_html(const OneSidedNoiseStudy& study, const HtmlOptions& options = {});
 
 }  // namespace rocwood

@@ -8,6 +8,7 @@
 #include "rocwood/options.hpp"
 #include "rocwood/read.hpp"
 #include "rocwood/report.hpp"
+#include "rocwood/study.hpp"
 #include "rocwood/summary.hpp"
 #include "rocwood/table.hpp"
 #include "rocwood/version.hpp"
