@@ -24,3 +24,7 @@ rocwood_tests(forest rocwood_forest)
 rocwood_tests(model rocwood_model)
 rocwood_tests(study rocwood_study)
 rocwood_tests(report rocwood_report rocwood_study)
+
+# `make test-install` builds the example as a user would. This shows it to clang-tidy.
+add_library(example OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/library/screen.cpp)
+target_link_libraries(example PRIVATE rocwood_flags)

@@ -1,0 +1,40 @@
+// A command and its flags as plain values. Only parse.cpp knows the parser behind them.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rocwood::cli {
+
+/// Stores a flag's text. If it cannot, it throws OptionError with what to give instead.
+using Setter = std::function<void(const std::string&)>;
+
+/// With several values, `set` takes each in turn.
+struct Flag {
+  std::string names;  ///< "--trees" or "-o,--output"; or "DATA" for a required positional.
+  std::string value;  ///< What help calls its value, such as "N". Empty for a switch.
+  std::string help;
+  Setter set;
+};
+
+struct Section {
+  std::string title;
+  std::vector<Flag> flags;
+
+  /// For a command that takes only some of a shared section.
+  [[nodiscard]] Section without(const std::vector<std::string_view>& names) const;
+  [[nodiscard]] Section only(const std::vector<std::string_view>& names) const;
+};
+
+struct Command {
+  std::string name;
+  std::string purpose;
+  std::vector<std::string> examples = {};  ///< Without the program's name.
+  std::vector<Section> sections = {};
+  std::function<void()> run = {};      ///< It keeps alive what the flags write to.
+  std::vector<Command> commands = {};  ///< In place of `run`.
+};
+
+}  // namespace rocwood::cli

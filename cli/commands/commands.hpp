@@ -1,0 +1,26 @@
+// The commands, one to a file. run.cpp lists them.
+#pragma once
+
+#include <string>
+
+#include "cli/command.hpp"
+#include "cli/values.hpp"
+
+namespace rocwood::cli {
+
+Command train_command();
+Command predict_command();
+Command evaluate_command();
+Command inspect_command();
+Command diagnose_command();
+
+inline Flag data_argument(std::string& path) {
+  return {"DATA", "", "A table: CSV, ARFF or LIBSVM, plain or gzipped; - is stdin",
+          store(path, some_text)};
+}
+
+inline Flag model_argument(std::string& path) {
+  return {"MODEL", "", "A file from rocwood train -o; - is stdin", store(path, some_text)};
+}
+
+}  // namespace rocwood::cli

@@ -1,0 +1,60 @@
+// The files that one command reads and writes. The path "-" is stdin or stdout.
+#pragma once
+
+#include <list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/signals.hpp"
+#include "rocwood/model.hpp"
+
+namespace rocwood::cli {
+
+inline constexpr std::string_view kStandardStream = "-";
+
+/// Standard output, or a file that appears only when it is committed.
+class Output {
+ public:
+  explicit Output(std::string path) : path_(std::move(path)) {}
+
+  /// False once the reader of standard output has gone.
+  bool write(std::string_view bytes);
+  void commit();
+
+  [[nodiscard]] bool is_standard() const { return path_ == kStandardStream; }
+  [[nodiscard]] bool is_terminal() const;
+
+ private:
+  std::string path_;
+  std::optional<GuardedFile> file_;  // opened at the first write, after the long work
+};
+
+/// Finds before any long work what would spoil its end: an output that cannot be written, or that
+/// is an input or another output.
+class Files {
+ public:
+  explicit Files(const std::vector<std::string>& inputs);
+
+  /// Null for an empty path. `flag` names the output in errors.
+  Output* output(std::string_view flag, std::string path);
+
+  [[nodiscard]] bool uses_standard_output() const;
+
+  /// Puts every output in place.
+  void commit();
+
+ private:
+  struct Claim {
+    std::string identity;
+    std::string role;
+  };
+
+  std::vector<Claim> claims_;
+  std::list<Output> outputs_;
+};
+
+Model load_model(const std::string& path);
+
+}  // namespace rocwood::cli

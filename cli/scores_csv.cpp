@@ -1,0 +1,89 @@
+#include "cli/scores_csv.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <utility>
+
+#include "base/text.hpp"
+
+namespace rocwood::cli {
+namespace {
+
+constexpr std::size_t kFlushSize = 1 << 20;
+constexpr std::array<std::string_view, 3> kScoreColumns = {"score", "probability", "prediction"};
+
+/// Whether what follows a sign is a number in some locale, such as 1,234.5, 1e-3 or 5%.
+bool is_unsigned_number(std::string_view text) {
+  if (text.ends_with('%')) text.remove_suffix(1);
+  const std::size_t end = std::min(text.find_first_not_of("0123456789.,"), text.size());
+  if (text.substr(0, end).find_first_not_of(".,") == std::string_view::npos) return false;
+  text.remove_prefix(end);
+  if (text.empty()) return true;
+  if (text[0] != 'e' && text[0] != 'E') return false;
+  text.remove_prefix(text.size() > 1 && (text[1] == '-' || text[1] == '+') ? 2 : 1);
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+bool could_be_formula(std::string_view text) {
+  if (text.starts_with('\t') || text.starts_with('\r')) return true;
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+  if (text.starts_with('=') || text.starts_with('@')) return true;
+  const bool has_sign = text.starts_with('+') || text.starts_with('-');
+  return has_sign && text.size() > 1 && !is_unsigned_number(text.substr(1));
+}
+
+}  // namespace
+
+ScoresCsv::ScoresCsv(Output& output, Model model, const std::vector<std::string>& leading_columns)
+    : output_(output),
+      model_(std::move(model)),
+      terminal_(output.is_terminal()),
+      positive_(safe_cell(model_.schema().classes.positive)),
+      negative_(safe_cell(model_.schema().classes.negative)) {
+  for (const std::string& name : leading_columns) {
+    const bool ours = std::count(kScoreColumns.begin(), kScoreColumns.end(), name) > 0;
+    cell(ours ? "input_" + name : name);
+  }
+  for (const std::string_view name : kScoreColumns) cell(name);
+  pending_.back() = '\n';
+}
+
+void ScoresCsv::cell(std::string_view text) { pending_.append(safe_cell(text)).push_back(','); }
+
+void ScoresCsv::end_row(double score) {
+  const bool scored = !std::isnan(score);
+  number(score);
+  number(scored ? model_.probability(score) : score);
+  if (scored) pending_ += model_.flags(score) ? positive_ : negative_;
+  pending_ += '\n';
+  if (pending_.size() >= kFlushSize) flush();
+}
+
+bool ScoresCsv::flush() {
+  const bool read = output_.write(pending_);
+  pending_.clear();
+  return read;
+}
+
+std::string ScoresCsv::safe_cell(std::string_view text) const {
+  std::string plain = terminal_ ? printable(text) : std::string(text);
+  if (could_be_formula(plain)) plain.insert(0, 1, '\'');
+  // Some spreadsheets also split at semicolons and tabs.
+  if (plain.find_first_of(",\"\r\n;\t") == std::string::npos) return plain;
+  std::string quoted = "\"";
+  for (const char letter : plain) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
+
+void ScoresCsv::number(double value) {
+  if (!std::isnan(value)) {
+    std::array<char, 32> digits = {};
+    const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr;
+    pending_.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
+  }
+  pending_ += ',';
+}
+
+}  // namespace rocwood::cli
