@@ -12,8 +12,8 @@ namespace rocwood::reading {
 /// allocates nothing per entry, and keeps its memory when cleared.
 class Dictionary {
  public:
-  /// The number of `text`. If it is new, `line` is kept as where it first stood.
-  std::int32_t add(std::string_view text, std::uint64_t line);
+  /// The number of `field`. If it is new, `line` is kept as where it first stood.
+  std::int32_t add(std::string_view field, std::uint64_t line);
 
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   [[nodiscard]] std::uint64_t first_line(std::size_t index) const { return entries_[index].line; }
@@ -24,13 +24,23 @@ class Dictionary {
   void clear();
 
  private:
+  /// With its length, all of a text of up to 16 bytes.
+  struct Ends {
+    std::uint64_t first;
+    std::uint64_t last;
+
+    bool operator==(const Ends&) const = default;
+  };
+
   struct Entry {
+    Ends ends;
     std::uint64_t offset;
     std::uint64_t line;
     std::uint32_t length;
     std::uint32_t hash;
   };
 
+  static Ends ends_of(std::string_view field);
   void grow();
 
   std::string bytes_;

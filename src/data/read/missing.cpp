@@ -35,6 +35,7 @@ bool Missing::among_text(std::string_view cell) const {
 }
 
 bool Missing::among_numbers(std::string_view cell) const {
+  if (!given_ && !cell.empty() && is_digit(cell.back())) return false;  // the commonest case
   return among_text(cell) || (!given_ && is_any_word(cell, kMissingAmongNumbers));
 }
 

@@ -94,10 +94,19 @@ class ChunkParser {
     if (form.kind != Kind::kNumber || form.weight || form.decimal == dialect_.delimiter)
       return false;
     const std::string_view rest = scanner_.rest();
-    const auto [end, error] = fast_float::from_chars_advanced(
-        rest.data(), rest.data() + rest.size(), numbers_[slot.index],
-        fast_float::parse_options(fast_float::chars_format::general, form.decimal));
-    if (error != std::errc() || (*end != dialect_.delimiter && !is_line_end(*end))) return false;
+    double& value = numbers_[slot.index];
+    const auto ends_field = [&](const char* at) {
+      return *at == dialect_.delimiter || is_line_end(*at);
+    };
+    const char* end =
+        rest.size() >= kShortNumberBytes ? short_number(rest.data(), form.decimal, value) : nullptr;
+    if (end == nullptr || !ends_field(end)) {
+      const auto result = fast_float::from_chars_advanced(
+          rest.data(), rest.data() + rest.size(), value,
+          fast_float::parse_options(fast_float::chars_format::general, form.decimal));
+      if (result.ec != std::errc() || !ends_field(result.ptr)) return false;
+      end = result.ptr;
+    }
     scanner_.move_to(end);
     return true;
   }

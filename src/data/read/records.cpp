@@ -22,6 +22,39 @@ std::size_t closing_quote(std::string_view text, std::size_t opening) {
   return at;
 }
 
+/// Just after the last line end in [from, end), or 0.
+std::size_t last_line_start(std::string_view text, std::size_t from, std::size_t end) {
+  while (end > from && !is_line_end(text[end - 1])) --end;
+  return end > from ? end : 0;
+}
+
+/// Just after the last line end outside quotes, or 0. `from` must be outside quotes.
+std::size_t last_record_start(std::string_view text, std::size_t from, const Dialect& dialect) {
+  std::size_t start = 0;
+  while (from < text.size()) {
+    std::size_t opening = text.find(dialect.quote, from);
+    while (opening < text.size() && !opens_field(text, opening, dialect)) {
+      opening = text.find(dialect.quote, opening + 1);
+    }
+    start = std::max(start, last_line_start(text, from, std::min(opening, text.size())));
+    if (opening >= text.size()) break;
+    from = std::min(closing_quote(text, opening), text.size()) + 1;
+  }
+  return start;
+}
+
+/// A lone quote that cannot open a field either closes one or is plain text. Either way, what
+/// follows it is outside quotes. Gives 0 if there is no such quote.
+std::size_t last_point_outside_quotes(std::string_view text, const Dialect& dialect) {
+  const char mark = dialect.quote;
+  if (text.find(mark) == std::string_view::npos) return 0;
+  for (std::size_t after = text.size() - 1; after >= 2; --after) {
+    const bool is_lone = text[after - 1] == mark && text[after - 2] != mark && text[after] != mark;
+    if (is_lone && !opens_field(text, after - 1, dialect)) return after;
+  }
+  return 0;
+}
+
 char unescaped(char c) { return c == 'n' ? '\n' : c == 't' ? '\t' : c == 'r' ? '\r' : c; }
 
 void replace_all(std::string& text, std::string_view from, char to) {
@@ -44,6 +77,7 @@ void Scanner::pass_quoted() {
   const std::uint64_t opened = line_;
   const char mark = *at_++;
   while (true) {
+    if (!dialect_.arff) pass_plain_bytes(mark);
     if (at_ == end_ || (dialect_.arff && line_ != opened)) {
       throw LineError(opened, fmt::format("a quote is never closed; {}", kQuoteRemedy));
     }
@@ -99,20 +133,12 @@ std::string cell_text(std::string_view field, const Dialect& dialect) {
 }
 
 std::size_t whole_records(std::string_view text, const Dialect& dialect) {
-  const bool has_quotes = !dialect.arff && dialect.quote != kNoQuote;
-  std::size_t whole = 0;
-  for (std::size_t from = 0; from < text.size();) {
-    std::size_t opening = has_quotes ? text.find(dialect.quote, from) : std::string_view::npos;
-    while (opening < text.size() && !opens_field(text, opening, dialect)) {
-      opening = text.find(dialect.quote, opening + 1);
-    }
-    std::size_t end = std::min(opening, text.size());
-    while (end > from && !is_line_end(text[end - 1])) --end;
-    if (end > from) whole = end;
-    if (opening >= text.size()) break;
-    from = std::min(closing_quote(text, opening), text.size()) + 1;
-  }
-  return whole;
+  if (dialect.arff || dialect.quote == kNoQuote) return last_line_start(text, 0, text.size());
+  // One thread cuts all the chunks, so it follows the quotes of only their last part if it can.
+  const std::size_t shortcut =
+      last_point_outside_quotes(text.substr(0, text.size() / 16 * 15), dialect);
+  const std::size_t whole = last_record_start(text, shortcut, dialect);
+  return whole > 0 || shortcut == 0 ? whole : last_record_start(text, 0, dialect);
 }
 
 std::size_t Record::filled() const {

@@ -2,14 +2,13 @@
 // A field is a cell as the file has it, with its quotes and padding.
 #pragma once
 
-#include <bit>
 #include <cstdint>
-#include <cstring>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "data/read/ascii.hpp"
+#include "data/read/eight_bytes.hpp"
 
 namespace rocwood::reading {
 
@@ -85,25 +84,15 @@ class Scanner {
     ++line_;
   }
 
-  /// Skips, eight at a time, bytes that are neither the delimiter nor a control character.
-  void pass_plain_words() {
-    constexpr std::uint64_t kOnes = 0x0101010101010101;
-    while (end_ - at_ >= 8) {
-      std::uint64_t word = 0;
-      std::memcpy(&word, at_, 8);
-      const std::uint64_t unlike = word ^ (kOnes * static_cast<unsigned char>(dialect_.delimiter));
-      const std::uint64_t stops =
-          (((unlike - kOnes) & ~unlike) | ((word - kOnes * ' ') & ~word)) & (kOnes * 0x80);
-      if (stops != 0) {
-        if (std::endian::native == std::endian::little) at_ += std::countr_zero(stops) / 8;
-        return;
-      }
-      at_ += 8;
+  /// Skips bytes that are neither `mark` nor a control character, short of the text's last few.
+  void pass_plain_bytes(char mark) {
+    for (int passed = 8; passed == 8 && end_ - at_ >= 8; at_ += passed) {
+      passed = bytes_before(load_word(at_), mark);
     }
   }
 
   void pass_unquoted() {
-    pass_plain_words();
+    pass_plain_bytes(dialect_.delimiter);
     while (!dialect_.is_delimiter(*at_) && !is_line_end(*at_)) ++at_;
   }
 

@@ -18,6 +18,24 @@ TEST(ReadCells, PlainNumbersKeepEveryBit) {
   EXPECT_EQ(read_fields(fields), expected);
 }
 
+TEST(ReadCells, ShortNumbersAgreeWithStrtod) {
+  Random random(3);
+  const auto digits = [&](int fewest) {
+    std::string text(fewest + static_cast<int>(random.uniform() * 10), '0');
+    for (char& digit : text) digit += static_cast<int>(random.uniform() * 10);
+    return text;
+  };
+  std::vector<std::string> fields;
+  for (int i = 0; i < 20'000; ++i) {
+    fields.push_back((i % 2 == 0 ? "" : "-") + digits(1) + (i % 3 == 0 ? "" : "." + digits(0)) +
+                     (i % 17 == 0 ? "e-3" : ""));
+  }
+  const Column column = read_text(table_of(fields)).features.columns()[0];
+  for (std::size_t row = 0; row < fields.size(); ++row) {
+    ASSERT_EQ(column.number(row), std::strtod(fields[row].c_str(), nullptr)) << fields[row];
+  }
+}
+
 TEST(ReadCells, DecoratedNumbersHaveThePlainValue) {
   EXPECT_EQ(read_fields({"+1", ".5", "1.", "1E3", "1,234.5", "12,34,567", "1'000", "1 000"}),
             "1|0.5|1|1000|1234.5|1234567|1000|1000");

@@ -6,6 +6,7 @@
 
 #include "base/limits.hpp"
 #include "data/read/reading.hpp"
+#include "data/read/records.hpp"
 
 namespace rocwood::test {
 namespace {
@@ -72,6 +73,28 @@ TEST(ReadStream, LimitsAreRefused) {
                  "64 MiB");
   const std::string spaces = gzipped(std::string((1 << 22) - 1, ' ') + "\n");
   EXPECT_REFUSED(read_text(gzipped(rows) + repeated(spaces, 100)), "500 times", "gunzip");
+}
+
+TEST(ReadStream, AChunkEndsWhereTheScannerEndsARecord) {
+  Random random(4);
+  int checked = 0;
+  for (int trial = 0; trial < 20'000; ++trial) {
+    std::string text(40, ' ');
+    for (char& c : text) c = "\"\",,\n aa"[static_cast<int>(random.uniform() * 8)];
+    const std::string closed = text + "\n";
+    std::size_t expected = 0;
+    try {
+      for (reading::Scanner scanner(closed, {}); !scanner.done();) {
+        expected = closed.size() - scanner.rest().size();
+        scanner.record();
+      }
+    } catch (const DataError& error) {
+      if (std::string_view(error.what()).find("never closed") == std::string_view::npos) continue;
+    }
+    ASSERT_EQ(reading::whole_records(text, {}), expected) << text;
+    ++checked;
+  }
+  EXPECT_GT(checked, 1000);
 }
 
 /// Several rounds of chunks, whose edges fall among quoted line ends and two-byte line ends.

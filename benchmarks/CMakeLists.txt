@@ -1,0 +1,2 @@
+add_executable(time_reading EXCLUDE_FROM_ALL time_reading.cpp)
+target_link_libraries(time_reading PRIVATE rocwood_data)
