@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "base/text.hpp"
 #include "cli/console.hpp"
@@ -63,12 +64,13 @@ class Parser {
   Parser(const Command& command, std::string path)
       : command_(command), path_(std::move(path)), app_(command.purpose, path_) {
     app_.allow_extras();
-    app_.set_help_flag("-h,--help", "Show this help")->group("Help");
-    app_.set_version_flag("--version", fmt::format("rocwood {}", version()), "Show the version")
-        ->group("Help");
+    app_.set_help_flag();  // so that it can be added last
     for (const Section& section : command.sections) {
       for (const Flag& flag : section.flags) add(flag)->group(section.title);
     }
+    app_.set_help_flag("-h,--help", "Show this help")->group("Help");
+    app_.set_version_flag("--version", fmt::format("rocwood {}", version()), "Show the version")
+        ->group("Help");
   }
 
   void run(const std::vector<std::string>& words) {
@@ -110,6 +112,11 @@ class Parser {
     } catch (const CLI::CallForVersion& asked) {
       print(fmt::format("{}\n", asked.what()));
     } catch (const CLI::ParseError& error) {
+      // A flag takes whatever word follows it, so only the last word can lack its value.
+      const CLI::Option* last = app_.get_option_no_throw(words.back());
+      if (last != nullptr && last->get_expected_min() > 0 && last->nonpositional()) {
+        refuse(fmt::format("{} needs a value ({}).", words.back(), last->get_option_text()));
+      }
       refuse(fmt::format("{}.", error.what()));
     }
     return false;
@@ -126,8 +133,14 @@ class Parser {
     }
     text += "\nExamples:\n";
     for (const std::string& example : command_.examples) text += "  rocwood " + example + "\n";
-    return text + formatter->make_positionals(&app_) +
-           formatter->make_groups(&app_, CLI::AppFormatMode::Normal);
+    text += formatter->make_positionals(&app_);
+    for (const std::string& group : app_.get_groups()) {
+      const auto options = std::as_const(app_).get_options([&](const CLI::Option* option) {
+        return option->get_group() == group && option->nonpositional();
+      });
+      if (!options.empty()) text += formatter->make_group(group, false, options);
+    }
+    return text;
   }
 
   [[nodiscard]] std::string usage() const {

@@ -83,7 +83,7 @@ void add_roc_bound(Page& page, const Diagnostics& diagnostics) {
 void add_unlabeled(Page& page, const Summary& summary, bool details) {
   if (!summary.unlabeled) return;
   const Unlabeled& unlabeled = *summary.unlabeled;
-  page.entry("Unlabeled", unlabeled_words(summary) + " " + unlabeled.assumptions);
+  page.entry("Assumed", unlabeled.assumptions);
   page.entry("Sampling", unlabeled.sampling_reason);
   std::string rows;
   for (std::size_t i = 0; i < unlabeled.likely_positives.size(); ++i) {
@@ -150,7 +150,7 @@ void add_importance(Page& page, const Summary& summary, bool details) {
   if (!leading.empty()) page.entry("Relies on", leading + ".");
 }
 
-void add_explanation(Page& page, const Summary& summary, bool details) {
+void add_bounds(Page& page, const Summary& summary, bool details) {
   if (details) {
     page.entry("Calibrated", calibration_words(summary));
     page.gap();
@@ -162,7 +162,6 @@ void add_explanation(Page& page, const Summary& summary, bool details) {
   }
   page.entry("Bounds", bound_words(summary));
   page.entry("Regions", region_words(summary));
-  page.entry("Advice", advice(summary));
 }
 
 }  // namespace
@@ -173,6 +172,7 @@ std::string to_text(const Summary& summary, const TextOptions& options) {
   page.paragraph(report::finding(summary));
   page.paragraph(report::promise_words(summary));
   page.paragraph(report::cost_words(summary));
+  page.paragraph(report::unlabeled_words(summary));
   page.gap();
   report::add_rates(page, summary);
   page.gap();
@@ -181,9 +181,12 @@ std::string to_text(const Summary& summary, const TextOptions& options) {
   page.entry("Forest", report::forest_words(summary));
   report::add_unlabeled(page, summary, options.details);
   report::add_importance(page, summary, options.details);
-  report::add_explanation(page, summary, options.details);
-  for (const std::string& note : summary.notes) page.entry("Note", note);
-  for (const std::string& warning : summary.warnings) page.entry("Warning", warning);
+  // The bounds take every label as true, so with unlabeled rows they give up their room.
+  if (options.details || !summary.unlabeled) report::add_bounds(page, summary, options.details);
+  page.entry("Advice", report::advice(summary));
+  for (const std::string& note : summary.notes) page.entry("Note", report::as_sentence(note));
+  for (const std::string& warning : summary.warnings)
+    page.entry("Warning", report::as_sentence(warning));
   return page.text();
 }
 

@@ -38,6 +38,18 @@ std::string_view region_meaning(Region region) {
   return region == Region::kII ? "between the classes' mean scores" : "few misses";
 }
 
+/// No option moves one correlation alone, or leaves strength as it was, so these ask for a trial.
+std::string options_to_try(Region region, const PartialAuc& partial) {
+  if (region == Region::kII) {
+    return "A smaller --max-features or --splitter random does that, but weakens each tree: keep "
+           "the change if the AUC rises.";
+  }
+  return fmt::format(
+      "Try other values of --max-features (smaller lowers both correlations), and unequal "
+      "--sample-positives and --sample-negatives. Keep a change if the AUC up to {} {} rises.",
+      given_percent(partial.width), region == Region::kI ? "false alarms" : "misses");
+}
+
 std::string rate_bound_words(std::string_view rate, const RateBound& bound) {
   if (bound.upper ? bound.value >= 1 : bound.value <= 0) {
     return fmt::format("the bound on {} is empty", rate);
@@ -158,8 +170,14 @@ std::string advice(const Summary& summary) {
   if (!decision.region) return {};
   const std::string place = fmt::format("The threshold is in region {} ({})",
                                         name(*decision.region), region_meaning(*decision.region));
-  if (decision.guideline) return fmt::format("{}. {}", place, decision.guideline->advice);
-  return place + ", which the ROC curve does not visit, so there is nothing to tune there.";
+  if (!decision.guideline) {
+    return place + ", which the ROC curve does not visit, so there is no advice for it.";
+  }
+  std::string words = fmt::format("{}. {}", place, decision.guideline->advice);
+  if (summary.source != ScoreSource::kVoteTable) {
+    words += " " + options_to_try(*decision.region, summary.partial_auc);
+  }
+  return words;
 }
 
 std::string region_words(const Summary& summary) {
@@ -205,6 +223,13 @@ std::string forest_words(const Summary& summary) {
   return fmt::format("{}, {} per split, {}, {} votes{}.", counted(forest.trees, "tree"),
                      counted(forest.max_features, "feature"), sample, name(forest.voting),
                      forest.weighted ? ", row weights" : "");
+}
+
+std::string as_sentence(std::string message) {
+  if (message.empty()) return message;
+  if (message[0] >= 'a' && message[0] <= 'z') message[0] += 'A' - 'a';
+  if (!message.ends_with('.') && !message.ends_with('?')) message += '.';
+  return message;
 }
 
 std::string calibration_words(const Summary& summary) {

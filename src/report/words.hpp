@@ -23,7 +23,7 @@ std::string unlabeled_words(const Summary& summary);
 /// The threshold, and the rule that set it.
 std::string threshold_words(const Summary& summary);
 
-/// The threshold's region, and the paper's table 2 for it.
+/// The threshold's region, and the paper's table 2 for it, with the options to try.
 std::string advice(const Summary& summary);
 
 /// Which scores each region spans, and whether the ROC curve visits it.
@@ -37,6 +37,9 @@ std::string data_words(const Summary& summary);
 
 /// How the trees were grown.
 std::string forest_words(const Summary& summary);
+
+/// A note or a warning, with a capital and a full stop.
+std::string as_sentence(std::string message);
 
 /// How far the probabilities can be trusted.
 std::string calibration_words(const Summary& summary);

@@ -68,7 +68,7 @@ def test_a_signal_while_waiting_for_input_leaves_no_file(model, new_payments, tm
         stdin=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
     ) as process:
-        process.stdin.write(header + b"\n")
+        process.stdin.write(header + b"\n" + body)  # more than a pipe holds, so reading has begun
         while not list(tmp_path.iterdir()):
             process.stdin.write(body)
         process.stdin.flush()

@@ -33,6 +33,18 @@ def test_the_summary_opens_with_the_finding_and_fits_one_screen(train):
     assert result.stderr == ""
 
 
+def test_unlabeled_rows_fit_one_screen_and_are_numbered_as_in_the_file(tmp_path):
+    rows = rows_of(make_table(tmp_path / "all.csv", "sightings", 2000).read_text())
+    table = write_rows(tmp_path / "some.csv", [rows[0] | {"recorded": 2}] * 9 + rows)
+    words = ["train", table, "--label=recorded", "--positive=1", "--negative=0", "--unlabeled"]
+    assert len(run(*words, "-o", tmp_path / "m").stdout.splitlines()) <= 32
+    result = summary(*words, "--oob-scores", tmp_path / "oob.csv")
+    scores = {int(row["row"]): row["score"] for row in rows_of((tmp_path / "oob.csv").read_text())}
+    likeliest = result["unlabeled"]["likely_positives"]
+    assert likeliest
+    assert all(float(scores[likely["row"]]) == likely["score"] for likely in likeliest)
+
+
 def test_details_give_every_feature_and_figure(train):
     text = run(*train, "--details", "--importance").stdout
     assert all(word in text for word in ["E_FAR", "debiased", "Brier", "new_device", "shuffled"])

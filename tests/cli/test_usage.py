@@ -46,7 +46,7 @@ def test_every_flag_is_in_the_manual(command):
         ("train x.csv --tres 5", "Did you mean --trees?"),
         ("train --max_far=0.1 x.csv", "Did you mean --max-far?"),
         ("train x.csv --ignore a b", "'b' was not expected"),
-        ("train x.csv --label", "--label"),
+        ("train x.csv --label", "--label needs a value (COL)"),
         ("train x.csv --label --json", "--label needs a value"),
         ("train x.csv --trees many", "--trees is 'many'; give a whole number"),
         ("train x.csv --trees 1.5", "give a whole number"),

@@ -100,6 +100,15 @@ TEST(Words, GiveNoAdviceForARegionThatIsNotVisited) {
   EXPECT_THAT(advice(summary), HasSubstr("does not visit"));
 }
 
+TEST(Words, NameOptionsOnlyForOurOwnForests) {
+  Summary summary = screening_summary();
+  EXPECT_THAT(advice(summary), HasSubstr("smaller --max-features"));
+  summary.decision.region = Region::kIII;
+  EXPECT_THAT(advice(summary), AllOf(HasSubstr("--sample-positives"), HasSubstr("5% misses")));
+  summary.source = ScoreSource::kVoteTable;
+  EXPECT_THAT(advice(summary), Not(HasSubstr("--")));
+}
+
 TEST(Words, SayWhenTheScoresAreNoUse) {
   Summary summary = screening_summary();
   EXPECT_THAT(finding(summary), Not(HasSubstr("chance")));
