@@ -225,7 +225,7 @@ struct Reliability {
 // ---- Unlabeled rows ----
 
 struct LikelyPositive {
-  std::uint64_t row = 0;  ///< Its index in the Dataset, from 0.
+  std::uint64_t row = 0;  ///< From 0: as in Dataset::source_rows, or else its index.
   double score = 0;
 };
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "model/source_rows.hpp"
 #include "model/vote_table.hpp"
 #include "rocwood/error.hpp"
 #include "stats/analysis.hpp"
@@ -77,6 +78,7 @@ Summary diagnose(const Dataset& votes, const DiagnoseOptions& options, const Con
                                     .seed = options.seed};
   Summary summary = analyse(table.moments, rows, analysis, job).summary;
   remark_on_votes(table, summary);
+  number_as_in_source(summary, votes.source_rows);
   summary.features = votes.features.columns().size();
   summary.positive.label = votes.classes.positive;
   summary.negative.label = votes.classes.negative;

@@ -5,6 +5,7 @@
 
 #include "forest/importance.hpp"
 #include "model/parts.hpp"
+#include "model/source_rows.hpp"
 #include "model/training_set.hpp"
 #include "rocwood/error.hpp"
 #include "stats/analysis.hpp"
@@ -80,6 +81,7 @@ Training train_on(const TrainingSet& set, const TrainOptions& options, Job& job)
                           ? Analysis{analyse_unscored(set.rows.view(), how), {}}
                           : analyse(votes, set.rows.view(), how, job);
   complete_summary(analysis.summary, set.schema, set.notes, set.warnings);
+  number_as_in_source(analysis.summary, set.source_rows);
   analysis.summary.importances = std::move(importances);
 
   auto parts = std::make_shared<Model::Parts>(Model::Parts{

@@ -65,8 +65,9 @@ TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job&
   }
   data.features = {};
   data.warnings.insert(data.warnings.end(), screened.warnings.begin(), screened.warnings.end());
-  return {std::move(rows), std::move(table),      std::move(schema),
-          screened.kept,   std::move(data.notes), std::move(data.warnings)};
+  return {
+      std::move(rows),       std::move(table),         std::move(schema),          screened.kept,
+      std::move(data.notes), std::move(data.warnings), std::move(data.source_rows)};
 }
 
 ForestRecipe::ForestRecipe(const TrainingSet& set, const TrainOptions& options)

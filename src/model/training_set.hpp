@@ -20,6 +20,7 @@ struct TrainingSet {
   std::size_t features;  ///< Those not left out, of which --max-features is a part.
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
+  std::vector<std::uint32_t> source_rows = {};
 };
 
 /// Of the options, it reads the bins, the decision and the seed. It refuses what the data cannot
