@@ -12,6 +12,14 @@ constexpr std::size_t kLineBytes = 64;
 /// A gain this close to the perfect one ends the search.
 constexpr float kNearlyPerfect = 0.99999F;
 
+/// The best subset of L random levels explains about (L - 1) / n of a node's impurity with n draws,
+/// and a quarter more when draws repeat. Features compete on what they gain beyond two levels'
+/// worth of that, or one with many levels would win every node.
+constexpr float kChancePerLevel = 1.25F;
+
+/// With more levels than this, a split that is no better than chance is only a last resort.
+constexpr std::size_t kManyLevels = 32;
+
 /// The size of node below which its rows touch fewer cache lines than the drawn columns have.
 std::size_t sparse_node_size(const CodedTable& table, std::size_t max_features) {
   const std::size_t lines_per_row = pieces(table.features().size(), kLineBytes);
@@ -42,6 +50,7 @@ void SplitSearch::start_tree(Random random, std::int32_t lightest_side) {
 
 std::optional<Split> SplitSearch::find(OpenNode& node) {
   rule_.node = node.weights;
+  perfect_ = perfect_gain(rule_);
   codes_ = node.draws.size() < sparse_node_ ? table_.by_row() : table_.by_column();
   lister_.enter(node.draws, node.weights, codes_,
                 options_.splitter == Splitter::kRandom ? &random_ : nullptr);
@@ -51,12 +60,14 @@ std::optional<Split> SplitSearch::find(OpenNode& node) {
   // Small nodes draw one feature at a time, since the first often splits them perfectly.
   const bool small = node.draws.size() <= CutLister::kFewDraws;
   const std::size_t at_once = small ? 1 : Histograms::kMostFeatures;
-  const float enough = small ? kNearlyPerfect * perfect_gain(rule_) : HUGE_VALF;
+  const float enough = small ? kNearlyPerfect * perfect_ : HUGE_VALF;
   std::size_t to_draw = options_.max_features;
-  while (next_undrawn_ < order_.size() && best_.merit < enough && (to_draw > 0 || best_.gain < 0)) {
+  while (next_undrawn_ < order_.size() && best_.merit < enough &&
+ (to_draw > 0 || !best_.convincing)) {
     const std::size_t first = next_undrawn_;
     const std::size_t count = std::clamp<std::size_t>(to_draw, 1, at_once);
-    to_draw -= std::min(to_draw, draw_features(count));
+    to_draw -= std::min(to_draw, count);
+ draw_features(count);
     try_features(first, node);
   }
   if (best_.gain < 0) return std::nullopt;
@@ -64,7 +75,7 @@ std::optional<Split> SplitSearch::find(OpenNode& node) {
 }
 
 // Known constants take their turn in the draw, as they would if they were tried again.
-std::size_t SplitSearch::draw_features(std::size_t count) {
+void SplitSearch::draw_features(std::size_t count) {
   for (std::size_t i = 0; i < count && next_undrawn_ < order_.size(); ++i) {
     const std::size_t others = order_.size() - next_undrawn_;
     const std::size_t pick = random_.below(others + undrawn_constants_);
@@ -75,7 +86,6 @@ std::size_t SplitSearch::draw_features(std::size_t count) {
       --undrawn_constants_;
     }
   }
-  return count;
 }
 
 void SplitSearch::try_features(std::size_t first, OpenNode& node) {
@@ -114,7 +124,12 @@ void SplitSearch::try_feature(std::size_t place, ClassArrays histogram, OpenNode
     if (offer.gain < 0) return;
   }
   offer.merit = offer.gain;
-  if (offer.merit > best_.merit) {
+  if (feature.categorical && options_.splitter == Splitter::kBest) {
+    offer.merit -= kChancePerLevel * perfect_ * static_cast<float>(cuts.count - 2) /
+                   static_cast<float>(node.draws.size());
+  }
+  offer.convincing = offer.merit >= 0 || cuts.count <= kManyLevels;
+  if (offer.convincing == best_.convincing ? offer.merit > best_.merit : offer.convincing) {
     best_ = offer;
     winner_ = 1 - winner_;
   }

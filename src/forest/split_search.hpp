@@ -50,11 +50,12 @@ class SplitSearch {
   struct Offer {
     float gain = kNoGain;
     float merit = -HUGE_VALF;  // the gain, less what many levels would gain by chance
+    bool convincing = false;
     std::size_t place = 0;     // of a random cut
     std::optional<std::uint32_t> edge = {};
   };
 
-  std::size_t draw_features(std::size_t count);
+  void draw_features(std::size_t count);
   void try_features(std::size_t first, OpenNode& node);
   void try_feature(std::size_t place, ClassArrays histogram, OpenNode& node);
   Offer random_offer(const CodedFeature& feature, const Cuts& cuts);
@@ -71,6 +72,7 @@ class SplitSearch {
   std::size_t undrawn_constants_ = 0;
   Random random_ = Random(0);
   CutRule rule_;
+  float perfect_ = 0;
   ByteView codes_;
 
   Histograms histograms_;
