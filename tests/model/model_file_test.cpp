@@ -1,0 +1,114 @@
+#include "model/model_file.hpp"
+
+#include "model/bytes.hpp"
+#include "rocwood/model.hpp"
+#include "support/tables.hpp"
+
+namespace rocwood::test {
+namespace {
+
+using testing::Throws;
+
+std::string small_model_bytes() {
+  return train(mixed_dataset(40, 1), {.forest = {.trees = 3}, .oob = false}).model.to_bytes();
+}
+
+TEST(ModelFile, KeepsEverything) {
+  const Dataset data = mixed_dataset(900, 1, true);
+  const TrainOptions options = {.forest = {.trees = 40,
+                                           .max_features = 0.5,
+                                           .min_leaf = 2,
+                                           .max_bins = 0,
+                                           .sample_positives = std::int64_t{90}},
+                                .decision = {.max_far = 0.1},
+                                .importance = true,
+                                .seed = ~std::uint64_t{0}};
+  const Model model = train(data, options).model;
+  const Folder folder;
+  model.save(folder.path() / "m");
+  const Model loaded = Model::load(folder.path() / "m");
+  EXPECT_EQ(loaded.to_bytes(), model.to_bytes());
+  EXPECT_EQ(loaded.score(data.features), model.score(data.features));
+  EXPECT_EQ(loaded.threshold(), model.threshold());
+  EXPECT_EQ(loaded.probability(0.4), model.probability(0.4));
+  EXPECT_EQ(loaded.options().forest.max_features, options.forest.max_features);
+  EXPECT_EQ(loaded.options().forest.sample_positives, options.forest.sample_positives);
+}
+
+TEST(ModelFile, IsTheSameOnAnyThreadsAndInstructionSet) {
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    Dataset data = mixed_dataset(1500, seed, seed % 2 == 1);
+    for (std::uint32_t row = 0; seed >= 2 && row < 1500; ++row) {
+      data.groups.push_back(row / 5);
+      data.weights.push_back(row % 4);
+    }
+    const TrainOptions options = {
+        .forest = {.trees = 12}, .unlabeled = seed % 3 == 0, .importance = true, .seed = seed};
+    const std::string bytes = train(data, options, {.threads = 3}).model.to_bytes();
+    ::setenv("ROCWOOD_KERNELS", "portable", 1);
+    EXPECT_TRUE(train(data, options, {.threads = 1}).model.to_bytes() == bytes) << seed;
+    ::unsetenv("ROCWOOD_KERNELS");
+  }
+}
+
+TEST(ModelFile, RefusesEveryTruncationAndEveryFlippedBit) {
+  std::string bytes = small_model_bytes();
+  ASSERT_GT(8 * bytes.size(), 1000U);
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    ASSERT_THAT([&] { Model::from_bytes(bytes.substr(0, at)); }, Throws<DataError>()) << at;
+    for (int bit = 0; bit < 8; ++bit) {
+      bytes[at] = static_cast<char>(bytes[at] ^ 1 << bit);
+      ASSERT_THROW(Model::from_bytes(bytes), DataError) << at;
+      bytes[at] = static_cast<char>(bytes[at] ^ 1 << bit);
+    }
+  }
+}
+
+TEST(ModelFile, SaysWhatIsWrong) {
+  const std::string bytes = small_model_bytes();
+  const auto refused = [](const std::string& damaged, const char* cause) {
+    EXPECT_THAT([&] { Model::from_bytes(damaged, "m.rocwood"); },
+                FailsWith<DataError>("m.rocwood", cause));
+  };
+  refused("", "empty");
+  refused("age,income\n31,50000\n45,61000\n", "not a rocwood model");
+  refused(bytes.substr(0, 100), "cut short");
+  refused(bytes + "\n", "past its end");
+  refused(std::string(bytes).erase(bytes.find('\r'), 1), "line ends");
+  refused(std::string(bytes).replace(12, 1, 1, kFormatVersion + 1), "upgrade rocwood");
+  EXPECT_THAT([] { Model::load("/no/such/model"); }, FailsWith<FileError>("/no/such/model"));
+  EXPECT_THAT([] { Model::load("/dev/zero"); }, FailsWith<DataError>("not a rocwood model"));
+}
+
+TEST(ModelFile, DamageBehindAValidChecksumIsRefusedOrHarmless) {
+  const std::string bytes = small_model_bytes();
+  const std::string body(unframe_model(bytes, "m"));
+  const Table rows = mixed_dataset(20, 2).features;
+  Random random(1);
+  int refusals = 0;
+  for (std::size_t at = 0; at < body.size(); ++at) {
+    std::string damaged = body;
+    damaged[at] = static_cast<char>(random.next());
+    try {
+      const std::vector<double> scores = Model::from_bytes(frame_model(damaged)).score(rows);
+      ASSERT_THAT(scores, testing::Each(testing::AllOf(testing::Ge(0), testing::Le(1))));
+    } catch (const DataError&) {
+      ++refusals;
+    }
+  }
+  EXPECT_GT(refusals, 100);
+}
+
+TEST(ModelFile, RefusesDeepNestingAndHugeDeclaredSizes) {
+  const auto with_header = [](const std::string& header) {
+    std::string body;
+    put_varint(body, header.size());
+    return frame_model(body + header);
+  };
+  EXPECT_THROW(Model::from_bytes(with_header(std::string(1'000'000, '\x91'))), DataError);
+  EXPECT_THROW(Model::from_bytes(with_header("\xdd\xff\xff\xff\xff")), DataError);
+  EXPECT_THROW(Model::from_bytes(frame_model("\xff\xff\xff\xff\xff\xff\x7f")), DataError);
+}
+
+}  // namespace
+}  // namespace rocwood::test

@@ -1,0 +1,84 @@
+#include "rocwood/model.hpp"
+#include "support/tables.hpp"
+
+namespace rocwood::test {
+namespace {
+
+class Scoring : public testing::Test {
+ protected:
+  Dataset data = mixed_dataset(400, 1);
+  std::vector<Column> columns = data.features.columns();
+  Model model = train(data, {.forest = {.trees = 30}}).model;
+  std::vector<double> scores = model.score(data.features);
+};
+
+TEST_F(Scoring, MatchesColumnsByName) {
+  std::swap(columns[0], columns[3]);
+  columns.insert(columns.begin(), numbers_from("extra", 400, [](auto row) { return row; }));
+  EXPECT_EQ(model.score(Table(columns)), scores);
+  columns.push_back(columns[2]);
+  EXPECT_THAT([&] { (void)model.score(Table(columns)); }, FailsWith<DataError>("two", "'gappy'"));
+  columns.resize(5, columns[0]);
+  EXPECT_THAT([&] { (void)model.score(Table(columns)); }, FailsWith<DataError>("lacks", "'code'"));
+}
+
+TEST_F(Scoring, ARowAloneScoresAsInItsBatch) {
+  for (std::uint32_t row = 0; row < 400; ++row) {
+    ASSERT_THAT(model.score(data.features.select({&row, 1})), testing::ElementsAre(scores[row]));
+  }
+  EXPECT_TRUE(model.score(data.features.select({})).empty());
+}
+
+TEST_F(Scoring, UnseenLevelsGoWithMissingOnesAndAreCounted) {
+  columns[0] = numbers_from("smooth", 400, [](auto row) { return row < 3 ? kGap : 0; });
+  columns[3] = Column::categories("colour", std::vector<std::int32_t>(400, -1), {});
+  const std::vector<double> as_missing = model.score(Table(columns));
+  columns[3] = Column::categories("colour", std::vector<std::int32_t>(400, 0), {"mauve"});
+  Surprises surprises;
+  EXPECT_EQ(model.score(Table(columns), {}, &surprises), as_missing);
+  EXPECT_THAT(surprises.warning(model.schema()),
+              testing::HasSubstr("400 unseen levels in 'colour', 3 missing values in 'smooth'."));
+
+  Surprises none;
+  (void)model.score(data.features, {}, &none);
+  EXPECT_EQ(none.warning(model.schema()), "");
+}
+
+TEST_F(Scoring, RefusesTextWhereNumbersBelong) {
+  columns[0] = Column::categories("smooth", std::vector<std::int32_t>(400, 0), {"high"});
+  EXPECT_THAT([&] { (void)model.score(Table(columns)); },
+              FailsWith<DataError>("'smooth'", "'high'"));
+}
+
+TEST_F(Scoring, EvaluateCountsTheErrorsOfTheSavedThreshold) {
+  const Dataset fresh = mixed_dataset(700, 2);
+  const std::vector<double> fresh_scores = model.score(fresh.features);
+  std::array<std::uint64_t, 2> errors = {};
+  for (std::size_t row = 0; row < 700; ++row) {
+    errors[fresh.labels[row]] += model.flags(fresh_scores[row]) != (fresh.labels[row] == 1) ? 1 : 0;
+  }
+  const Summary summary = evaluate(model, fresh);
+  EXPECT_EQ(summary.decision.false_alarms, errors[0]);
+  EXPECT_EQ(summary.decision.misses, errors[1]);
+  EXPECT_NEAR(summary.auc.value().value, model.summary().auc.value().value, 0.07);
+}
+
+TEST(MatrixViews, GiveOneModelInEitherOrderAndWidth) {
+  Random random(1);
+  std::vector<float> by_row(300 * 4);
+  std::vector<double> by_column(300 * 4);
+  for (std::size_t i = 0; i < by_row.size(); ++i) {
+    by_column[i % 4 * 300 + i / 4] = by_row[i] = static_cast<float>(normal(random));
+  }
+  const auto labels = labels_from(300, [&](auto row) { return by_column[row] > normal(random); });
+  const TrainOptions options = {.forest = {.trees = 10}};
+  const Model model = train({Table::view(by_row.data(), 300, 4, 4, 1), labels}, options).model;
+  EXPECT_EQ(
+      train({Table::view(by_column.data(), 300, 4, 1, 300), labels}, options).model.to_bytes(),
+      model.to_bytes());
+  EXPECT_THAT([&] { (void)model.score(Table::view(by_row.data(), 300, 3, 4, 1)); },
+              FailsWith<DataError>("3 unnamed columns", "4"));
+}
+
+}  // namespace
+}  // namespace rocwood::test
