@@ -68,6 +68,10 @@ Column categories_from(const RawColumn& raw, std::string name, const KnownLevels
     indexes[i] = keys.add(level ? *level : level_key(cell, decimal), 0);
     if (levels.size() < keys.size())
       levels.push_back(level ? *level : level_spelling(cell, decimal));
+    if (!level && cell != levels[indexes[i]] && file.oddities.respelled_level.empty()) {
+      file.oddities.respelled_level =
+          fmt::format("{} as {} in column {}", quote(cell), quote(levels[indexes[i]]), quote(name));
+    }
   }
   return Column::categories(std::move(name), per_row(raw, indexes), std::move(levels));
 }

@@ -76,6 +76,16 @@ Candidate best_quote(std::string_view head, char delimiter, std::optional<char> 
   return single.agreeing >= usual.agreeing ? single : usual;
 }
 
+/// Comments may outnumber the records that are sniffed. The last one may be the header.
+std::string_view from_last_comment(std::string_view head) {
+  std::string_view rest = head;
+  while (rest.starts_with('#')) {
+    head = rest;
+    take_line(rest);
+  }
+  return head;
+}
+
 /// A file of one column shows no delimiter, though its cells may hold commas and spaces.
 bool starts_with_lone_name(std::string_view head, const Expected& expected) {
   std::string_view line = trimmed(take_line(head));
@@ -106,6 +116,7 @@ std::size_t usual_width(std::span<const Record> records) {
 
 Dialect guess_dialect(std::string_view head, const ReadOptions& options, const Expected& expected,
                       Remarks& remarks) {
+  head = from_last_comment(head);
   Candidate best = {{.quote = options.quote.value_or('"')}, 0};
   if (options.delimiter) {
     best = best_quote(head, *options.delimiter, options.quote);

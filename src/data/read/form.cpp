@@ -84,6 +84,8 @@ void Oddities::describe(const Missing& missing, Remarks& remarks) const {
     const std::vector<std::string> spellings(missing_spellings.begin(), missing_spellings.end());
     remarks.note(fmt::format("read {} as missing (--missing)", quote_list(spellings)));
   }
+  if (!respelled_level.empty())
+    remarks.note("read levels by their value, such as " + respelled_level);
   if (thousands) remarks.note("read numbers with marks between their thousands (--decimal)");
   if (percent) remarks.note("read percentages as fractions: 25% is 0.25");
   if (currency) remarks.note("read amounts without their currency signs");

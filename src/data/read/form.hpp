@@ -30,6 +30,7 @@ struct Form {
 /// What was met among the rows that a plain file does not have.
 struct Oddities {
   std::set<std::string> missing_spellings;
+  std::string respelled_level;  ///< The first, in words. Chunks have none.
   std::uint64_t empty_rows = 0;
   std::uint64_t comments = 0;
   bool thousands = false;

@@ -86,7 +86,8 @@ std::string ColumnFinder::listing() const {
         "--skip-lines)",
         quote(names[0]));
   }
-  return "its columns are " + quote_list(names, kListedColumns);
+  return fmt::format("its columns are {} (if those are not the names, see --skip-lines)",
+                     quote_list(names, kListedColumns));
 }
 
 }  // namespace rocwood::reading

@@ -72,6 +72,7 @@ TEST(ReadCells, CodesThatMixNumbersAndWordsAreCategoriesWithAWarning) {
   const Dataset data = read_text(table_of({"1", "2", "3+", "1.0", "3+"}));
   EXPECT_EQ(shown(data.features), "x='1'|'2'|'3+'|'1'|'3+'");
   EXPECT_THAT(data.warnings, ElementsAre(HasSubstr("'3+'")));
+  EXPECT_THAT(data.notes, Contains(HasSubstr("'1.0' as '1' in column 'x'")));
 }
 
 TEST(ReadCells, MissingValuesHaveTheirUsualSpellings) {

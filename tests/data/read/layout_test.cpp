@@ -46,6 +46,11 @@ TEST(ReadLayout, EveryFormOfATableReadsAlike) {
   }
 }
 
+TEST(ReadLayout, CommentsMayOutnumberTheRows) {
+  EXPECT_EQ(shown(read_text(repeated("# one, two\n", 300) + "a\tb\ty\n1\t2\t0\n3\t4\t1\n")),
+            "a=1|3 b=2|4 -+");
+}
+
 TEST(ReadLayout, NotesNameTheOptionBehindEachGuess) {
   const Dataset data = read_text("Title\n;a;y\n1;1,5;0\n2;NA;1\n");
   for (const char* option :
