@@ -9,6 +9,7 @@ namespace rocwood::reading {
 namespace {
 
 constexpr char32_t kReplacementCharacter = 0xfffd;
+constexpr char32_t kNoCharacter = 0x110000;
 constexpr std::size_t kSniffedBytes = 512;
 
 /// Bytes 0x80 to 0x9f. The rest of Windows-1252 is Latin-1.
@@ -52,10 +53,35 @@ std::uint64_t line_of_last_byte(std::string_view text) {
 }
 
 char32_t lower_letter(char32_t code) {
-  const bool latin = code >= 0xc0 && code <= 0xde && code != 0xd7;
+  const bool latin = (code >= 'A' && code <= 'Z') || (code >= 0xc0 && code <= 0xde && code != 0xd7);
   const bool greek = code >= 0x391 && code <= 0x3a9;
   const bool cyrillic = code >= 0x410 && code <= 0x42f;
   return latin || greek || cyrillic ? code + 0x20 : code;
+}
+
+char32_t plain_letter(char32_t code) {
+  constexpr std::u32string_view kUnaccented = U"aaaaaaæceeeeiiiiðnooooo÷ouuuuyþy";  // from 0xe0
+  if (code >= 0x300 && code <= 0x36f) return kNoCharacter;                          // an accent
+  if (code >= 0xff01 && code <= 0xff5e) code -= 0xff01 - '!';                       // full width
+  code = lower_letter(code);
+  return code >= 0xe0 && code <= 0xff ? kUnaccented[code - 0xe0] : code;
+}
+
+/// With each character replaced. Bytes that are not UTF-8 stay.
+std::string respelled(std::string_view text, char32_t (*replace)(char32_t)) {
+  std::string result;
+  while (!text.empty()) {
+    const std::size_t length = utf8_length(text);
+    char32_t code = unsigned_byte(text[0]) & (length == 1 ? 0x7fU : 0x7fU >> length);
+    for (std::size_t i = 1; i < length; ++i) code = code << 6 | (unsigned_byte(text[i]) & 0x3f);
+    if (length == 0) {
+      result += text[0];
+    } else if (replace(code) != kNoCharacter) {
+      append_character(replace(code), result);
+    }
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return result;
 }
 
 }  // namespace
@@ -126,19 +152,8 @@ bool make_utf8(std::string& text, std::optional<Encoding> encoding) {
   return true;
 }
 
-std::string lower_case(std::string_view text) {
-  std::string lowered;
-  while (!text.empty()) {
-    const bool two_bytes = utf8_length(text) == 2;
-    if (two_bytes) {
-      const char32_t code = (unsigned_byte(text[0]) & 0x1f) << 6 | (unsigned_byte(text[1]) & 0x3f);
-      append_character(lower_letter(code), lowered);
-    } else {
-      lowered += lower(text[0]);
-    }
-    text.remove_prefix(two_bytes ? 2 : 1);
-  }
-  return lowered;
-}
+std::string lower_case(std::string_view text) { return respelled(text, lower_letter); }
+
+std::string plain_letters(std::string_view text) { return respelled(text, plain_letter); }
 
 }  // namespace rocwood::reading

@@ -1,11 +1,32 @@
 // Reading a table whose columns' kinds are not known beforehand.
 #include "data/read/columns.hpp"
+#include "data/read/encoding.hpp"
 #include "data/read/labelled.hpp"
 #include "rocwood/read.hpp"
 
 namespace rocwood {
 namespace reading {
 namespace {
+
+/// Among more levels than this, as among ids, a difference of case is likely meant.
+constexpr std::size_t kMostComparedLevels = 1000;
+
+/// Such levels are not merged, because a and A may well differ.
+void warn_of_lookalikes(const Column& column, Remarks& remarks) {
+  if (!column.is_categorical() || column.levels().size() > kMostComparedLevels) return;
+  std::unordered_map<std::string, std::string_view> by_looks;
+  for (const std::string& level : column.levels()) {
+    std::string_view stem = level;
+    take_suffix(stem, ".");
+    const auto [entry, is_new] = by_looks.try_emplace(plain_letters(stem), level);
+    if (is_new) continue;
+    remarks.warn(
+        fmt::format("column {} has both {} and {}, which count as different levels; if they are "
+                    "one, spell them alike",
+                    quote(column.name()), quote(entry->second), quote(level)));
+    return;
+  }
+}
 
 class TrainingReader {
  public:
@@ -115,6 +136,7 @@ class TrainingReader {
       features.push_back(forms_[j].is_numeric()
                              ? numbers_from(column, names_[j], forms_[j], file_)
                              : categories_from(column, names_[j], KnownLevels(), file_));
+      warn_of_lookalikes(features.back(), file_.remarks);
     }
     return features;
   }

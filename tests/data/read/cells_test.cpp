@@ -75,6 +75,15 @@ TEST(ReadCells, CodesThatMixNumbersAndWordsAreCategoriesWithAWarning) {
   EXPECT_THAT(data.notes, Contains(HasSubstr("'1.0' as '1' in column 'x'")));
 }
 
+TEST(ReadCells, LevelsThatLookAlikeStayApartWithAWarning) {
+  for (const std::string other : {"CAFÉ", "Café.", "Cafe\u0301", "Ｃａｆé"}) {
+    const Dataset data = read_text(table_of({"Café", other}));
+    EXPECT_EQ(shown(data.features), "x='Café'|'" + other + "'");
+    EXPECT_THAT(data.warnings, ElementsAre(HasSubstr("different levels")));
+  }
+  EXPECT_THAT(read_text(table_of({"Café", "Cafés", "茶", "水"})).warnings, IsEmpty());
+}
+
 TEST(ReadCells, MissingValuesHaveTheirUsualSpellings) {
   EXPECT_EQ(read_fields({"1", "", "NA", "?", "n/a", "NaN", "None", "-", ".", "#DIV/0!"}),
             "1|_|_|_|_|_|_|_|_|_");
