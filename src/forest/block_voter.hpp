@@ -11,8 +11,12 @@
 #include "forest/bag.hpp"
 #include "forest/block.hpp"
 #include "forest/walker.hpp"
+#include "stats/tally.hpp"
 
 namespace rocwood {
+
+/// With fewer rows than this, each row walks many trees at once.
+inline constexpr std::size_t kFewRows = 8;
 
 template <class Code>
 class BlockVoter {
@@ -42,6 +46,22 @@ class BlockVoter {
     if (++trees_ % kTreesBetweenChecks == 0) job.check();
     walker_.walk(tree, block, rows(), votes_.data());
     return votes_.data();
+  }
+
+  /// The mean vote of the trees on each row of the block.
+  void score_all_rows(std::span<const Tree> trees, std::span<double> scores, Job& job) {
+    const std::size_t count = scores.size();
+    std::vector<std::uint64_t> sums(count);
+    if (count < kFewRows) {
+      for (std::size_t i = 0; i < count; ++i) sums[i] = sum_votes(trees, block.row(i));
+    } else {
+      choose_all_rows(count);
+      for (const Tree& tree : trees) {
+        const std::uint32_t* votes = vote(tree, job);
+        for (std::size_t i = 0; i < count; ++i) sums[i] += votes[i];
+      }
+    }
+    for (std::size_t i = 0; i < count; ++i) scores[i] = mean_vote(sums[i], trees.size());
   }
 
  private:

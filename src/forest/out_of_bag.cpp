@@ -50,6 +50,27 @@ void tally_blocks(const CodedTable& table, std::span<const std::uint64_t> scored
   });
 }
 
+template <class Code>
+void score_coded_blocks(const CodedTable& table, std::span<const Tree> trees,
+                        std::span<const std::uint32_t> rows, std::span<double> scores, Job& job) {
+  const std::vector<CodedFeature>& features = table.features();
+  const std::size_t size = Block<Code>::rows_for(rows.size(), features.size(), job);
+  std::vector<BlockVoter<Code>> voters(job.threads());
+  job.parallel_for(pieces(rows.size(), size), [&](std::size_t task, std::size_t worker) {
+    const std::size_t first = task * size;
+    std::vector<std::uint32_t> codes(std::min(size, rows.size() - first));
+    BlockVoter<Code>& voter = voters[worker];
+    voter.block.reshape(codes.size(), features.size());
+    for (std::size_t index = 0; index < features.size(); ++index) {
+      for (std::size_t i = 0; i < codes.size(); ++i) codes[i] = table.code(rows[first + i], index);
+      voter.block.set_feature(index, std::span<const std::uint32_t>(codes), features[index].values,
+                              features[index].categorical);
+    }
+    voter.score_all_rows(trees, scores.subspan(first, codes.size()), job);
+    job.advance(codes.size());
+  });
+}
+
 }  // namespace
 
 std::vector<std::uint64_t> rows_to_score(const RowFacts& rows, ScoredRowKind kind) {
@@ -66,6 +87,17 @@ void tally_out_of_bag(const CodedTable& table, std::span<const std::uint64_t> sc
                       Job& job) {
   const auto run = table.any_wide() ? tally_blocks<std::uint32_t> : tally_blocks<std::uint8_t>;
   run(table, scored, labels, batch, tally, job);
+}
+
+std::vector<double> score_coded_rows(const CodedTable& table, std::span<const Tree> trees,
+                                     std::span<const std::uint32_t> rows, Job& job) {
+  std::vector<double> scores(rows.size());
+  if (rows.empty()) return scores;
+  job.begin("setting the threshold", rows.size());
+  const auto run =
+      table.any_wide() ? score_coded_blocks<std::uint32_t> : score_coded_blocks<std::uint8_t>;
+  run(table, trees, rows, scores, job);
+  return scores;
 }
 
 }  // namespace rocwood

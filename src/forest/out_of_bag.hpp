@@ -31,4 +31,8 @@ void tally_out_of_bag(const CodedTable& table, std::span<const std::uint64_t> sc
                       std::span<const std::uint8_t> labels, const TreeBatch& batch, Tally& tally,
                       Job& job);
 
+/// The scores of some training rows by all the trees, in bag or not.
+std::vector<double> score_coded_rows(const CodedTable& table, std::span<const Tree> trees,
+                                     std::span<const std::uint32_t> rows, Job& job);
+
 }  // namespace rocwood

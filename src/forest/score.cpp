@@ -8,9 +8,6 @@
 namespace rocwood {
 namespace {
 
-/// With fewer rows than this, each row walks many trees at once.
-constexpr std::size_t kFewRows = 8;
-
 void count_cells(std::uint64_t& counter, std::span<const std::uint32_t> codes, std::uint32_t code) {
   __atomic_fetch_add(&counter, std::count(codes.begin(), codes.end(), code), __ATOMIC_RELAXED);
 }
@@ -76,20 +73,7 @@ std::vector<double> score_rows(const Forest& forest, std::span<InputColumn> colu
   std::vector<double> scores(rows);
   for_each_block(forest, columns, rows, job,
                  [&](auto& voter, std::size_t first, std::size_t count) {
-                   std::vector<std::uint64_t> sums(count);
-                   if (count < kFewRows) {
-                     for (std::size_t i = 0; i < count; ++i)
-                       sums[i] = sum_votes(forest.trees, voter.block.row(i));
-                   } else {
-                     voter.choose_all_rows(count);
-                     for (const Tree& tree : forest.trees) {
-                       const std::uint32_t* votes = voter.vote(tree, job);
-                       for (std::size_t i = 0; i < count; ++i) sums[i] += votes[i];
-                     }
-                   }
-                   for (std::size_t i = 0; i < count; ++i) {
-                     scores[first + i] = mean_vote(sums[i], forest.trees.size());
-                   }
+                   voter.score_all_rows(forest.trees, std::span(scores).subspan(first, count), job);
                  });
   return scores;
 }

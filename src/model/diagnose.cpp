@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/text.hpp"
+#include "model/labelled_rows.hpp"
 #include "model/source_rows.hpp"
 #include "model/vote_table.hpp"
 #include "rocwood/error.hpp"
@@ -13,20 +13,6 @@
 
 namespace rocwood {
 namespace {
-
-std::vector<std::uint8_t> labels_of_votes(const Dataset& votes) {
-  const std::size_t rows = votes.features.rows();
-  if (votes.labels.size() != rows || (!votes.weights.empty() && votes.weights.size() != rows) ||
-      (!votes.groups.empty() && votes.groups.size() != rows)) {
-    throw DataError("labels, and any weights or groups, must be one for each row of votes");
-  }
-  std::vector<std::uint8_t> labels = votes.labels;
-  for (std::size_t row = 0; row < rows; ++row) {
-    if (labels[row] > 1) throw DataError("a label must be 0 or 1");
-    if (!votes.weights.empty() && votes.weights[row] == 0) labels[row] = kLeftOut;
-  }
-  return labels;
-}
 
 void require_votes_on_both_classes(const VoteMoments& moments, const Dataset& votes) {
   for (const int label : {0, 1}) {
@@ -64,11 +50,10 @@ Summary diagnose(const Dataset& votes, const DiagnoseOptions& options, const Con
   }
   if (votes.features.columns().empty()) throw DataError("the table has no column of votes");
 
-  const std::vector<std::uint8_t> labels = labels_of_votes(votes);
-  const std::vector<std::uint32_t> groups = dense_groups(votes.groups);
-  const RowFacts rows = {labels, groups};
+  const LabelledRows labelled(votes);
+  const RowFacts rows = {labelled.labels, labelled.groups};
   Job job(control);
-  const VoteTable table = read_vote_table(votes.features, labels, job);
+  const VoteTable table = read_vote_table(votes.features, rows.labels, job);
   require_votes_on_both_classes(table.moments, votes);
   require_enough_rows(rows, options.decision);
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "forest/importance.hpp"
+#include "forest/out_of_bag.hpp"
 #include "model/parts.hpp"
 #include "model/source_rows.hpp"
 #include "model/training_set.hpp"
@@ -75,7 +76,10 @@ Training train_on(const TrainingSet& set, const TrainOptions& options, Job& job)
       .decision = options.decision,
       .unlabeled = options.unlabeled,
       .seed = options.seed,
-      .forest = describe_forest(recipe, options, grown.sums)};
+      .forest = describe_forest(recipe, options, grown.sums),
+      .full_scores = [&](auto rows) {
+        return score_coded_rows(set.table, grown.trees, rows, job);
+      }};
   VoteMoments votes = std::exchange(grown.tally, {}).moments();
   Analysis analysis = recipe.plan.scored == ScoredRowKind::kNone
                           ? Analysis{analyse_unscored(set.rows.view(), how), {}}

@@ -155,7 +155,7 @@ Analysis analyse(const VoteMoments& votes, const RowFacts& rows, const AnalysisO
     decision.threshold =
         threshold_for_probability(result.calibration, decision.costs->probability_cut);
   } else if (decision.rule != Rule::kThreshold) {
-    set_promised_threshold(deciding, options.decision, options.seed, decision);
+    set_promised_threshold(deciding, options, decision, summary.warnings);
   }
 
   if (scored.has_both_classes()) {

@@ -36,6 +36,7 @@ struct AnalysisOptions {
   bool unlabeled = false;
   std::uint64_t seed = 0;
   std::optional<ForestFacts> forest = {};  ///< Copied to the summary; explains noise and weights.
+  FullScorer full_scores = {};  ///< Without it, a promise on out-of-bag scores can fail on ties.
 };
 
 struct Analysis {

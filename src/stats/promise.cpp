@@ -2,16 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/limits.hpp"
 #include "base/random.hpp"
-#include "base/sort.hpp"
 #include "base/text.hpp"
 #include "rocwood/error.hpp"
-#include "stats/analysis.hpp"
 #include "stats/distributions.hpp"
 #include "stats/intervals.hpp"
+#include "stats/ties.hpp"
 
 namespace rocwood {
 namespace {
@@ -60,24 +60,62 @@ std::string needed_text(double units) {
   throw DataError(fmt::format("{}. Raise the limit, lower --confidence, or {}", message, remedy));
 }
 
-/// One seeded row's score from each group that has the class, ascending. These are independent.
-std::vector<double> one_score_per_group(const ScoredRows& rows, int label, std::uint64_t seed) {
+/// Marks one seeded row of the class in each group that has any. These rows are independent.
+std::vector<std::uint8_t> one_row_per_group(const ScoredRows& rows, int label, std::uint64_t seed) {
   Random random(seed, Purpose::kGroupRow);
   std::vector<std::uint32_t> seen(rows.group_limit());
-  std::vector<double> scores(rows.group_limit(), std::nan(""));
-  rows.for_each([&](std::size_t row, int row_label, double score) {
+  std::vector<std::size_t> chosen(rows.group_limit());
+  rows.for_each([&](std::size_t row, int row_label, double /*score*/) {
     const std::uint32_t group = rows.facts().groups[row];
-    if (row_label == label && random.below(++seen[group]) == 0) scores[group] = score;
+    if (row_label == label && random.below(++seen[group]) == 0) chosen[group] = row;
   });
-  std::erase_if(scores, [](double score) { return std::isnan(score); });
-  sort_values(scores);
-  return scores;
+  std::vector<std::uint8_t> marks(rows.facts().labels.size());
+  for (std::size_t group = 0; group < seen.size(); ++group) {
+    if (seen[group] > 0) marks[chosen[group]] = 1;
+  }
+  return marks;
 }
 
-/// Rows that tie with the deciding score fall on the safe side, so ties only add margin.
-double threshold_allowing(std::span<const double> sorted, int label, std::uint64_t errors) {
-  if (label == 0) return sorted[sorted.size() - 1 - errors];
-  return sorted[errors] > 0 ? std::nextafter(sorted[errors], 0.0) : kFlagAll;
+/// ties.hpp explains risks and edges.
+double risk_of(double score, int label) { return label == 0 ? score : -score; }
+
+/// The edge that leaves so many errors. Rows that tie with it are right, so ties only add margin.
+double edge_allowing(const ScoredRows& rows, int label, std::uint64_t errors) {
+  const std::vector<double>& sorted = rows.sorted()[label];
+  if (errors >= sorted.size()) return -HUGE_VAL;
+  return risk_of(sorted[label == 0 ? sorted.size() - 1 - errors : errors], label);
+}
+
+double threshold_at_edge(double edge, int label) {
+  if (label == 0) return edge;
+  return edge < 0 ? std::nextafter(-edge, 0.0) : kFlagAll;
+}
+
+/// Scores again the rows that come closest to being errors. The others cannot move the edge, and
+/// scoring them all could take as long as growing the trees.
+std::vector<RowRisk> riskiest_rows(const ScoredRows& rows, int label, std::uint64_t errors,
+                                   const FullScorer& full_scores) {
+  constexpr std::uint64_t kRowsPerError = 8;
+  const double cut = edge_allowing(rows, label, kRowsPerError * (errors + 1));
+  std::vector<std::uint32_t> chosen;
+  std::vector<RowRisk> risks;
+  rows.for_each([&](std::size_t row, int row_label, double score) {
+    if (row_label != label || risk_of(score, label) <= cut) return;
+    chosen.push_back(static_cast<std::uint32_t>(row));
+    risks.push_back({.out_of_bag = risk_of(score, label)});
+  });
+  const std::vector<double> scores = full_scores(chosen);
+  for (std::size_t i = 0; i < risks.size(); ++i) risks[i].in_use = risk_of(scores[i], label);
+  std::sort(risks.begin(), risks.end());
+  return risks;
+}
+
+std::string scatter_warning(std::uint64_t rows) {
+  return fmt::format(
+      "Many rows near the threshold get the same score from the whole forest, and out of bag {} of "
+      "them fall on its other side by chance. The promise allows for this, but FAR and DET on new "
+      "rows may lie outside their intervals. --holdout measures them without that noise.",
+      with_commas(rows));
 }
 
 }  // namespace
@@ -115,25 +153,36 @@ void require_enough_rows(const RowFacts& rows, const DecisionOptions& options) {
                      : fmt::format("add data: there are only {} in all", with_commas(all)));
 }
 
-void set_promised_threshold(const ScoredRows& rows, const DecisionOptions& options,
-                            std::uint64_t seed, Decision& decision) {
-  const RateLimit limit = rate_limit(options);
+void set_promised_threshold(const ScoredRows& rows, const AnalysisOptions& options,
+                            Decision& decision, std::vector<std::string>& warnings) {
+  const RateLimit limit = rate_limit(options.decision);
   const std::uint64_t units = rows.units(limit.label);
   const std::optional<std::uint64_t> errors = allowed_errors(units, limit.rate, limit.confidence);
   if (!errors) {
     refuse_promise(limit, rows.facts(), units, "those with an out-of-bag vote number",
                    "use more trees");
   }
-  decision.threshold =
-      rows.grouped()
-          ? threshold_allowing(one_score_per_group(rows, limit.label, seed), limit.label, *errors)
-          : threshold_allowing(rows.sorted()[limit.label], limit.label, *errors);
   decision.promise = {.limit = limit.rate,
                       .confidence = limit.confidence,
                       .exact = !rows.facts().held_out.empty(),
                       .by_group = rows.grouped(),
                       .units = units,
                       .allowed_errors = *errors};
+
+  std::vector<std::uint8_t> marks;
+  std::optional<ScoredRows> one_per_group;
+  if (rows.grouped()) {
+    marks = one_row_per_group(rows, limit.label, options.seed);
+    one_per_group = rows.ungrouped(marks);
+  }
+  const ScoredRows& independent = one_per_group ? *one_per_group : rows;
+  ClearedEdge found = {edge_allowing(independent, limit.label, *errors)};
+  if (!decision.promise->exact && options.full_scores) {
+    found = clear_of_ties(
+        found.edge, riskiest_rows(independent, limit.label, *errors, options.full_scores), *errors);
+  }
+  decision.threshold = threshold_at_edge(found.edge, limit.label);
+  if (found.scattered > 0) warnings.push_back(scatter_warning(found.scattered));
 }
 
 std::optional<PromiseCheck> check_promise(const ScoredRows& rows, const Decision& decision) {

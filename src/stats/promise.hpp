@@ -4,9 +4,11 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <vector>
 
-#include "rocwood/options.hpp"
 #include "rocwood/summary.hpp"
+#include "stats/analysis.hpp"
 #include "stats/scored_rows.hpp"
 
 namespace rocwood {
@@ -17,8 +19,8 @@ std::optional<std::uint64_t> allowed_errors(std::uint64_t units, double limit, d
 
 /// Sets the threshold and the promise of a decision whose rule is kMaxFar or kMaxMiss. Throws
 /// DataError if too few rows have scores.
-void set_promised_threshold(const ScoredRows& rows, const DecisionOptions& options,
-                            std::uint64_t seed, Decision& decision);
+void set_promised_threshold(const ScoredRows& rows, const AnalysisOptions& options,
+                            Decision& decision, std::vector<std::string>& warnings);
 
 /// What new rows say of the decision's promise. None if they lack the class that it is about.
 std::optional<PromiseCheck> check_promise(const ScoredRows& rows, const Decision& decision);

@@ -19,6 +19,11 @@ class ScoredRows {
   ScoredRows(std::span<const double> scores, const RowFacts& rows,
              std::span<const std::uint8_t> mask = {});
 
+  /// Some of these rows, taken to be independent of each other.
+  [[nodiscard]] ScoredRows ungrouped(std::span<const std::uint8_t> mask) const {
+    return {scores_, {facts_.labels}, mask};
+  }
+
   [[nodiscard]] const SortedScores& sorted() const { return sorted_; }
   [[nodiscard]] const std::vector<RocStep>& steps() const { return steps_; }
   [[nodiscard]] std::uint64_t rows(int label) const { return sorted_[label].size(); }

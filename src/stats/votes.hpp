@@ -4,6 +4,8 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
+#include <span>
 #include <vector>
 
 namespace rocwood {
@@ -24,5 +26,8 @@ struct VoteMoments {
   std::vector<std::uint32_t> counts;  ///< Per row: how many members voted.
   std::vector<std::array<MemberMoments, 2>> members;  ///< Per member, by label.
 };
+
+/// Scores the given training rows as new rows would be scored: by every member, in bag or not.
+using FullScorer = std::function<std::vector<double>(std::span<const std::uint32_t> rows)>;
 
 }  // namespace rocwood

@@ -44,7 +44,9 @@ TEST(Promise, IsBrokenAsOftenAsItsConfidenceAllows) {
   int ignoring_groups = 0;
   const auto threshold = [](const Scores& scores, std::uint64_t seed) {
     Decision decision;
-    set_promised_threshold(scores.scored(), {.max_far = 0.1}, seed, decision);
+    std::vector<std::string> warnings;
+    set_promised_threshold(scores.scored(), {.decision = {.max_far = 0.1}, .seed = seed}, decision,
+                           warnings);
     return decision.threshold;
   };
   for (int run = 0; run < kRuns; ++run) {
@@ -60,6 +62,37 @@ TEST(Promise, IsBrokenAsOftenAsItsConfidenceAllows) {
   EXPECT_NEAR(by_group, 0.049 * kRuns, 0.017 * kRuns);
   EXPECT_LE(with_ties, 0.05 * kRuns);
   EXPECT_GT(ignoring_groups, 0.12 * kRuns);
+}
+
+TEST(Promise, KeepsClearOfATieThatOutOfBagNoiseScatters) {
+  Random random(10);
+  for (const int label : {0, 1}) {
+    // A fifth of the class ties at 0.5 in use; the limit falls in the far side of its scatter.
+    Scores scores = scores_of({0.1}, {0.9});
+    std::vector<double> in_use = scores.scores;
+    for (int row = 0; row < 2000; ++row) {
+      in_use.push_back(row < 400 ? 0.5 : in_use[label]);
+      scores.add(in_use.back() + 0.002 * normal(random), label);
+    }
+    AnalysisOptions options;
+    (label == 0 ? options.decision.max_far : options.decision.max_miss) = 0.18;
+    const auto gets_the_tie_right = [&](const Summary& summary) {
+      return (0.5 > summary.decision.threshold) == (label == 1);
+    };
+    EXPECT_FALSE(gets_the_tie_right(scores.analysed(options).summary));
+    options.full_scores = [&](std::span<const std::uint32_t> rows) {
+      std::vector<double> found;
+      for (const std::uint32_t row : rows) found.push_back(in_use[row]);
+      return found;
+    };
+    const Summary summary = scores.analysed(options).summary;
+    EXPECT_TRUE(gets_the_tie_right(summary));
+    EXPECT_EQ(summary.decision.false_alarms + summary.decision.misses, 0U);
+
+    // Other rows just beyond the tie leave no room to step past its scatter.
+    in_use[2] += label == 0 ? 1e-4 : -1e-4;
+    EXPECT_THAT(scores.analysed(options).summary.warnings, Mentions("the whole forest"));
+  }
 }
 
 TEST(Promise, RefusalSaysWhatIsPossibleAndWhatItWouldTake) {

@@ -1,0 +1,60 @@
+#include "cases.hpp"
+
+#include <fmt/core.h>
+
+namespace rocwood::coverage {
+namespace {
+
+constexpr Population kSmooth = {.name = "smooth", .units = 600, .positive_share = 0.3};
+constexpr Population kTies = {.name = "ties", .units = 600, .positive_share = 0.3, .coarse = true};
+constexpr Population kLargeTies = {
+    .name = "large-ties", .units = 10'000, .positive_share = 0.3, .coarse = true};
+constexpr Population kGroups = {
+    .name = "groups", .units = 200, .positive_share = 0.4, .grouped = true};
+
+constexpr std::int64_t kFewTrees = 100;
+
+Model fit_forest(Dataset data, const TrainOptions& options) {
+  return train(std::move(data), options, {.threads = 1}).model;
+}
+
+Model fit_ignoring_groups(Dataset data, const TrainOptions& options) {
+  data.groups.clear();
+  return fit_forest(std::move(data), options);
+}
+
+void add_both_limits(std::vector<Case>& cases, const Case& base) {
+  for (const bool far : {true, false}) {
+    Case& added = cases.emplace_back(base);
+    DecisionOptions& decision = added.options.decision;
+    (far ? decision.max_far : decision.max_miss) = kLimit;
+    decision.confidence = kConfidence;
+    added.name = fmt::format("{}/{}/{}/{}", base.population.name, base.name,
+                             decision.holdout ? "holdout" : "oob", far ? "far" : "miss");
+  }
+}
+
+}  // namespace
+
+std::vector<Case> all_cases() {
+  std::vector<Case> cases;
+  for (const Sampling sampling : {Sampling::kBootstrap, Sampling::kPerClass}) {
+    const std::string sampler = sampling == Sampling::kBootstrap ? "bootstrap" : "per-class";
+    TrainOptions options = {.forest = {.trees = kFewTrees, .sampling = sampling}};
+    for (const Population& population : {kSmooth, kTies, kLargeTies, kGroups}) {
+      options.decision.holdout = 0.5;
+      add_both_limits(cases, {sampler, population, options, fit_forest});
+      options.decision.holdout.reset();
+      add_both_limits(cases, {sampler, population, options, fit_forest});
+    }
+    // Few trees make out-of-bag scores noisy, which errs on the safe side. The default has less of
+    // that margin.
+    options.forest.trees = ForestOptions{}.trees;
+    add_both_limits(cases, {sampler + "-500", kSmooth, options, fit_forest});
+  }
+  const TrainOptions plain = {.forest = {.trees = kFewTrees}};
+  add_both_limits(cases, {"undeclared", kGroups, plain, fit_ignoring_groups, true});
+  return cases;
+}
+
+}  // namespace rocwood::coverage

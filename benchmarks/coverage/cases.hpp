@@ -1,0 +1,27 @@
+// The cases of the coverage simulation. Another way to train is one more `fit`.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "populations.hpp"
+#include "rocwood/model.hpp"
+
+namespace rocwood::coverage {
+
+/// In the coarse populations this cuts through the far side of a tie, which is the hard case.
+inline constexpr double kLimit = 0.125;
+inline constexpr double kConfidence = 0.95;
+
+struct Case {
+  std::string name;  ///< POPULATION/METHOD/SCORES/LIMIT
+  Population population;
+  TrainOptions options;  ///< Each run sets the seed.
+  std::function<Model(Dataset, const TrainOptions&)> fit;
+  bool misuse = false;  ///< It should break the promise, which shows that the simulation can tell.
+};
+
+std::vector<Case> all_cases();
+
+}  // namespace rocwood::coverage
