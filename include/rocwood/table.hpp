@@ -106,6 +106,9 @@ struct Conventions {
   std::vector<std::string> date_columns = {};  ///< Features that hold seconds since 1970.
   std::optional<DateOrder> date_order = {};
   std::optional<std::vector<std::string>> missing = {};  ///< As given with --missing.
+
+  /// Saved with the model and never read by the library. Python keeps its labels' type here.
+  std::string front_end = {};
 };
 
 /// Labelled rows.

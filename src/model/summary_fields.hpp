@@ -104,7 +104,7 @@ ROCWOOD_RECORD(Summary, F(source), F(rows), F(features), F(groups), F(positive),
 ROCWOOD_RECORD(Calibration, F(scores), F(probabilities));
 
 ROCWOOD_RECORD(ClassLabels, F(negative), F(positive));
-ROCWOOD_RECORD(Conventions, F(columns), F(date_columns), F(date_order), F(missing));
+ROCWOOD_RECORD(Conventions, F(columns), F(date_columns), F(date_order), F(missing), F(front_end));
 ROCWOOD_RECORD(Feature, F(name), F(categorical), F(levels), F(used));
 ROCWOOD_RECORD(Schema, F(features), F(classes), F(label_column), F(groups_column), F(conventions));
 
