@@ -6,6 +6,7 @@ project(
   LANGUAGES C CXX)
 
 option(ROCWOOD_TESTS "Build the tests" OFF)
+option(ROCWOOD_PYTHON "Build the Python package, for the interpreter Python_EXECUTABLE" OFF)
 option(ROCWOOD_FETCH "Fetch the libraries that are not installed" ON)
 option(ROCWOOD_INSTALL "Build the shared library, and install it with the program" ON)
 option(ROCWOOD_FUZZ "Build the fuzzers, with Clang" OFF)
@@ -26,6 +27,9 @@ include(cmake/Layers.cmake)
 
 add_subdirectory(src)
 add_subdirectory(cli)
+if(ROCWOOD_PYTHON)
+  add_subdirectory(python)
+endif()
 if(ROCWOOD_INSTALL)
   include(cmake/Install.cmake)
 endif()

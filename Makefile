@@ -9,8 +9,8 @@ CPP_FOLDERS := $(wildcard benchmarks cli examples fuzz include python src tests)
 CPP_FILES = $(shell find $(CPP_FOLDERS) -name '*.cpp' -o -name '*.hpp')
 
 .NOTPARALLEL:
-.PHONY: build install demo test test-cpp test-cli test-install test-sanitize lint lint-format \
-        lint-python lint-tidy format clean build-packages test-packages check-build
+.PHONY: build install demo test test-cpp test-cli test-python test-install test-wheel test-sanitize \
+        lint lint-format lint-python lint-tidy format clean build-packages test-packages check-build
 
 build: build-packages
 	cmake --preset default
@@ -26,13 +26,16 @@ demo: build
 	build/default/rocwood train build/demo/synthetic-payments.csv --label fraud \
 	  --ignore payment_id --max-far 0.01 -o build/demo/payments.rocwood
 
-test: lint-format lint-python test-cpp test-cli test-install lint-tidy test-sanitize
+test: lint-format lint-python test-cpp test-cli test-python test-install lint-tidy test-sanitize
 
 test-cpp: check-build
 	ctest --preset check
 
 test-cli: check-build $(VENV)/.ready
 	ROCWOOD_PROGRAM=build/check/rocwood $(VENV)/pytest tests/cli
+
+test-python: check-build
+	ROCWOOD_PROGRAM=build/check/rocwood $(VENV)/pytest tests/python
 
 test-install: check-build
 	rm -rf build/installed build/example
@@ -43,6 +46,9 @@ test-install: check-build
 	cmake --build build/example
 	$(PYTHON) examples/make_table.py payments --rows 5000 > build/example/payments.csv
 	build/example/screen build/example/payments.csv
+
+test-wheel: test-packages
+	PYTHON="$(PYTHON)" scripts/check-wheel
 
 test-sanitize: test-packages
 	cmake --preset sanitize
@@ -77,8 +83,8 @@ build-packages:
 test-packages:
 	@scripts/install-packages scripts/packages-build.txt scripts/packages-test.txt
 
-check-build: test-packages
-	cmake --preset check
+check-build: test-packages $(VENV)/.ready
+	cmake --preset check -DROCWOOD_PYTHON=ON -DPython_EXECUTABLE="$(CURDIR)/$(VENV)/python"
 	cmake --build --preset check
 
 $(VENV)/.ready: scripts/requirements.txt | test-packages

@@ -1,0 +1,171 @@
+// Training, and what a trained model does.
+#include "rocwood/model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "call.hpp"
+#include "data/read/columns.hpp"
+#include "options.hpp"
+#include "views.hpp"
+
+namespace rocwood::python {
+namespace {
+
+nb::tuple train_model(const Dataset& data, const nb::dict& parameters, int threads,
+                      nb::handle progress) {
+  const TrainOptions options = train_options(parameters);
+  Training training = without_gil(
+      threads, progress, [&](const Control& control) { return train(data, options, control); });
+  return nb::make_tuple(training.model, to_array(std::move(training.oob_scores)));
+}
+
+std::vector<double> score_and_warn(const Model& model, const Table& table, int threads,
+                                   nb::handle progress) {
+  Surprises surprises;
+  std::vector<double> scores = without_gil(threads, progress, [&](const Control& control) {
+    return model.score(table, control, &surprises);
+  });
+  if (const std::string warning = surprises.warning(model.schema()); !warning.empty()) {
+    warn(warning);
+  }
+  return scores;
+}
+
+nb::object scores_of(const Model& model, const Table& table, int threads, nb::handle progress) {
+  return to_array(score_and_warn(model, table, threads, progress));
+}
+
+/// Per row, 1 if it is flagged and else 0.
+nb::object flags_of(const Model& model, const Table& table, int threads, nb::handle progress) {
+  const std::vector<double> scores = score_and_warn(model, table, threads, progress);
+  std::vector<std::intptr_t> flags(scores.size());
+  std::transform(scores.begin(), scores.end(), flags.begin(),
+                 [&](double score) { return model.flags(score); });
+  return to_array(std::move(flags));
+}
+
+/// Two columns that add up to 1. The score or probability is in the first or the second.
+nb::object shares_of(const Model& model, const Table& table, int threads, nb::handle progress,
+                     bool calibrated, bool positive_first) {
+  const std::vector<double> scores = score_and_warn(model, table, threads, progress);
+  const std::size_t positive = positive_first ? 0 : 1;
+  std::vector<double> shares(2 * scores.size());
+  for (std::size_t row = 0; row < scores.size(); ++row) {
+    const double share = calibrated ? model.probability(scores[row]) : scores[row];
+    shares[2 * row + positive] = share;
+    shares[2 * row + 1 - positive] = 1 - share;
+  }
+  return to_array(std::move(shares), {scores.size(), 2});
+}
+
+Views evaluate_model(const Model& model, const Dataset& data, int threads, nb::handle progress) {
+  return views_of(without_gil(
+      threads, progress, [&](const Control& control) { return evaluate(model, data, control); }));
+}
+
+/// Each level as the model spells it, by the rules that a file is read by: 3.0 is 3, TRUE is True.
+nb::list known_spellings(const Model& model, std::size_t feature,
+                         const std::vector<std::string>& levels) {
+  const std::vector<std::string>& trained = model.schema().features.at(feature).levels;
+  std::optional<reading::KnownLevels> known;  // made on first use, as it takes time for each level
+  nb::list spellings;
+  for (const std::string& level : levels) {
+    const std::string* found = nullptr;
+    if (!std::binary_search(trained.begin(), trained.end(), level)) {
+      found = (known ? *known : known.emplace(trained)).find(level, '.');
+    }
+    spellings.append(to_str(found != nullptr ? *found : level));
+  }
+  return spellings;
+}
+
+/// Training names unnamed columns x0, x1 and so on. Where those were real names, it lists them.
+bool has_names(const Model& model) {
+  const Schema& schema = model.schema();
+  for (std::size_t i = 0; i < schema.features.size(); ++i) {
+    if (schema.features[i].name != "x" + std::to_string(i)) return true;
+  }
+  return !schema.conventions.columns.empty();
+}
+
+/// (name, kind, used) for each feature.
+nb::list features_of(const Model& model) {
+  const std::vector<std::string>& dates = model.schema().conventions.date_columns;
+  nb::list features;
+  for (const Feature& feature : model.schema().features) {
+    const bool is_date = std::find(dates.begin(), dates.end(), feature.name) != dates.end();
+    const char* kind = feature.categorical ? "category" : is_date ? "date" : "number";
+    features.append(nb::make_tuple(to_str(feature.name), kind, feature.used));
+  }
+  return features;
+}
+
+Views summary_views(const Model& model) {
+  return {.text = [model](const TextOptions& options) { return to_text(model.summary(), options); },
+          .json = [model] { return to_json(model.summary(), model.schema()); },
+          .html = [model] { return std::string(); },
+          .warnings = model.summary().warnings};
+}
+
+Model model_from_bytes(const nb::bytes& bytes, std::string_view source) {
+  const std::string_view contents(bytes.c_str(), bytes.size());
+  return without_gil(1, nb::none(), [&](auto&) { return Model::from_bytes(contents, source); });
+}
+
+nb::bytes model_bytes(const Model& model) {
+  const std::string bytes = without_gil(1, nb::none(), [&](auto&) { return model.to_bytes(); });
+  return nb::bytes(bytes.data(), bytes.size());
+}
+
+void save_model(const Model& model, const std::filesystem::path& path) {
+  without_gil(1, nb::none(), [&](auto&) { return model.save(path), true; });
+}
+
+Model load_model(const std::filesystem::path& path) {
+  return without_gil(1, nb::none(), [&](auto&) { return Model::load(path); });
+}
+
+void bind_facts(nb::class_<Model>& type) {
+  type.def_prop_ro("threshold", &Model::threshold)
+      .def_prop_ro("width", [](const Model& self) { return self.schema().features.size(); })
+      .def_prop_ro("is_calibrated",
+                   [](const Model& self) { return !std::isnan(self.probability(0)); })
+      .def_prop_ro("has_names", has_names)
+      .def_prop_ro("front_end",
+                   [](const Model& self) { return to_str(self.schema().conventions.front_end); })
+      .def_prop_ro("day_first",
+                   [](const Model& self) {
+                     const auto order = self.schema().conventions.date_order;
+                     return order ? std::optional(*order == DateOrder::kDayFirst) : std::nullopt;
+                   })
+      .def_prop_ro("classes",
+                   [](const Model& self) {
+                     const ClassLabels& classes = self.schema().classes;
+                     return nb::make_tuple(to_str(classes.negative), to_str(classes.positive));
+                   })
+      .def("parameters", [](const Model& self) { return to_parameters(self.options()); })
+      .def("features", features_of)
+      .def("known_spellings", known_spellings)
+      .def("summary", summary_views);
+}
+
+}  // namespace
+
+void bind_model(nb::module_& module) {
+  const auto any = nb::arg();
+  const auto progress = nb::arg().none();
+  nb::class_<Model> type(module, "Model");
+  type.def_static("load", load_model)
+      .def_static("from_bytes", model_from_bytes)
+      .def("to_bytes", model_bytes)
+      .def("save", save_model)
+      .def("scores", scores_of, any, any, progress)
+      .def("flags", flags_of, any, any, progress)
+      .def("shares", shares_of, any, any, progress, any, any)
+      .def("evaluate", evaluate_model, any, any, progress);
+  bind_facts(type);
+  module.def("train", train_model, any, any, any, progress);
+}
+
+}  // namespace rocwood::python

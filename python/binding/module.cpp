@@ -1,0 +1,53 @@
+#include "binding.hpp"
+#include "cli/run.hpp"
+#include "rocwood/error.hpp"
+#include "rocwood/version.hpp"
+
+namespace rocwood::python {
+namespace {
+
+nb::object from_messages(const char* name) {
+  return nb::module_::import_("rocwood._messages").attr(name);
+}
+
+void translate_error(const std::exception_ptr& thrown, void* /*payload*/) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const Error& error) {
+    const bool of_file = dynamic_cast<const FileError*>(&error) != nullptr;
+    const nb::object raised = from_messages("error")(to_str(error.what()), of_file);
+    PyErr_SetObject(raised.type().ptr(), raised.ptr());
+  }
+}
+
+int run_program(const std::vector<nb::bytes>& arguments) {
+  std::vector<std::string> words;
+  words.reserve(arguments.size());
+  for (const nb::bytes& word : arguments) words.emplace_back(word.c_str(), word.size());
+  return cli::run(words);
+}
+
+}  // namespace
+
+nb::str to_str(std::string_view text) {
+  PyObject* decoded = PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace");
+  if (decoded == nullptr) throw nb::python_error();
+  return nb::steal<nb::str>(decoded);
+}
+
+void warn(std::string_view message) { from_messages("warn")(to_str(message)); }
+
+}  // namespace rocwood::python
+
+NB_MODULE(_core, module) {
+  using namespace rocwood::python;
+  // Objects that a daemon thread or a cache still holds at exit are not the user's concern.
+  nb::set_leak_warnings(false);
+  nb::register_exception_translator(translate_error);
+  module.attr("version") = rocwood::version();
+  module.def("run_program", run_program);
+  bind_tables(module);
+  bind_results(module);
+  bind_model(module);
+  bind_trees(module);
+}

@@ -1,0 +1,17 @@
+// The library's options to and from a dict of Python's parameters. Only types are checked here;
+// the library checks the values.
+#pragma once
+
+#include "binding.hpp"
+#include "rocwood/diagnose.hpp"
+#include "rocwood/options.hpp"
+
+namespace rocwood::python {
+
+/// An absent parameter keeps its default, and one that is no option is passed over.
+TrainOptions train_options(const nb::dict& parameters);
+DiagnoseOptions diagnose_options(const nb::dict& parameters);
+
+nb::dict to_parameters(TrainOptions options);
+
+}  // namespace rocwood::python

@@ -1,0 +1,42 @@
+// Calls whose result is only a set of figures.
+#include "base/files.hpp"
+#include "call.hpp"
+#include "options.hpp"
+#include "rocwood/model.hpp"
+#include "views.hpp"
+
+namespace rocwood::python {
+namespace {
+
+/// Binds compute(data, parameters), which gives the work to do once the GIL is released.
+template <class Compute>
+void def_result(nb::module_& module, const char* name, Compute compute) {
+  const auto run = [compute](const Dataset& data, const nb::dict& parameters, int threads,
+                             nb::handle progress) {
+    return views_of(without_gil(threads, progress, compute(data, parameters)));
+  };
+  module.def(name, run, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+}
+
+}  // namespace
+
+void bind_results(nb::module_& module) {
+  nb::class_<Views>(module, "Views")
+      .def("text", [](const Views& self, bool all) { return to_str(self.text({.details = all})); })
+      .def("json", [](const Views& self) { return self.json(); })
+      .def("html", [](const Views& self) { return to_str(self.html()); })
+      .def("warn", [](const Views& self) {
+        for (const std::string& warning : self.warnings) warn(warning);
+      });
+  module.def("write_file", [](const std::filesystem::path& path, const nb::bytes& contents) {
+    write_file(path, {contents.c_str(), contents.size()});
+  });
+
+  def_result(module, "diagnose", [](const Dataset& votes, const nb::dict& parameters) {
+    return [&votes, options = diagnose_options(parameters)](const Control& control) {
+      return diagnose(votes, options, control);
+    };
+  });
+}
+
+}  // namespace rocwood::python

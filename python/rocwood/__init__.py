@@ -1,0 +1,49 @@
+"""A random forest for two classes whose errors cost different amounts."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from rocwood._core import version as __version__
+
+if TYPE_CHECKING:
+    from rocwood import plot
+    from rocwood._diagnose import diagnose
+    from rocwood._forest import RocForestClassifier, load
+    from rocwood._messages import RocwoodWarning
+    from rocwood._onnx import to_onnx
+    from rocwood._results import Record, Result
+
+__all__ = [
+    "Record",
+    "Result",
+    "RocForestClassifier",
+    "RocwoodWarning",
+    "__version__",
+    "diagnose",
+    "load",
+    "plot",
+    "to_onnx",
+]
+
+# Each name is imported on first use, so that the `rocwood` command does not wait for scikit-learn.
+_HOMES = {
+    "Record": "_results",
+    "Result": "_results",
+    "RocForestClassifier": "_forest",
+    "RocwoodWarning": "_messages",
+    "diagnose": "_diagnose",
+    "load": "_forest",
+    "to_onnx": "_onnx",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module 'rocwood' has no attribute {name!r}")
+        home = import_module(f"rocwood.{_HOMES.get(name, name)}")
+        globals()[name] = getattr(home, name) if name in _HOMES else home
+        return globals()[name]
+
+    def __dir__():
+        return __all__

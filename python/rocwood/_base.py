@@ -1,0 +1,296 @@
+"""What rocwood's estimators share: everything but their own parameters."""
+
+import json
+import os
+from abc import ABCMeta, abstractmethod
+from collections.abc import Iterable
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import NotFittedError
+
+from rocwood import _core, _running
+from rocwood._labels import Classes, classes_from, label_vector, match_classes, type_to_keep
+from rocwood._results import Record, Result, announced
+from rocwood._rows import TrainingRows, labelled_rows, training_rows
+from rocwood._sources import name_of
+from rocwood._trained import Trained
+
+Estimator = TypeVar("Estimator", bound="BaseRocClassifier")
+
+
+class BaseRocClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type: ignore[misc]
+    """A subclass stores its parameters, those below among them, and defines `_options`.
+
+    One that trains in some other way hands the library's model to `_adopt`.
+    """
+
+    pos_label: Any
+    categorical_features: Iterable[str | int] | None
+    calibrate: bool
+    random_state: _running.RandomState
+    n_jobs: int | None
+    verbose: int
+
+    # Groups that a splitter keeps together should stay together out of bag too.
+    __metadata_request__fit: ClassVar = {"groups": True}
+
+    @abstractmethod
+    def _options(self, rows: int) -> dict[str, Any]:
+        """The parameters as python/binding/options.cpp reads them, for a table of `rows` rows."""
+
+    # Training
+
+    def fit(
+        self: Estimator,
+        X: Any,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Estimator:
+        """Train, score the training rows out of bag, and set the threshold.
+
+        Parameters
+        ----------
+        X : array, sparse matrix, or pandas, Polars or Arrow table
+            One row per sample. NaN and null are missing values.
+        y : array-like of shape (n_samples,)
+            Labels of two classes, of any type.
+        sample_weight : array-like of shape (n_samples,), optional
+            Weights shape the trees; figures and thresholds count each row once. A row of zero
+            weight is absent.
+        groups : array-like of shape (n_samples,), optional
+            The patient, customer or place of each row. A row is out of bag only for trees that
+            drew no row of its group.
+
+        Returns
+        -------
+        self
+        """
+        rows = self._training_rows(X, y, sample_weight, groups)
+        options = {
+            **self._options(rows.data.rows),
+            "random_state": _running.seed(self.random_state),
+        }
+        threads, progress = self._how()
+        model, oob_scores = _core.train(rows.data, options, threads, progress)
+        if progress is not None:
+            progress("done", 0, 0)
+        if self.calibrate:
+            _require_calibration(model)
+        self._adopt(model, rows.classes, oob_scores)
+        model.summary().warn()
+        return self
+
+    def _training_rows(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> TrainingRows:
+        if not isinstance(self.calibrate, bool | np.bool_):
+            raise ValueError(f"calibrate must be True or False, not {self.calibrate!r}")
+        rows = training_rows(X, y, sample_weight, groups, self.pos_label, self.categorical_features)
+        kept = {"labels": type_to_keep(rows.classes), "calibrate": bool(self.calibrate)}
+        if any(kept.values()):
+            rows.data.set_front_end(json.dumps({"python": kept}))
+        return rows
+
+    def _adopt(
+        self, model: _core.Model, classes: Classes, oob_scores: NDArray[np.float64] | None = None
+    ) -> None:
+        """Become fitted with this model."""
+        for stale in ("feature_names_in_", "oob_scores_"):
+            self.__dict__.pop(stale, None)
+        self._trained = Trained(model, classes)
+        self.classes_ = classes.labels
+        self.n_features_in_ = model.width
+        if model.has_names:
+            names = [feature.name for feature in self._trained.features]
+            self.feature_names_in_ = np.array(names, object)
+        if oob_scores is not None and oob_scores.size > 0:
+            self.oob_scores_ = oob_scores
+
+    @classmethod
+    def _from_model(cls: type[Estimator], model: _core.Model) -> Estimator:
+        """A fitted estimator, with the parameters that would train this model again."""
+        kept = _kept_for_python(model)
+        classes = classes_from(model.classes, kept.get("labels"))
+        categorical = [
+            name if model.has_names else position
+            for position, (name, kind, _) in enumerate(model.features())
+            if kind == "category"
+        ]
+        known = cls._get_param_names()
+        estimator = cls(**{key: value for key, value in model.parameters().items() if key in known})
+        estimator.set_params(
+            pos_label=None if classes.positive == 1 else classes.labels.tolist()[0],
+            categorical_features=categorical or None,
+            calibrate=kept.get("calibrate") is True,
+        )
+        estimator._adopt(model, classes)
+        return estimator
+
+    # Predicting. One row takes microseconds, so these methods do little but call the library.
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """Give the positive class where the score is above `threshold_`, and else the other.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or table
+            Named columns are matched by name, and others by position.
+
+        Returns
+        -------
+        ndarray of shape (n_samples,)
+        """
+        trained = self._fitted()
+        return trained.labels_by_flag[trained.model.flags(trained.table(X, self), *self._how())]
+
+    def predict_score(self, X: Any) -> NDArray[np.float64]:
+        """Give the trees' mean vote for the positive class, whatever `calibrate` is.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or table
+
+        Returns
+        -------
+        ndarray of shape (n_samples,)
+        """
+        trained = self._fitted()
+        return trained.model.scores(trained.table(X, self), *self._how())
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """Give each class's mean vote, or with ``calibrate=True`` its calibrated probability.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or table
+
+        Returns
+        -------
+        ndarray of shape (n_samples, 2)
+            In the order of `classes_`.
+        """
+        trained = self._fitted()
+        table = trained.table(X, self)
+        return trained.model.shares(table, *self._how(), self._calibrates(), trained.positive_first)
+
+    def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
+        """Give the natural logarithm of `predict_proba`."""
+        with np.errstate(divide="ignore"):
+            return np.log(self.predict_proba(X))
+
+    def evaluate(
+        self,
+        X: Any,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Result:
+        """Summarise the errors on new labelled rows, at `threshold_`, and check any promise.
+
+        Parameters
+        ----------
+        X, y, sample_weight, groups
+            As for `fit`. One class alone will do.
+
+        Returns
+        -------
+        Result
+            With the keys of `summary_`.
+        """
+        trained = self._fitted()
+        positives = match_classes(label_vector(y), trained.classes)
+        table = trained.table(X, self)
+        data = labelled_rows(table, positives, trained.classes, name_of(y), sample_weight, groups)
+        return announced(trained.model.evaluate(data, *self._how()))
+
+    def _fitted(self) -> Trained:
+        try:
+            return self._trained
+        except AttributeError:
+            raise NotFittedError(
+                f"This {type(self).__name__} instance is not fitted yet. Call 'fit' first."
+            ) from None
+
+    def _calibrates(self) -> bool:
+        if self.calibrate:
+            _require_calibration(self._trained.model)
+        return bool(self.calibrate)
+
+    def _how(self) -> tuple[int, _running.Progress | None]:
+        return _running.threads(self.n_jobs), _running.progress(self.verbose)
+
+    # Files
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model file that `rocwood.load` and the command line read."""
+        self._fitted().model.save(path)
+
+    def report(self, path: str | os.PathLike[str]) -> None:
+        """Write the HTML report on the training rows."""
+        self.summary_.report(path)
+
+    # Fitted attributes that are read from the model when asked for
+
+    @property
+    def threshold_(self) -> float:
+        """A row is flagged when its score is above this."""
+        return self._fitted().model.threshold
+
+    @property
+    def summary_(self) -> Result:
+        """Every figure about the training rows, out of bag."""
+        return self._fitted().summary
+
+    @property
+    def diagnostics_(self) -> Record:
+        """Each class's strength and correlation, and the bounds that follow from them."""
+        diagnostics: Record = self.summary_["diagnostics"]
+        return diagnostics
+
+    @property
+    def feature_importances_(self) -> NDArray[np.float64]:
+        """Each feature's share of the impurity that all splits removed."""
+        return np.array([importance["impurity"] for importance in self.summary_["importances"]])
+
+    @property
+    def oob_score_(self) -> float:
+        """Out-of-bag accuracy at `threshold_`; on the held-out rows, if there are any."""
+        decision = self.summary_["decision"]
+        rows = decision["positives"] + decision["negatives"]
+        if rows == 0:
+            raise AttributeError("oob_score_ needs rows that were scored out of bag")
+        return float(1 - (decision["false_alarms"] + decision["misses"]) / rows)
+
+    @property
+    def oob_decision_function_(self) -> NDArray[np.float64]:
+        """`oob_scores_` as one column for each of `classes_`."""
+        columns = [1 - self.oob_scores_, self.oob_scores_]
+        return np.column_stack(columns[::-1] if self._trained.positive_first else columns)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_trained")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        tags.input_tags.allow_nan = True
+        tags.input_tags.sparse = True
+        return tags
+
+
+def _require_calibration(model: _core.Model) -> None:
+    if not model.is_calibrated:
+        raise ValueError(
+            "calibrate=True needs training rows of both classes that were scored out of bag; set "
+            "oob_score=True or holdout, or calibrate=False"
+        )
+
+
+def _kept_for_python(model: _core.Model) -> dict[str, Any]:
+    """What `_training_rows` left in the model. Another program may have left something else."""
+    try:
+        return dict(json.loads(model.front_end)["python"])
+    except (ValueError, TypeError, KeyError, RecursionError):
+        return {}

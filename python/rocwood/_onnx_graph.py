@@ -1,0 +1,178 @@
+"""The graph around the trees: inputs, levels, the threshold and the calibration."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
+
+from rocwood import _core
+from rocwood._cells import spelling
+from rocwood._onnx_trees import digit_values, ensemble_attributes, level_codes
+from rocwood._trained import Trained
+
+_ML = "ai.onnx.ml"
+_OPSETS = [helper.make_opsetid("", 18), helper.make_opsetid(_ML, 4)]
+_IR_VERSION = 9  # the first with those operators
+_OUTPUTS = ("label", "probabilities", "score")
+
+
+class _Graph:
+    def __init__(self) -> None:
+        self.nodes: list[NodeProto] = []
+        self.constants: list[TensorProto] = []
+        self.inputs: list[ValueInfoProto] = []
+        self.outputs: list[ValueInfoProto] = []
+
+    def input(self, name: str, dtype: Any, width: int) -> str:
+        # A feature may bear any name, but a graph has each name once.
+        while name in _OUTPUTS or name.startswith("/") or any(name == i.name for i in self.inputs):
+            name = "input_" + name
+        self.inputs.append(_described(name, dtype, width))
+        return name
+
+    def output(self, name: str, value: str, dtype: Any, *width: int) -> None:
+        self.nodes.append(helper.make_node("Identity", [value], [name]))
+        self.outputs.append(_described(name, dtype, *width))
+
+    def apply(self, operator: str, *operands: Any, **attributes: Any) -> str:
+        """Add a node. An operand is the name of a value, or else a constant."""
+        names = [each if isinstance(each, str) else self._constant(each) for each in operands]
+        result = f"/{operator}_{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, names, [result], **attributes))
+        return result
+
+    def _constant(self, value: Any) -> str:
+        name = f"/constant_{len(self.constants)}"
+        self.constants.append(numpy_helper.from_array(np.asarray(value), name))
+        return name
+
+
+def _described(name: str, dtype: Any, *width: int) -> ValueInfoProto:
+    element = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
+    return helper.make_tensor_value_info(name, element, ["rows", *width])
+
+
+def build_model(trained: Trained, calibrated: bool, inputs: str, dtype: str) -> ModelProto:
+    graph, model = _Graph(), trained.model
+    levels = {
+        index: _level_keys(_core.feature_levels(model, index))
+        for index, feature in enumerate(trained.features)
+        if feature.used and feature.kind == "category"
+    }
+    texts = [trained.features[index].name for index in levels if levels[index].dtype == object]
+    if inputs == "matrix" and texts:
+        raise ValueError(f"{texts[0]!r} holds text, which a matrix cannot; use inputs='columns'")
+    if inputs == "columns" or texts:
+        table, columns = _read_columns(graph, trained, levels, dtype)
+    else:
+        table, columns = _read_matrix(graph, trained.width, levels, dtype)
+
+    score = _score(graph, model, table, columns)
+    labels = _label_values(trained.labels_by_flag)
+    flag = graph.apply("Cast", graph.apply("Greater", score, model.threshold), to=TensorProto.INT64)
+    graph.output("label", graph.apply("Gather", labels, flag), labels.dtype)
+    share = graph.apply("Unsqueeze", _calibrated(graph, model, score) if calibrated else score, [1])
+    pair = [graph.apply("Sub", 1.0, share), share][:: -1 if trained.positive_first else 1]
+    graph.output("probabilities", graph.apply("Concat", *pair, axis=1), np.float64, 2)
+    graph.output("score", score, np.float64)
+
+    return helper.make_model(
+        helper.make_graph(graph.nodes, "rocwood", graph.inputs, graph.outputs, graph.constants),
+        opset_imports=_OPSETS,
+        ir_version=_IR_VERSION,
+        producer_name="rocwood",
+        producer_version=_core.version,
+    )
+
+
+def _level_keys(levels: list[str]) -> NDArray[Any]:
+    """Doubles if the levels are numeric codes, and otherwise text."""
+    numbers = [_core.parse_number(level) for level in levels]
+    texts = [None if number is None else _core.number_text(number) for number in numbers]
+    return np.array(numbers, np.float64) if texts == levels else np.array(levels, object)
+
+
+def _coded(graph: _Graph, column: str, keys: NDArray[Any]) -> str:
+    if keys.dtype == object:
+        key_list: dict[str, Any] = {"keys_strings": keys.tolist()}
+    else:
+        key_list = {"keys_tensor": numpy_helper.from_array(keys)}
+    places = np.arange(len(keys))
+    place = graph.apply(
+        "LabelEncoder",
+        column,
+        domain=_ML,
+        values_int64s=places.tolist(),
+        default_int64=len(keys),
+        **key_list,
+    )
+    return graph.apply("Gather", np.append(level_codes(places), np.nan), place)
+
+
+def _doubles(graph: _Graph, name: str, dtype: str, width: int) -> str:
+    return graph.apply("Cast", graph.input(name, dtype, width), to=TensorProto.DOUBLE)
+
+
+def _read_matrix(
+    graph: _Graph, width: int, levels: dict[int, NDArray[Any]], dtype: str
+) -> tuple[str, NDArray[np.int64]]:
+    """The trees' input, and each feature's column in it. Coded levels follow the matrix."""
+    matrix = _doubles(graph, "X", dtype, width)
+    coded = [
+        _coded(graph, graph.apply("Gather", matrix, [index], axis=1), keys)
+        for index, keys in levels.items()
+    ]
+    columns = np.arange(width)
+    columns[list(levels)] = width + np.arange(len(levels))
+    return graph.apply("Concat", matrix, *coded, axis=1) if coded else matrix, columns
+
+
+def _read_columns(
+    graph: _Graph, trained: Trained, levels: dict[int, NDArray[Any]], dtype: str
+) -> tuple[str, NDArray[np.int64]]:
+    parts = []
+    for index, feature in enumerate(trained.features):
+        if not feature.used:
+            continue
+        keys = levels.get(index)
+        if keys is not None and keys.dtype == object:
+            column = graph.input(feature.name, object, 1)
+        else:
+            column = _doubles(graph, feature.name, dtype, 1)
+        parts.append(column if keys is None else _coded(graph, column, keys))
+    columns = np.cumsum([feature.used for feature in trained.features]) - 1
+    return graph.apply("Concat", *parts, axis=1), columns
+
+
+def _score(graph: _Graph, model: _core.Model, table: str, columns: NDArray[np.int64]) -> str:
+    trees = _core.tree_count(model)
+    attributes = ensemble_attributes(model, columns)
+    digits = graph.apply("TreeEnsembleRegressor", table, domain=_ML, **attributes)
+    digits = graph.apply("Cast", digits, to=TensorProto.DOUBLE)
+    parts = graph.apply("Mul", digits, digit_values(trees).astype(np.float64))
+    votes = graph.apply("ReduceSum", parts, [1], keepdims=0)
+    return graph.apply("Div", votes, float(trees * _core.full_vote))
+
+
+def _calibrated(graph: _Graph, model: _core.Model, score: str) -> str:
+    """Calibration::probability, step for step, so that it rounds alike."""
+    knots, shares = _core.calibration_knots(model)
+    passed = graph.apply("GreaterOrEqual", graph.apply("Unsqueeze", score, [1]), knots)
+    passed = graph.apply("Cast", passed, to=TensorProto.INT64)
+    piece = graph.apply("ReduceSum", passed, [1], keepdims=0)
+    # One more knot at each end makes the curve level beyond them.
+    knots, shares = np.r_[-1.0, knots, 2.0], np.r_[shares[0], shares, shares[-1]]
+    start, width, low, rise, high = (
+        graph.apply("Gather", values, piece)
+        for values in (knots[:-1], np.diff(knots), shares[:-1], np.diff(shares), shares[1:])
+    )
+    along = graph.apply("Div", graph.apply("Sub", score, start), width)
+    return graph.apply("Min", graph.apply("Add", low, graph.apply("Mul", rise, along)), high)
+
+
+def _label_values(labels: NDArray[Any]) -> NDArray[Any]:
+    values = np.array(labels.tolist())
+    if labels.dtype.kind not in "mM" and values.dtype.kind in "biuf":
+        return values
+    return np.array([spelling(label) for label in labels], object)

@@ -1,0 +1,47 @@
+"""A trained model of the library's, with what Python needs to feed it and to read it."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rocwood import _core
+from rocwood._labels import Classes
+from rocwood._results import Result
+from rocwood._tables import Feature, scoring_table
+
+
+class Trained:
+    """It never changes. Whatever takes time for each feature is made on first use."""
+
+    def __init__(self, model: _core.Model, classes: Classes) -> None:
+        self.model = model
+        self.classes = classes
+        self.labels_by_flag = classes.by_flag
+        self.positive_first = classes.positive == 0
+        self.width = model.width
+
+    @cached_property
+    def features(self) -> list[Feature]:
+        return [Feature(*feature) for feature in self.model.features()]
+
+    @cached_property
+    def summary(self) -> Result:
+        return Result(self.model.summary())
+
+    def table(self, X: Any, owner: object) -> _core.Table:
+        # A matrix of floats is read in place. The library itself turns codes into categories.
+        if type(X) is np.ndarray:
+            table = _core.borrow_matrix(X)
+            if table is not None and table.width == self.width:
+                return table
+        return scoring_table(X, self.model, self.features, type(owner).__name__)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return unpickle, (self.model.to_bytes(), self.classes.labels, self.classes.positive)
+
+
+def unpickle(model_file: bytes, labels: Any, positive: int) -> Trained:
+    """Pickles name this function, so it keeps its name, its place and its arguments."""
+    model = _core.Model.from_bytes(model_file, "the pickled model")
+    return Trained(model, Classes(labels, positive))
