@@ -1,0 +1,97 @@
+// Section 3 of Prenger et al. (2010): do the bounds tell which split dimension does better?
+#include <fmt/core.h>
+
+#include <numeric>
+#include <utility>
+
+#include "base/text.hpp"
+#include "rocwood/error.hpp"
+#include "study/over_trials.hpp"
+#include "study/settings.hpp"
+#include "study/setup.hpp"
+#include "study/similarity.hpp"
+
+namespace rocwood {
+namespace study {
+namespace {
+
+constexpr std::size_t kPaperDimensions = 15;
+
+std::vector<std::int64_t> dimensions_to_try(const SplitDimensionOptions& options,
+                                            std::size_t features) {
+  if (features < 2) {
+    throw DataError("the table has only 1 feature, so there are no split dimensions to compare");
+  }
+  std::vector<std::int64_t> dimensions = ascending_once(options.dimensions);
+  if (dimensions.empty()) {
+    dimensions.resize(std::min(kPaperDimensions, features));
+    std::iota(dimensions.begin(), dimensions.end(), 1);
+  }
+  if (std::cmp_greater(dimensions.back(), features)) {
+    throw DataError(fmt::format("--dimensions goes up to {}, but the table has only {}",
+                                dimensions.back(), counted(features, "feature")));
+  }
+  return dimensions;
+}
+
+void sum_up_similarity(Similarity& similarity, StudyFacts& facts) {
+  std::vector<double> defined;
+  for (const std::optional<double>& trial : similarity.trials) {
+    if (trial) defined.push_back(*trial);
+  }
+  if (defined.size() < similarity.trials.size()) {
+    facts.warnings.push_back(fmt::format(
+        "The similarity is undefined in {} of {}: at no threshold did both error rates differ "
+        "between dimensions.",
+        similarity.trials.size() - defined.size(), counted(similarity.trials.size(), "trial")));
+  }
+  if (defined.empty()) return;
+  similarity.p_value = sign_test(defined);
+  similarity.median = median_of(std::move(defined));
+}
+
+}  // namespace
+}  // namespace study
+
+void validate(const SplitDimensionOptions& options) {
+  validate(TrainOptions{.forest = options.forest});
+  study::require_trials(options.trials, 1);
+  const std::vector<std::int64_t> dimensions = study::ascending_once(options.dimensions);
+  study::require_short_list("--dimensions", dimensions.size());
+  if (!dimensions.empty() && dimensions.front() < 1) {
+    throw OptionError(
+        fmt::format("--dimensions has {}; give whole numbers from 1 up", dimensions.front()));
+  }
+  if (dimensions.size() == 1) {
+    throw OptionError("--dimensions has only one value; give two or more to compare, such as 1-15");
+  }
+}
+
+SplitDimensionStudy study_split_dimension(Dataset data, const SplitDimensionOptions& options,
+                                          const Control& control) {
+  validate(options);
+  Job job(control);
+  const TrainingSet set = prepare_training_set(std::move(data), {.forest = options.forest}, job);
+  const std::vector<std::int64_t> dimensions = study::dimensions_to_try(options, set.features);
+  std::vector<ForestOptions> settings;
+  for (const std::int64_t dimension : dimensions) {
+    settings.emplace_back(options.forest).max_features = dimension;
+  }
+
+  SplitDimensionStudy result = {
+      .facts = study::facts_of(set, options.forest, options.trials, options.seed)};
+  result.similarity.trials.resize(options.trials);
+  study::Comparison comparison = study::compare_settings(
+      set, settings, result.facts, job, [&](std::size_t trial, auto forests) {
+        result.similarity.trials[trial] = study::similarity_of(forests);
+      });
+  study::sum_up_similarity(result.similarity, result.facts);
+  for (std::size_t i = 0; i < dimensions.size(); ++i) {
+    result.dimensions.push_back(
+        {static_cast<std::uint64_t>(dimensions[i]), std::move(comparison.settings[i])});
+  }
+  result.regions = std::move(comparison.regions);
+  return result;
+}
+
+}  // namespace rocwood
