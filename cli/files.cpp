@@ -68,6 +68,8 @@ Files::Files(const std::vector<std::string>& inputs) {
   }
   for (const std::string& path : inputs) {
     claims_.push_back({file_identity(path, STDIN_FILENO), "the input " + quote(path)});
+    if (path == kStandardStream) continue;
+    subject_ += (subject_.empty() ? "" : ", ") + std::filesystem::path(path).filename().string();
   }
 }
 

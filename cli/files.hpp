@@ -42,6 +42,9 @@ class Files {
 
   [[nodiscard]] bool uses_standard_output() const;
 
+  /// The inputs' names without their folders, for a title.
+  [[nodiscard]] const std::string& subject() const { return subject_; }
+
   /// Puts every output in place.
   void commit();
 
@@ -51,6 +54,7 @@ class Files {
     std::string role;
   };
 
+  std::string subject_;
   std::vector<Claim> claims_;
   std::list<Output> outputs_;
 };

@@ -16,6 +16,7 @@ namespace rocwood::cli {
 namespace {
 
 constexpr std::size_t kHelpColumn = 30;
+constexpr std::size_t kCommandColumn = 17;
 constexpr std::size_t kMostTypos = 2;
 
 bool is_positional(const Flag& flag) { return !flag.names.starts_with('-'); }
@@ -129,7 +130,7 @@ class Parser {
     std::string text = fmt::format("{}\n\nUsage: {}\n", command_.purpose, usage());
     if (!command_.commands.empty()) text += "\nCommands:\n";
     for (const Command& inner : command_.commands) {
-      text += fmt::format("  {:<{}}{}\n", inner.name, kHelpColumn / 2, inner.purpose);
+      text += fmt::format("  {:<{}}{}\n", inner.name, kCommandColumn, inner.purpose);
     }
     text += "\nExamples:\n";
     for (const std::string& example : command_.examples) text += "  rocwood " + example + "\n";

@@ -3,9 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <utility>
 
-#include "cli/console.hpp"
 #include "cli/values.hpp"
 
 namespace rocwood::cli {
@@ -14,26 +12,24 @@ Section view_flags(ViewOptions& options) {
   return {
       "Summary",
       {
+          {"--report", "FILE", "Write one HTML page with the charts",
+           store(options.report, some_text)},
           {"--json", "", "Print one JSON object, curves included", set_to(options.json, true)},
           {"--details", "", "Print every figure, not one screen", set_to(options.details, true)},
       }};
 }
 
-View::View(ViewOptions options, Files& files)
-    : options_(options), files_(files), aside_(!options_.json && files.uses_standard_output()) {
+View::View(const ViewOptions& options, Files& files)
+    : options_(options),
+      files_(files),
+      report_(files.output("--report", options.report)),
+      aside_(!options_.json && files.uses_standard_output()) {
   if (!aside_) files.output(options_.json ? "--json" : "the summary", std::string(kStandardStream));
 }
 
 void View::show(Summary summary, const Schema* schema) {
-  files_.commit();
-  erase_status();
-  if (options_.json) {
-    print(schema != nullptr ? to_json(summary, *schema) : to_json(summary));
-    return;
-  }
-  const std::vector<std::string> warnings = std::exchange(summary.warnings, {});
-  add(to_text(summary, text_options()));
-  for (const std::string& warning : warnings) tell("warning", warning);
+  show_result(summary, summary.warnings,
+              [&] { return schema != nullptr ? to_json(summary, *schema) : to_json(summary); });
 }
 
 void View::add(const std::string& text) {

@@ -5,6 +5,9 @@ rocwood_layer(forest rocwood_data rocwood_stats)
 rocwood_layer(model rocwood_forest nlohmann_json::nlohmann_json)
 rocwood_layer(study rocwood_model)
 rocwood_layer(report rocwood_base nlohmann_json::nlohmann_json)
+rocwood_embed(rocwood_report ${CMAKE_CURRENT_SOURCE_DIR}/report/html/assets)
+# A view takes milliseconds, so optimising it further would only slow the build.
+target_compile_options(rocwood_report PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 
 # Every layer, statically: for the program and the Python module.
 add_library(rocwood_layers INTERFACE)

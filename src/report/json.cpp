@@ -51,8 +51,6 @@ Json roc_point_json(const RocPoint& point) {
           {"cost", or_null(point.cost)}};
 }
 
-Json curve_point_json(const CurvePoint& point) { return {{"far", point.far}, {"det", point.det}}; }
-
 Json partial_auc_json(const PartialAuc& partial) {
   Json json = {{"width", partial.width}};
   put_estimate(json, "low_far", partial.low_far);
@@ -196,6 +194,8 @@ Json diagnostics_json(const Diagnostics& diagnostics) {
           {"regions", visited},
           {"region_spans", list_of(diagnostics.regions, span_json)}};
 }
+
+Json curve_point_json(const CurvePoint& point) { return {{"far", point.far}, {"det", point.det}}; }
 
 Json curves_json(const Curves& curves) {
   return {{"roc", list_of(curves.roc, roc_point_json)},

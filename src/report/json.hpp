@@ -33,6 +33,7 @@ Json list_of(const std::vector<T>& items, const View& view) {
 void put_estimate(Json& object, const std::string& key, const std::optional<Estimate>& estimate);
 
 Json diagnostics_json(const Diagnostics& diagnostics);
+Json curve_point_json(const CurvePoint& point);
 Json curves_json(const Curves& curves);
 Json summary_json(const Summary& summary);
 

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "report/figures.hpp"
 #include "report/page.hpp"
+#include "report/tables.hpp"
 #include "report/words.hpp"
 #include "rocwood/report.hpp"
 
@@ -58,56 +59,13 @@ void add_tree_words(Page& page, const Summary& summary) {
                              decimal(positive.correlation), decimal(negative.correlation)));
 }
 
-void add_margin_table(Page& page, const Diagnostics& diagnostics) {
-  if (!diagnostics.all.strength) return;
-  const auto row = [](std::string title, const Margins& margins) {
-    return Cells{std::move(title), decimal(margins.strength), decimal(margins.variance),
-                 decimal(margins.correlation), decimal(margins.correlation_debiased)};
-  };
-  page.table("lrrrr", {{"Votes on", "strength", "variance", "correlation", "debiased"},
-                       row("positives", diagnostics.positive),
-                       row("negatives", diagnostics.negative),
-                       row("all rows", diagnostics.all)});
-}
-
-void add_roc_bound(Page& page, const Diagnostics& diagnostics) {
-  if (!diagnostics.e_far || !diagnostics.e_miss) return;
-  page.entry("ROC bound",
-             fmt::format("E_FAR is {} and E_MISS is {}; lower is better. A lower E_FAR / E_MISS "
-                         "({}) suits region I, and a lower E_MISS / E_FAR ({}) suits region III.",
-                         significant(diagnostics.e_far), significant(diagnostics.e_miss),
-                         significant(diagnostics.e_far_over_e_miss),
-                         significant(diagnostics.e_miss_over_e_far)));
-}
-
 void add_unlabeled(Page& page, const Summary& summary, bool details) {
   if (!summary.unlabeled) return;
   const Unlabeled& unlabeled = *summary.unlabeled;
   page.entry("Assumed", unlabeled.assumptions);
   page.entry("Sampling", unlabeled.sampling_reason);
-  std::string rows;
-  for (std::size_t i = 0; i < unlabeled.likely_positives.size(); ++i) {
-    if (!details && i == kLikelyPositivesNamed) break;
-    const LikelyPositive& likely = unlabeled.likely_positives[i];
-    rows += fmt::format("{}{} ({:.2f})", i > 0 ? ", " : "", likely.row + 1, likely.score);
-  }
-  if (!rows.empty()) page.entry("Likeliest", fmt::format("Rows (scores): {}.", rows));
-}
-
-/// Permutation importance orders the features where it was measured.
-std::vector<Importance> by_importance(std::vector<Importance> features) {
-  const auto key = [](const Importance& feature) {
-    return std::pair(
-        feature.positive_strength_drop.value_or(0) + feature.negative_strength_drop.value_or(0),
-        feature.impurity);
-  };
-  std::stable_sort(features.begin(), features.end(),
-                   [&](const Importance& a, const Importance& b) { return key(a) > key(b); });
-  return features;
-}
-
-bool was_permuted(const Importance& feature) {
-  return feature.positive_strength_drop || feature.negative_strength_drop;
+  page.entry("Likeliest", likely_words(unlabeled, details ? unlabeled.likely_positives.size()
+                                                          : kLikelyPositivesNamed));
 }
 
 void add_importance_table(Page& page, const std::vector<Importance>& features, std::size_t most,
@@ -154,9 +112,9 @@ void add_bounds(Page& page, const Summary& summary, bool details) {
   if (details) {
     page.entry("Calibrated", calibration_words(summary));
     page.gap();
-    add_margin_table(page, summary.diagnostics);
+    page.table("lrrrr", margin_table(summary.diagnostics));
     page.gap();
-    add_roc_bound(page, summary.diagnostics);
+    page.entry("ROC bound", roc_bound_words(summary.diagnostics));
   } else {
     add_tree_words(page, summary);
   }

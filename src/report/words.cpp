@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <string_view>
 
 #include "base/text.hpp"
@@ -31,11 +32,6 @@ std::string verdict_words(const PromiseCheck& check) {
     return fmt::format("These rows leave it in doubt: {}, over the limit but within chance.", seen);
   }
   return fmt::format("These rows break it: {}. Train again on rows like them.", seen);
-}
-
-std::string_view region_meaning(Region region) {
-  if (region == Region::kI) return "few false alarms";
-  return region == Region::kII ? "between the classes' mean scores" : "few misses";
 }
 
 /// No option moves one correlation alone, or leaves strength as it was, so these ask for a trial.
@@ -154,11 +150,28 @@ std::string unlabeled_words(const Summary& summary) {
   return words;
 }
 
+std::string_view region_meaning(Region region) {
+  if (region == Region::kI) return "few false alarms";
+  return region == Region::kII ? "between the classes' mean scores" : "few misses";
+}
+
+std::string likely_words(const Unlabeled& unlabeled, std::size_t most) {
+  std::string rows;
+  for (std::size_t i = 0; i < std::min(most, unlabeled.likely_positives.size()); ++i) {
+    const LikelyPositive& likely = unlabeled.likely_positives[i];
+    rows += fmt::format("{}{} ({:.2f})", i > 0 ? ", " : "", likely.row + 1, likely.score);
+  }
+  return rows.empty() ? rows : fmt::format("Rows (scores): {}.", rows);
+}
+
+std::string flag_words(double threshold) {
+  if (threshold < 0) return "Every row is flagged.";
+  return fmt::format("A score above {} is flagged.", threshold);
+}
+
 std::string threshold_words(const Summary& summary) {
   const Decision& decision = summary.decision;
-  std::string words = decision.threshold < 0
-                          ? "Every row is flagged."
-                          : fmt::format("A score above {} is flagged.", decision.threshold);
+  std::string words = flag_words(decision.threshold);
   if (decision.rule == Rule::kThreshold && decision.threshold == Decision{}.threshold) {
     words += " Set it with --max-far, --max-miss or --cost-miss.";
   }
@@ -200,6 +213,15 @@ std::string bound_words(const Summary& summary) {
   }
   return words + error_bound_words(summary.diagnostics.error_bound) +
          " Bounds are loose, and promise nothing about new rows.";
+}
+
+std::string roc_bound_words(const Diagnostics& diagnostics) {
+  if (!diagnostics.e_far || !diagnostics.e_miss) return {};
+  return fmt::format(
+      "E_FAR is {} and E_MISS is {}; lower is better. A lower E_FAR / E_MISS "
+      "({}) suits region I, and a lower E_MISS / E_FAR ({}) suits region III.",
+      significant(diagnostics.e_far), significant(diagnostics.e_miss),
+      significant(diagnostics.e_far_over_e_miss), significant(diagnostics.e_miss_over_e_far));
 }
 
 std::string data_words(const Summary& summary) {

@@ -2,11 +2,19 @@
 // Each is one unwrapped paragraph of plain text, or empty when there is nothing to say.
 #pragma once
 
+#include <cstddef>
 #include <string>
+#include <string_view>
 
 #include "rocwood/summary.hpp"
 
 namespace rocwood::report {
+
+/// Words under a short label.
+struct Remark {
+  std::string label;
+  std::string words;
+};
 
 /// How many positives the threshold catches, and at the price of how many false alarms.
 std::string finding(const Summary& summary);
@@ -20,17 +28,29 @@ std::string cost_words(const Summary& summary);
 /// How many of the unlabeled rows are positive, and the figures corrected for that.
 std::string unlabeled_words(const Summary& summary);
 
+/// The unlabeled rows that are likeliest to be positive.
+std::string likely_words(const Unlabeled& unlabeled, std::size_t most);
+
+/// Which rows a threshold flags.
+std::string flag_words(double threshold);
+
 /// The threshold, and the rule that set it.
 std::string threshold_words(const Summary& summary);
 
 /// The threshold's region, and the paper's table 2 for it, with the options to try.
 std::string advice(const Summary& summary);
 
+/// "few false alarms".
+std::string_view region_meaning(Region region);
+
 /// Which scores each region spans, and whether the ROC curve visits it.
 std::string region_words(const Summary& summary);
 
 /// Breiman's bound and table 1 at the threshold. An empty bound is called empty.
 std::string bound_words(const Summary& summary);
+
+/// E_FAR, E_MISS and their ratios.
+std::string roc_bound_words(const Diagnostics& diagnostics);
 
 /// The rows and the classes.
 std::string data_words(const Summary& summary);

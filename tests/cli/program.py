@@ -39,6 +39,12 @@ def summary(*words, **options):
     return json.loads(result.stdout, parse_constant=pytest.fail)
 
 
+def keys_in(value):
+    if isinstance(value, dict):
+        return set(value).union(*map(keys_in, value.values()))
+    return set().union(*map(keys_in, value)) if isinstance(value, list) else set()
+
+
 def rows_of(text):
     return list(csv.DictReader(io.StringIO(text, newline="")))
 

@@ -4,15 +4,19 @@ import gzip
 import re
 
 import pytest
-from program import ROOT, make_table, public_data, refused, rows_of, run, summary, write_rows
+from program import (
+    ROOT,
+    keys_in,
+    make_table,
+    public_data,
+    refused,
+    rows_of,
+    run,
+    summary,
+    write_rows,
+)
 
 MARGINS = {"strength", "variance", "correlation", "correlation_debiased"}
-
-
-def keys_in(value):
-    if isinstance(value, dict):
-        return set(value).union(*map(keys_in, value.values()))
-    return set().union(*map(keys_in, value)) if isinstance(value, list) else set()
 
 
 @pytest.fixture

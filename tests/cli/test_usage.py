@@ -6,7 +6,8 @@ import shlex
 import pytest
 from program import ROOT, refused, run
 
-COMMANDS = ["train", "predict", "evaluate", "inspect", "diagnose"]
+COMMANDS = ["train", "predict", "evaluate", "inspect", "diagnose", "study"]
+STUDIES = ["study split-dimension", "study class-sampling", "study one-sided-noise"]
 
 
 def test_version():
@@ -19,9 +20,9 @@ def test_help_lists_the_commands():
     assert run("help", "train").stdout == run("train", "-h").stdout
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", COMMANDS + STUDIES)
 def test_help_fits_and_its_examples_are_good_usage(command, tmp_path):
-    text = run(command, "--help").stdout
+    text = run(*command.split(), "--help").stdout
     assert max(map(len, text.splitlines())) <= 100
     examples = re.findall(r"^  rocwood ([^<|>\n]*)", text, re.MULTILINE)
     assert examples
@@ -29,11 +30,11 @@ def test_help_fits_and_its_examples_are_good_usage(command, tmp_path):
         assert "No such file" in refused(*shlex.split(example), code=1, cwd=tmp_path)
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", COMMANDS + STUDIES)
 def test_every_flag_is_in_the_manual(command):
     manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
     flag = re.compile(r"--[a-z][a-z-]+")
-    assert set(flag.findall(run(command, "--help").stdout)) <= set(flag.findall(manual))
+    assert set(flag.findall(run(*command.split(), "--help").stdout)) <= set(flag.findall(manual))
 
 
 @pytest.mark.parametrize(
@@ -65,6 +66,20 @@ def test_every_flag_is_in_the_manual(command):
         ("train x.csv -o - --json", "standard output"),
         ("predict - -", "only one input"),
         ("predict model x.csv -o s.csv.gz", "gzip"),
+        ("study", "a command is missing"),
+        ("study split-dimensions x.csv", "Did you mean split-dimension?"),
+        ("study split-dimension x.csv --dimensions 3", "two or more"),
+        ("study split-dimension x.csv --dimensions 0-3", "from 1 up"),
+        ("study split-dimension x.csv --dimensions 9-3", "lower end"),
+        ("study split-dimension x.csv --dimensions 1-99999999999", "too long"),
+        ("study split-dimension x.csv --max-features 3", "no option"),
+        ("study class-sampling x.csv --sample-negatives 0.5,1.5", "--sample-negatives is 1.5"),
+        ("study class-sampling x.csv --trials 0", "--trials is 0"),
+        ("study one-sided-noise x.csv", "--positives is missing"),
+        ("study one-sided-noise x.csv --positives 9 --noise 0,1", "--noise has 1"),
+        ("study one-sided-noise x.csv --positives 9 --ratios 0", "--ratios has 0"),
+        ("study one-sided-noise x.csv --positives 9 --groups g", "no option"),
+        ("train x.csv --report - --json", "standard output"),
         ("diagnose x.csv --holdout 0.2", "no option '--holdout'"),
     ],
 )

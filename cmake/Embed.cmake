@@ -1,0 +1,15 @@
+# Adds FOLDER.cpp.in to a target, with @html@, @css@ and @js@ replaced by all the files of that
+# kind in FOLDER. Editing one of them configures the project again.
+function(rocwood_embed target folder)
+  foreach(kind html css js)
+    file(GLOB files CONFIGURE_DEPENDS ${folder}/*.${kind})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+    set(${kind} "")
+    foreach(file IN LISTS files)
+      file(READ ${file} text)
+      string(APPEND ${kind} "${text}")
+    endforeach()
+  endforeach()
+  configure_file(${folder}.cpp.in ${target}_assets.cpp @ONLY)
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${target}_assets.cpp)
+endfunction()

@@ -1,0 +1,234 @@
+#include "report/html/summary_charts.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/text.hpp"
+#include "report/figures.hpp"
+
+namespace rocwood::report::html {
+namespace {
+
+/// A histogram bin with more of its class than this would flatten all others on a linear axis.
+constexpr double kTallestLinearBin = 0.3;
+constexpr int kChanceSteps = 60;
+constexpr const char* kTrendStyle = "tertiary dotted";
+
+Axis score_axis(std::string title) { return {std::move(title), Unit::kNumber, 0, 1}; }
+
+/// place(point) gives where a point of the ROC curve lies in the chart, if anywhere.
+template <class Place>
+Cursor cursor_along(const Summary& summary, bool upright, const Place& place) {
+  Cursor cursor = {.upright = upright, .now = chosen_stop(summary)};
+  for (const RocPoint& point : summary.curves.roc) cursor.stops.push_back(place(point));
+  return cursor;
+}
+
+Cursor threshold_cursor(const Summary& summary) {
+  return cursor_along(summary, true, [](const RocPoint& point) { return Point{point.threshold}; });
+}
+
+Series path_of(const Cursor& cursor, std::string name) {
+  Series series = {std::move(name), "primary"};
+  for (const std::optional<Point>& stop : cursor.stops) {
+    if (stop) series.points.push_back(*stop);
+  }
+  return series;
+}
+
+std::vector<Zone> score_zones(const Summary& summary) {
+  std::vector<Zone> zones;
+  for (const RegionSpan& span : summary.diagnostics.regions) {
+    zones.push_back(
+        {std::string(name(span.region)), span.from, span.to, span.region != Region::kII});
+  }
+  return zones;
+}
+
+/// The regions along the FAR axis, to the nearest point that the curve kept.
+std::vector<Zone> far_zones(const Summary& summary) {
+  const auto far_at = [&](double threshold) {
+    double far = 1;
+    for (const RocPoint& point : summary.curves.roc) {
+      if (threshold > 0 && point.threshold <= threshold) far = point.far;
+    }
+    return far;
+  };
+  std::vector<Zone> zones = score_zones(summary);
+  for (Zone& zone : zones) zone = {zone.name, far_at(zone.to), far_at(zone.from), zone.shaded};
+  return zones;
+}
+
+Series score_series(std::string_view title, const ClassCounts& counts,
+                    const std::vector<std::uint64_t>& histogram, std::string style) {
+  const double rows = std::accumulate(histogram.begin(), histogram.end(), 0.0);
+  if (rows == 0) return {};
+  std::vector<double> shares(histogram.begin(), histogram.end());
+  for (double& share : shares) share /= rows;
+  return {fmt::format("{}: {}", title, quote(counts.label)), std::move(style),
+          histogram_outline(shares, 0, 1), kLine | kArea};
+}
+
+}  // namespace
+
+std::vector<Point> points_of(const std::vector<CurvePoint>& curve) {
+  std::vector<Point> points;
+  points.reserve(curve.size());
+  for (const CurvePoint& point : curve) points.push_back({point.far, point.det});
+  return points;
+}
+
+Chart score_chart(const Summary& summary) {
+  const Curves& curves = summary.curves;
+  Chart chart = {
+      .title = "Scores of each class",
+      .x = score_axis("Score"),
+      .y = Axis{"Share of the class", Unit::kPercent},
+      .series = {score_series(summary.unlabeled ? "Unlabeled" : "Negative", summary.negative,
+                              curves.negative_histogram, "negative"),
+                 score_series("Positive", summary.positive, curves.positive_histogram, "positive")},
+      .zones = score_zones(summary),
+      .cursor = threshold_cursor(summary)};
+  if (!curves.roc.empty()) chart.caption = "Rows to the right of the black line are flagged.";
+  if (!chart.zones.empty()) chart.caption += " The classes' mean scores divide the three regions.";
+  double least = 1;
+  double most = 0;
+  for (const Series& series : chart.series) {
+    for (const Point& point : series.points) {
+      if (point.y > 0) least = std::min(least, point.y);
+      most = std::max(most, point.y);
+    }
+  }
+  chart.y = most > kTallestLinearBin ? log_share_axis(chart.y.title, least / 2)
+                                     : covering(chart.y, 0, most);
+  return chart;
+}
+
+Chart roc_chart(const Summary& summary) {
+  const Curves& curves = summary.curves;
+  if (curves.roc.empty()) return {};
+  const Cursor cursor = cursor_along(summary, false, [](const RocPoint& point) {
+    return Point{point.far, point.det};
+  });
+  return {.title = "ROC curve and its bounds",
+          .x = share_axis(kFarTitle),
+          .y = share_axis(kDetTitle),
+          .series = {path_of(cursor, "Observed"),
+                     {"Lower bound", "secondary dashed", points_of(curves.roc_lower_bound)},
+                     {"Regions I, III", kTrendStyle, points_of(curves.region_i)},
+                     {"", kTrendStyle, points_of(curves.region_iii)},
+                     diagonal("Chance")},
+          .caption = curves.roc_lower_bound.empty()
+                         ? "The ring is the threshold."
+                         : "The ring is the threshold. The curves of regions I and III show a "
+                           "trend, and bound nothing.",
+          .zones = far_zones(summary),
+          .cursor = cursor};
+}
+
+Chart log_roc_chart(const Summary& summary) {
+  Chart chart = roc_chart(summary);
+  if (chart.series.empty()) return chart;
+  chart.title = "The same at low false alarm rates";
+  chart.x = log_share_axis(kFarTitle, 0.5 / static_cast<double>(summary.negative.scored));
+  chart.caption = "A FAR of 0 is drawn at the left edge.";
+  std::erase_if(chart.series, [](const Series& series) { return series.style == kTrendStyle; });
+  Series& chance = chart.series.back();
+  chance.points.clear();
+  for (int step = 0; step <= kChanceSteps; ++step) {
+    const double far = std::pow(chart.x.from, static_cast<double>(step) / kChanceSteps);
+    chance.add(far, far);
+  }
+  return chart;
+}
+
+Chart precision_chart(const Summary& summary) {
+  if (summary.curves.roc.empty()) return {};
+  const Cursor cursor = cursor_along(summary, false, [](const RocPoint& point) {
+    return point.precision ? std::optional(Point{point.det, *point.precision}) : std::nullopt;
+  });
+  // With every row flagged, the precision is the share of positives.
+  const double prevalence = summary.curves.roc.front().precision.value_or(0);
+  return {.title = "Precision against recall",
+          .x = share_axis("Recall (DET)"),
+          .y = share_axis("Precision"),
+          .series = {path_of(cursor, "Observed"),
+                     {"Chance", "muted dotted", {{0, prevalence}, {1, prevalence}}}},
+          .caption = fmt::format("Precision is the share of flagged rows that are {}, when {} of "
+                                 "all rows are.",
+                                 summary.unlabeled ? "labelled positive" : "positive",
+                                 percent(prevalence)),
+          .cursor = cursor};
+}
+
+Chart cost_chart(const Summary& summary) {
+  const std::optional<Costs>& costs = summary.decision.costs;
+  if (!costs || !costs->expected_without_model || summary.curves.roc.empty()) return {};
+  const double without = *costs->expected_without_model;
+  // Far above the cost of doing without the model, a threshold is of no interest.
+  const Axis y = covering({"Expected cost per row"}, 0, 1.5 * without);
+  const Cursor cursor = cursor_along(summary, false, [&](const RocPoint& point) {
+    const bool shown = point.cost && *point.cost <= y.to;
+    return shown ? std::optional(Point{point.threshold, *point.cost}) : std::nullopt;
+  });
+  return {.title = "Expected cost",
+          .x = score_axis("Threshold"),
+          .y = y,
+          .series = {path_of(cursor, "With the model"),
+                     {"With no model", "muted dotted", {{0, without}, {1, without}}}},
+          .caption = "With no model, all rows or none are flagged, whichever costs less.",
+          .cursor = cursor};
+}
+
+Chart bound_chart(const Summary& summary, bool positives) {
+  const std::string colour = positives ? "positive" : "negative";
+  Series observed = {"Observed", colour};
+  Series at_least = {"At least", colour + " dashed"};
+  Series at_most = {"At most", colour + " dotted"};
+  for (const BoundPoint& point : summary.curves.bounds) {
+    const RateBound& bound = positives ? point.det_bound : point.far_bound;
+    observed.add(point.threshold, positives ? point.det : point.far);
+    (bound.upper ? at_most : at_least).add(point.threshold, bound.value);
+  }
+  return {.title = positives ? "Detections and their bounds" : "False alarms and their bounds",
+          .x = score_axis("Threshold"),
+          .y = share_axis(positives ? kDetTitle : kFarTitle),
+          .series = {observed, at_least, at_most},
+          .caption = fmt::format("The bounds follow from the strength and correlation on {} alone.",
+                                 positives ? "positives" : "negatives"),
+          .zones = score_zones(summary),
+          .cursor = threshold_cursor(summary)};
+}
+
+Chart calibration_chart(const Summary& summary) {
+  if (!summary.reliability) return {};
+  Series raw = {"Raw score", "secondary dashed", {}, kLine | kDots};
+  Series calibrated = {"Probability", "primary", {}, kLine | kDots};
+  for (const ReliabilityBin& bin : summary.reliability->bins) {
+    raw.add(bin.mean_score, bin.positive_share);
+    calibrated.add(bin.mean_probability, bin.positive_share);
+  }
+  return {.title = "Calibration",
+          .x = share_axis("Predicted"),
+          .y = share_axis("Share that is positive"),
+          .series = {raw, calibrated, diagonal("Perfect")},
+          .caption = "Each dot is the rows in one range of scores."};
+}
+
+Chart probability_chart(const Summary& summary) {
+  if (!summary.reliability) return {};
+  Series mapping = {"Probability", "primary", {}, kLine | kDots};
+  for (const ReliabilityBin& bin : summary.reliability->bins) {
+    mapping.add(bin.mean_score, bin.mean_probability);
+  }
+  return {.title = "From score to probability",
+          .x = score_axis("Score"),
+          .y = share_axis("Probability of being positive"),
+          .series = {mapping, diagonal("The score itself")},
+          .caption = "A score ranks the rows. Read the probability as a chance."};
+}
+
+}  // namespace rocwood::report::html

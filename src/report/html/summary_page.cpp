@@ -1,0 +1,154 @@
+// A summary as a page: the finding, the threshold to play with, then the reasons behind it.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "base/text.hpp"
+#include "report/figures.hpp"
+#include "report/html/blocks.hpp"
+#include "report/html/summary_charts.hpp"
+#include "report/tables.hpp"
+
+namespace rocwood {
+namespace report::html {
+namespace {
+
+constexpr std::size_t kFeaturesDrawn = 20;
+
+std::string_view summary_kind(const Summary& summary) {
+  if (summary.source == ScoreSource::kNewRows) return "Evaluation on new rows";
+  return summary.source == ScoreSource::kVoteTable ? "Diagnosis of an ensemble" : "Training report";
+}
+
+Markup headline_tiles(const Summary& summary) {
+  const Decision& decision = summary.decision;
+  std::vector<Tile> all;
+  if (const auto& det = decision.det) {
+    all.push_back({"Detected (DET)", percent(det->value), percent_interval(*det)});
+  }
+  if (const auto& far = decision.far) {
+    all.push_back({summary.unlabeled ? "Unlabeled flagged" : "False alarms (FAR)",
+                   percent(far->value), percent_interval(*far)});
+  }
+  if (const auto& auc = summary.auc) {
+    all.push_back({"Ranking (AUC)", decimal(auc->value), decimal_interval(*auc)});
+  }
+  if (const auto& partial = summary.partial_auc.low_far) {
+    all.push_back({fmt::format("AUC up to {} FAR", given_percent(summary.partial_auc.width)),
+                   decimal(partial->value), decimal_interval(*partial)});
+  }
+  if (all.empty()) return {};
+  const std::string words =
+      fmt::format("Each range is a {} interval.", given_percent(summary.confidence));
+  return tiles(all) + fill("caption", {{"words", words}});
+}
+
+Markup threshold_section(const Summary& summary) {
+  std::string words;
+  if (!summary.curves.roc.empty()) {
+    words =
+        "A lower threshold misses fewer positives and flags more negatives. The slider counts "
+        "both errors on these rows, and changes nothing in the model.";
+    if (summary.decision.promise)
+      words += " The promise holds only for the threshold it starts at.";
+    if (summary.decision.on_held_out && summary.source == ScoreSource::kOutOfBag) {
+      words += " It counts all scored rows, where the rates above count the held-out rows alone.";
+    }
+  }
+  return section("errors", "Trading one error for the other",
+                 paragraph(words) + slider(summary) +
+                     draw({score_chart(summary), roc_chart(summary), log_roc_chart(summary),
+                           precision_chart(summary), cost_chart(summary)}));
+}
+
+Markup unlabeled_section(const Summary& summary) {
+  if (!summary.unlabeled) return {};
+  const Unlabeled& unlabeled = *summary.unlabeled;
+  return section(
+      "unlabeled", "Positives among the unlabeled rows",
+      remarks({{"Assumptions", unlabeled.assumptions},
+               {"Sampling", unlabeled.sampling_reason},
+               {"Likeliest", likely_words(unlabeled, unlabeled.likely_positives.size())}}));
+}
+
+/// A name as messages cut it short, without their quotes.
+std::string short_name(const std::string& name) {
+  const std::string quoted = quote(name);
+  return quoted.substr(1, quoted.size() - 2);
+}
+
+Markup importance_section(const Summary& summary) {
+  std::vector<Importance> features = by_importance(summary.importances);
+  const bool permuted = std::any_of(features.begin(), features.end(), was_permuted);
+  features.resize(std::min(features.size(), kFeaturesDrawn));
+  double most_impurity = std::numeric_limits<double>::min();
+  double most_drop = most_impurity;
+  for (const Importance& feature : features) {
+    most_impurity = std::max(most_impurity, feature.impurity);
+    most_drop = std::max({most_drop, feature.positive_strength_drop.value_or(0),
+                          feature.negative_strength_drop.value_or(0)});
+  }
+  const auto drop_bar = [&](std::optional<double> drop, std::string_view colour) {
+    return bar(decimal(drop), drop.value_or(0) / most_drop, colour);
+  };
+
+  std::vector<std::vector<Markup>> rows = {{Markup("Feature"), Markup("Impurity")}};
+  if (permuted) rows[0].insert(rows[0].begin() + 1, {Markup("Positives"), Markup("Negatives")});
+  for (const Importance& feature : features) {
+    std::vector<Markup>& row = rows.emplace_back(1, short_name(feature.feature));
+    if (permuted) {
+      row.push_back(drop_bar(feature.positive_strength_drop, "positive"));
+      row.push_back(drop_bar(feature.negative_strength_drop, "negative"));
+    }
+    row.push_back(bar(percent(feature.impurity), feature.impurity / most_impurity, "muted"));
+  }
+  std::string caption =
+      permuted ? "The strength that each class loses when the feature is shuffled, and the "
+                 "feature's share of the impurity that all splits removed."
+               : "Each feature's share of the impurity that all splits removed. --importance adds "
+                 "how much each class relies on it.";
+  if (summary.importances.size() > features.size()) {
+    caption += fmt::format(" These are the first {} of {}.", features.size(),
+                           with_commas(summary.importances.size()));
+  }
+  return section("importance", "What the model relies on", table(caption, rows, "bars"));
+}
+
+Markup votes_section(const Summary& summary) {
+  if (!summary.diagnostics.all.strength) return {};
+  return section(
+      "votes", "Why the curve has its shape",
+      figure_table("Strength is how right the votes are, from -1 to 1. Correlation is how alike "
+                   "they are, from 0 to 1; debiased, it does not depend on the number of votes.",
+                   margin_table(summary.diagnostics)) +
+          remarks({{"Regions", region_words(summary)},
+                   {"Advice", advice(summary)},
+                   {"Bounds", bound_words(summary)},
+                   {"ROC bound", roc_bound_words(summary.diagnostics)}}) +
+          draw({bound_chart(summary, false), bound_chart(summary, true)}));
+}
+
+}  // namespace
+}  // namespace report::html
+
+std::string to_html(const Summary& summary, const HtmlOptions& options) {
+  using namespace report;
+  using namespace report::html;
+  return document(summary_kind(summary), options,
+                  lead(finding(summary)) + paragraph(promise_words(summary)) +
+                      paragraph(cost_words(summary)) + paragraph(unlabeled_words(summary)) +
+                      headline_tiles(summary) + warnings(summary.warnings) +
+                      threshold_section(summary) + unlabeled_section(summary) +
+                      importance_section(summary) +
+                      section("probabilities", "How far to trust the probabilities",
+                              paragraph(calibration_words(summary)) +
+                                  draw({calibration_chart(summary), probability_chart(summary)})) +
+                      votes_section(summary) +
+                      method_section({{"Data", data_words(summary)},
+                                      {"Forest", forest_words(summary)},
+                                      {"Threshold", threshold_words(summary)}},
+                                     summary.notes));
+}
+
+}  // namespace rocwood

@@ -1,0 +1,44 @@
+// A study as text: the finding, its tables, then what was run.
+#include "report/page.hpp"
+#include "report/study_words.hpp"
+#include "rocwood/report.hpp"
+
+namespace rocwood {
+namespace report {
+namespace {
+
+std::string study_text(const StudyAccount& account, const StudyFacts& facts,
+                       const TextOptions& options) {
+  Page page(options.width);
+  page.paragraph(account.finding);
+  page.gap();
+  for (const Remark& remark : account.remarks) page.entry(remark.label, remark.words);
+  for (const StudyTable& table : account.tables) {
+    if (table.detail && !options.details) continue;
+    page.gap();
+    page.paragraph(table.caption);
+    page.table(std::string(table.rows.front().size(), 'r'), table.rows);
+  }
+  page.gap();
+  for (const Remark& remark : account.method) page.entry(remark.label, remark.words);
+  for (const std::string& note : facts.notes) page.entry("Note", as_sentence(note));
+  for (const std::string& warning : facts.warnings) page.entry("Warning", as_sentence(warning));
+  return page.text();
+}
+
+}  // namespace
+}  // namespace report
+
+std::string to_text(const SplitDimensionStudy& study, const TextOptions& options) {
+  return report::study_text(report::account_of(study), study.facts, options);
+}
+
+std::string to_text(const ClassSamplingStudy& study, const TextOptions& options) {
+  return report::study_text(report::account_of(study), study.facts, options);
+}
+
+std::string to_text(const OneSidedNoiseStudy& study, const TextOptions& options) {
+  return report::study_text(report::account_of(study), study.facts, options);
+}
+
+}  // namespace rocwood
