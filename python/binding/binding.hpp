@@ -15,6 +15,8 @@
 #include <string_view>
 #include <vector>
 
+#include "rocwood/model.hpp"
+
 namespace nb = nanobind;
 
 namespace rocwood::python {
@@ -48,6 +50,7 @@ void warn(std::string_view message);
 
 void bind_tables(nb::module_& module);
 void bind_model(nb::module_& module);
+void bind_scoring(nb::class_<Model>& type);
 void bind_results(nb::module_& module);
 void bind_trees(nb::module_& module);
 

@@ -14,49 +14,10 @@ namespace {
 
 nb::tuple train_model(const Dataset& data, const nb::dict& parameters, int threads,
                       nb::handle progress) {
-  const TrainOptions options = train_options(parameters);
+  const auto options = read_options<TrainOptions>(parameters);
   Training training = without_gil(
       threads, progress, [&](const Control& control) { return train(data, options, control); });
   return nb::make_tuple(training.model, to_array(std::move(training.oob_scores)));
-}
-
-std::vector<double> score_and_warn(const Model& model, const Table& table, int threads,
-                                   nb::handle progress) {
-  Surprises surprises;
-  std::vector<double> scores = without_gil(threads, progress, [&](const Control& control) {
-    return model.score(table, control, &surprises);
-  });
-  if (const std::string warning = surprises.warning(model.schema()); !warning.empty()) {
-    warn(warning);
-  }
-  return scores;
-}
-
-nb::object scores_of(const Model& model, const Table& table, int threads, nb::handle progress) {
-  return to_array(score_and_warn(model, table, threads, progress));
-}
-
-/// Per row, 1 if it is flagged and else 0.
-nb::object flags_of(const Model& model, const Table& table, int threads, nb::handle progress) {
-  const std::vector<double> scores = score_and_warn(model, table, threads, progress);
-  std::vector<std::intptr_t> flags(scores.size());
-  std::transform(scores.begin(), scores.end(), flags.begin(),
-                 [&](double score) { return model.flags(score); });
-  return to_array(std::move(flags));
-}
-
-/// Two columns that add up to 1. The score or probability is in the first or the second.
-nb::object shares_of(const Model& model, const Table& table, int threads, nb::handle progress,
-                     bool calibrated, bool positive_first) {
-  const std::vector<double> scores = score_and_warn(model, table, threads, progress);
-  const std::size_t positive = positive_first ? 0 : 1;
-  std::vector<double> shares(2 * scores.size());
-  for (std::size_t row = 0; row < scores.size(); ++row) {
-    const double share = calibrated ? model.probability(scores[row]) : scores[row];
-    shares[2 * row + positive] = share;
-    shares[2 * row + 1 - positive] = 1 - share;
-  }
-  return to_array(std::move(shares), {scores.size(), 2});
 }
 
 Views evaluate_model(const Model& model, const Dataset& data, int threads, nb::handle progress) {
@@ -160,11 +121,9 @@ void bind_model(nb::module_& module) {
       .def_static("from_bytes", model_from_bytes)
       .def("to_bytes", model_bytes)
       .def("save", save_model)
-      .def("scores", scores_of, any, any, progress)
-      .def("flags", flags_of, any, any, progress)
-      .def("shares", shares_of, any, any, progress, any, any)
       .def("evaluate", evaluate_model, any, any, progress);
   bind_facts(type);
+  bind_scoring(type);
   module.def("train", train_model, any, any, any, progress);
 }
 

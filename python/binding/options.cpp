@@ -5,6 +5,9 @@
 #include <array>
 #include <type_traits>
 
+#include "rocwood/diagnose.hpp"
+#include "rocwood/study.hpp"
+
 namespace rocwood::python {
 namespace {
 
@@ -21,7 +24,7 @@ void each_option(DecisionOptions& options, const Visit& visit) {
 }
 
 template <class Visit>
-void each_option(ForestOptions& options, const Visit& visit) {
+void each_tree_option(ForestOptions& options, const Visit& visit) {
   visit("n_estimators", options.trees);
   visit("max_features", options.max_features);
   visit("min_samples_leaf", options.min_leaf);
@@ -30,10 +33,15 @@ void each_option(ForestOptions& options, const Visit& visit) {
   visit("splitter", options.splitter);
   visit("max_bins", options.max_bins);
   visit("voting", options.voting);
+  visit("replace", options.replace);
+}
+
+template <class Visit>
+void each_option(ForestOptions& options, const Visit& visit) {
+  each_tree_option(options, visit);
   visit("sampling", options.sampling);
   visit("sample_positives", options.sample_positives);
   visit("sample_negatives", options.sample_negatives);
-  visit("replace", options.replace);
 }
 
 template <class Visit>
@@ -50,6 +58,34 @@ template <class Visit>
 void each_option(DiagnoseOptions& options, const Visit& visit) {
   each_option(options.decision, visit);
   visit("unlabeled", options.unlabeled);
+  visit("random_state", options.seed);
+}
+
+template <class Visit>
+void each_option(SplitDimensionOptions& options, const Visit& visit) {
+  each_option(options.forest, visit);
+  visit("dimensions", options.dimensions);
+  visit("trials", options.trials);
+  visit("random_state", options.seed);
+}
+
+template <class Visit>
+void each_option(ClassSamplingOptions& options, const Visit& visit) {
+  each_tree_option(options.forest, visit);
+  visit("sample_positives", options.sample_positives);
+  visit("sample_negatives", options.sample_negatives);
+  visit("trials", options.trials);
+  visit("random_state", options.seed);
+}
+
+template <class Visit>
+void each_option(OneSidedNoiseOptions& options, const Visit& visit) {
+  each_option(options.forest, visit);
+  visit("positives", options.positives);
+  visit("ratios", options.ratios);
+  visit("noise", options.noise);
+  visit("trials", options.trials);
+  visit("confidence", options.confidence);
   visit("random_state", options.seed);
 }
 
@@ -120,14 +156,36 @@ struct Kind<std::variant<T...>> {
   }
 };
 
+template <class T>
+bool read_value(nb::handle value, T& option) {
+  const bool is_numpy_scalar = nb::hasattr(value, "item") && !nb::hasattr(value, "__len__");
+  return Kind<T>::read(is_numpy_scalar ? value.attr("item")() : nb::borrow(value), option);
+}
+
+/// None keeps the default list.
+template <class T>
+struct Kind<std::vector<T>> {
+  static std::string expected() { return "a list in which each is " + Kind<T>::expected(); }
+  static bool read(nb::handle value, std::vector<T>& option) {
+    if (value.is_none()) return true;
+    if (!nb::hasattr(value, "__iter__")) return false;
+    option.clear();
+    for (const nb::handle item : value) {
+      if (!read_value(item, option.emplace_back())) return false;
+    }
+    return !option.empty();
+  }
+};
+
+}  // namespace
+
 template <class Options>
 Options read_options(const nb::dict& parameters) {
   Options options;
   each_option(options, [&]<class T>(const char* name, T& option) {
     if (!parameters.contains(name)) return;
     const nb::object value = parameters[name];
-    const bool is_numpy_scalar = nb::hasattr(value, "item") && !nb::hasattr(value, "__len__");
-    if (Kind<T>::read(is_numpy_scalar ? value.attr("item")() : value, option)) return;
+    if (read_value(value, option)) return;
     const std::string message =
         fmt::format("{} must be {}, not {}", name, Kind<T>::expected(), nb::repr(value).c_str());
     throw nb::value_error(message.c_str());
@@ -135,15 +193,11 @@ Options read_options(const nb::dict& parameters) {
   return options;
 }
 
-}  // namespace
-
-TrainOptions train_options(const nb::dict& parameters) {
-  return read_options<TrainOptions>(parameters);
-}
-
-DiagnoseOptions diagnose_options(const nb::dict& parameters) {
-  return read_options<DiagnoseOptions>(parameters);
-}
+template TrainOptions read_options(const nb::dict&);
+template DiagnoseOptions read_options(const nb::dict&);
+template SplitDimensionOptions read_options(const nb::dict&);
+template ClassSamplingOptions read_options(const nb::dict&);
+template OneSidedNoiseOptions read_options(const nb::dict&);
 
 nb::dict to_parameters(TrainOptions options) {
   nb::dict parameters;

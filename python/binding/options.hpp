@@ -3,14 +3,13 @@
 #pragma once
 
 #include "binding.hpp"
-#include "rocwood/diagnose.hpp"
 #include "rocwood/options.hpp"
 
 namespace rocwood::python {
 
 /// An absent parameter keeps its default, and one that is no option is passed over.
-TrainOptions train_options(const nb::dict& parameters);
-DiagnoseOptions diagnose_options(const nb::dict& parameters);
+template <class Options>
+Options read_options(const nb::dict& parameters);
 
 nb::dict to_parameters(TrainOptions options);
 

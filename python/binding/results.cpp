@@ -2,18 +2,23 @@
 #include "base/files.hpp"
 #include "call.hpp"
 #include "options.hpp"
-#include "rocwood/model.hpp"
+#include "rocwood/diagnose.hpp"
+#include "rocwood/study.hpp"
 #include "views.hpp"
 
 namespace rocwood::python {
 namespace {
 
-/// Binds compute(data, parameters), which gives the work to do once the GIL is released.
-template <class Compute>
-void def_result(nb::module_& module, const char* name, Compute compute) {
+/// Binds compute(data, options, control) as name(data, parameters, threads, progress).
+template <class Result, class Data, class Options>
+void def_result(nb::module_& module, const char* name,
+                Result (*compute)(Data, const Options&, const Control&)) {
   const auto run = [compute](const Dataset& data, const nb::dict& parameters, int threads,
                              nb::handle progress) {
-    return views_of(without_gil(threads, progress, compute(data, parameters)));
+    const auto options = read_options<Options>(parameters);
+    return views_of(without_gil(threads, progress, [&](const Control& control) {
+      return compute(data, options, control);
+    }));
   };
   module.def(name, run, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
 }
@@ -32,11 +37,7 @@ void bind_results(nb::module_& module) {
     write_file(path, {contents.c_str(), contents.size()});
   });
 
-  def_result(module, "diagnose", [](const Dataset& votes, const nb::dict& parameters) {
-    return [&votes, options = diagnose_options(parameters)](const Control& control) {
-      return diagnose(votes, options, control);
-    };
-  });
+  def_result(module, "diagnose", diagnose);
 }
 
 }  // namespace rocwood::python

@@ -1,51 +1,15 @@
 // Columns, tables and labelled rows. Numbers are borrowed from their arrays.
-#include <cmath>
 #include <cstdint>
 
 #include "base/text.hpp"
 #include "binding.hpp"
+#include "borrowed.hpp"
 #include "data/read/dates.hpp"
 #include "data/read/numbers.hpp"
 #include "rocwood/table.hpp"
 
 namespace rocwood::python {
 namespace {
-
-/// An array's memory. The Python object that holds a column outlives every call that copies the
-/// column, so the last owner lets go with the GIL held.
-class Borrowed {
- public:
-  explicit Borrowed(nb::handle array) {
-    if (PyObject_GetBuffer(array.ptr(), &view_, PyBUF_RECORDS_RO) != 0) PyErr_Clear();
-  }
-  Borrowed(const Borrowed&) = delete;
-  Borrowed& operator=(const Borrowed&) = delete;
-  ~Borrowed() { PyBuffer_Release(&view_); }
-
-  /// Whether it holds aligned floats or doubles in this machine's byte order.
-  [[nodiscard]] bool is_readable(int dimensions) const {
-    if (view_.obj == nullptr || view_.ndim != dimensions) return false;
-    const std::string_view format = view_.format;
-    auto offsets = reinterpret_cast<std::intptr_t>(view_.buf);
-    for (int axis = 0; axis < dimensions; ++axis) offsets |= view_.strides[axis];
-    return (format == "d" || format == "f") && offsets % view_.itemsize == 0;
-  }
-
-  [[nodiscard]] std::size_t size(int axis) const { return view_.shape[axis]; }
-  [[nodiscard]] std::ptrdiff_t stride(int axis) const {
-    return view_.strides[axis] / view_.itemsize;
-  }
-
-  /// Gives visit(first value).
-  template <class Visit>
-  [[nodiscard]] auto with_values(const Visit& visit) const {
-    return view_.itemsize == sizeof(float) ? visit(static_cast<const float*>(view_.buf))
-                                           : visit(static_cast<const double*>(view_.buf));
-  }
-
- private:
-  Py_buffer view_ = {};
-};
 
 Column borrow_column(std::string name, nb::handle array) {
   const auto memory = std::make_shared<const Borrowed>(array);
@@ -55,23 +19,27 @@ Column borrow_column(std::string name, nb::handle array) {
   });
 }
 
-/// None unless the array is a matrix that the library can read in place, and has columns.
-std::optional<Table> borrow_matrix(nb::handle array) {
+Table borrow_matrix(nb::handle array, std::vector<std::string> names) {
   const auto memory = std::make_shared<const Borrowed>(array);
-  if (!memory->is_readable(2) || memory->size(1) == 0) return std::nullopt;
+  if (!memory->is_readable(2) || (!names.empty() && names.size() != memory->size(1))) {
+    throw nb::type_error("a table takes a matrix of aligned floats or doubles, and its names");
+  }
+  names.resize(memory->size(1));
   return memory->with_values([&](const auto* values) {
-    const std::size_t rows = memory->size(0);
-    const std::ptrdiff_t row_stride = memory->stride(0);
-    const std::ptrdiff_t column_stride = memory->stride(1);
     std::vector<Column> columns;
-    columns.reserve(memory->size(1));
-    // One owner serves all: counting references for each would slow the scoring of a wide row.
-    columns.push_back(Column::view({}, values, rows, row_stride, memory));
-    while (columns.size() < memory->size(1)) {
-      columns.push_back(Column::view({}, values += column_stride, rows, row_stride));
+    columns.reserve(names.size());
+    for (std::string& name : names) {
+      columns.push_back(
+          Column::view(std::move(name), values, memory->size(0), memory->stride(0), memory));
+      values += memory->stride(1);
     }
     return Table(std::move(columns));
   });
+}
+
+bool is_matrix(nb::handle array, std::size_t width) {
+  const Borrowed memory(array);
+  return memory.is_readable(2) && memory.size(1) == width;
 }
 
 /// Seconds since 1970 for each text, or none unless all are dates.
@@ -126,11 +94,11 @@ void bind_tables(nb::module_& module) {
       });
   nb::class_<Table>(module, "Table")
       .def(nb::init<std::vector<Column>>())
-      .def_prop_ro("rows", &Table::rows)
-      .def_prop_ro("width", [](const Table& self) { return self.columns().size(); });
+      .def_prop_ro("rows", &Table::rows);
   bind_dataset(module);
 
   module.def("borrow_matrix", borrow_matrix);
+  module.def("is_matrix", is_matrix);
   module.def("number_text", number_text);
   module.def("parse_number",
              [](std::string_view text) { return reading::parse_plain_number(text); });

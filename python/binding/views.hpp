@@ -18,12 +18,21 @@ struct Views {
 };
 
 template <class Result>
+const std::vector<std::string>& warnings_of(const Result& result) {
+  if constexpr (requires { result.facts; }) {
+    return result.facts.warnings;
+  } else {
+    return result.warnings;
+  }
+}
+
+template <class Result>
 Views views_of(Result value) {
   const auto result = std::make_shared<const Result>(std::move(value));
   return {.text = [result](const TextOptions& options) { return to_text(*result, options); },
           .json = [result] { return to_json(*result); },
           .html = [result] { return std::string(); },
-          .warnings = result->warnings};
+          .warnings = warnings_of(*result)};
 }
 
 }  // namespace rocwood::python

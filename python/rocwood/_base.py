@@ -143,7 +143,7 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # t
         ndarray of shape (n_samples,)
         """
         trained = self._fitted()
-        return trained.labels_by_flag[trained.model.flags(trained.table(X, self), *self._how())]
+        return trained.labels_by_flag[trained.model.flags(trained.rows(X, self), *self._how())]
 
     def predict_score(self, X: Any) -> NDArray[np.float64]:
         """Give the trees' mean vote for the positive class, whatever `calibrate` is.
@@ -157,7 +157,7 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # t
         ndarray of shape (n_samples,)
         """
         trained = self._fitted()
-        return trained.model.scores(trained.table(X, self), *self._how())
+        return trained.model.scores(trained.rows(X, self), *self._how())
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """Give each class's mean vote, or with ``calibrate=True`` its calibrated probability.
@@ -172,8 +172,8 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # t
             In the order of `classes_`.
         """
         trained = self._fitted()
-        table = trained.table(X, self)
-        return trained.model.shares(table, *self._how(), self._calibrates(), trained.positive_first)
+        rows = trained.rows(X, self)
+        return trained.model.shares(rows, *self._how(), self._calibrates(), trained.positive_first)
 
     def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
         """Give the natural logarithm of `predict_proba`."""

@@ -74,6 +74,8 @@ def error(message: str, of_file: bool) -> Exception:
 
 def warn(message: str) -> None:
     """Warn, naming the line outside this package that led here."""
+    if message.startswith("With --no-oob "):
+        return  # it says only what was asked for, and the summary keeps it
     level, frame = 1, inspect.currentframe()
     while frame is not None and frame.f_globals.get("__package__") == "rocwood":
         level, frame = level + 1, frame.f_back

@@ -3,14 +3,18 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rocwood import _core
 from rocwood._cells import Cells, Distinct, Kind, as_numbers, distinct, kind_of, spelling
 from rocwood._messages import warn
 from rocwood._sources import Source, source_of
+
+# A matrix of floats is scored without making a table of it.
+Rows: TypeAlias = _core.Table | NDArray[Any]
 
 # Text with more distinct numbers than this is more likely a measurement than a set of codes.
 _MOST_NUMERIC_LEVELS = 20
@@ -37,16 +41,15 @@ def training_table(X: Any, categorical_features: Any) -> TrainingTable:
                 f"X has 0 {noun}(s) (shape={source.shape}) while a minimum of 1 is required."
             )
     categorical = _positions(categorical_features, source)
-    if source.names is None and not categorical and (table := _borrowed(source)) is not None:
-        return TrainingTable(table, None, [])
+    if not categorical and (matrix := source.matrix()) is not None:
+        return TrainingTable(_core.borrow_matrix(matrix, source.names or []), source.names, [])
 
     # These are the names that the library gives to unnamed columns.
     names = source.names or [f"x{position}" for position in range(source.shape[1])]
-    matrix = None if categorical else source.matrix()
     columns, dates = [], []
     for position, name in enumerate(names):
         what = f"column {name!r}"
-        cells = source.cells(position, what) if matrix is None else matrix[:, position]
+        cells = source.cells(position, what)
         kind = "category" if position in categorical else kind_of(cells, what)
         if kind == "category":
             if position not in categorical:
@@ -60,7 +63,7 @@ def training_table(X: Any, categorical_features: Any) -> TrainingTable:
     return TrainingTable(_core.Table(columns), source.names, dates)
 
 
-def scoring_table(X: Any, model: _core.Model, features: list[Feature], owner: str) -> _core.Table:
+def scoring_rows(X: Any, model: _core.Model, features: list[Feature], owner: str) -> Rows:
     """Columns are found by name if both X and the model have names, and otherwise by position."""
     source = source_of(X)
     names = source.names if model.has_names else None
@@ -71,8 +74,8 @@ def scoring_table(X: Any, model: _core.Model, features: list[Feature], owner: st
         )
     in_order = names is None or names == [feature.name for feature in features]
     plain = all(feature.kind != "category" for feature in features)
-    if in_order and plain and (table := _borrowed(source)) is not None:
-        return table
+    if in_order and plain and (matrix := source.matrix()) is not None:
+        return matrix
 
     places = range(len(features)) if names is None or in_order else _places(features, names)
     unread = np.broadcast_to(np.nan, source.shape[0])
@@ -88,11 +91,6 @@ def scoring_table(X: Any, model: _core.Model, features: list[Feature], owner: st
             numbers = as_numbers(cells, feature.kind, what, model.day_first)
             columns.append(_core.Column.numbers("", numbers))
     return _core.Table(columns)
-
-
-def _borrowed(source: Source) -> _core.Table | None:
-    matrix = source.matrix()
-    return None if matrix is None else _core.borrow_matrix(matrix)
 
 
 def _categories(name: str, cells: Distinct, spellings: list[str]) -> _core.Column:

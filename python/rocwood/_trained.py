@@ -8,7 +8,7 @@ import numpy as np
 from rocwood import _core
 from rocwood._labels import Classes
 from rocwood._results import Result
-from rocwood._tables import Feature, scoring_table
+from rocwood._tables import Feature, Rows, scoring_rows
 
 
 class Trained:
@@ -29,13 +29,15 @@ class Trained:
     def summary(self) -> Result:
         return Result(self.model.summary())
 
+    def rows(self, X: Any, owner: object) -> Rows:
+        # The library itself turns a matrix's codes into categories.
+        if type(X) is np.ndarray and _core.is_matrix(X, self.width):
+            return X
+        return scoring_rows(X, self.model, self.features, type(owner).__name__)
+
     def table(self, X: Any, owner: object) -> _core.Table:
-        # A matrix of floats is read in place. The library itself turns codes into categories.
-        if type(X) is np.ndarray:
-            table = _core.borrow_matrix(X)
-            if table is not None and table.width == self.width:
-                return table
-        return scoring_table(X, self.model, self.features, type(owner).__name__)
+        rows = self.rows(X, owner)
+        return rows if isinstance(rows, _core.Table) else _core.borrow_matrix(rows, [])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return unpickle, (self.model.to_bytes(), self.classes.labels, self.classes.positive)

@@ -13,6 +13,11 @@ sys.path.insert(0, PACKAGE_FOLDER)
 os.environ |= {"PYTHONPATH": PACKAGE_FOLDER, "MPLBACKEND": "Agg"}
 
 
+def pytest_configure(config):
+    # Tiny tables draw many remarks. The tests that are about warnings ask for them.
+    config.addinivalue_line("filterwarnings", "ignore::rocwood.RocwoodWarning")
+
+
 @pytest.fixture(scope="session")
 def numbers():
     """X and y: 600 rows, a quarter positive, in which the first two of five features matter."""

@@ -32,7 +32,6 @@ def assert_describes(result, scores, y):
     assert result.diagnostics.negative.strength == pytest.approx(1 - 2 * scores[y == 0].mean())
 
 
-@pytest.mark.filterwarnings("ignore::rocwood.RocwoodWarning")
 def test_a_vote_table_gives_the_command_lines_figures():
     path = ROOT / "tests/fixtures/votes.csv"
     votes = pd.read_csv(path)

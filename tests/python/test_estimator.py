@@ -29,7 +29,6 @@ EXPECTED_FAILURES = {
 }
 
 
-@pytest.mark.filterwarnings("ignore::rocwood.RocwoodWarning")
 @parametrize_with_checks([forest()], expected_failed_checks=lambda _: EXPECTED_FAILURES)
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
@@ -75,6 +74,7 @@ def test_out_of_bag_attributes_agree_with_scikit_learns_metrics(numbers):
     assert_array_equal(model.predict(X), model.predict_score(X) > model.threshold_)
 
 
+@pytest.mark.filterwarnings("error")
 def test_refitting_leaves_nothing_stale(numbers, mixed):
     model = forest().fit(*mixed).set_params(oob_score=False).fit(*numbers)
     for name in ("feature_names_in_", "oob_scores_", "oob_score_", "oob_decision_function_"):

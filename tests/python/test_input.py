@@ -145,6 +145,28 @@ def test_a_row_alone_scores_as_in_its_batch(mixed, convert):
     assert model.predict_proba(convert(X[:0])).shape == (0, 2)
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize(
+    "parameters",
+    [{"n_estimators": 150}, {"max_bins": None}, {"min_samples_leaf": 600}, {"max_depth": 1}],
+    ids=str,
+)
+def test_a_wide_row_scores_as_in_its_batch(numbers, parameters, dtype):
+    X, y = np.c_[numbers[0], np.random.default_rng(1).normal(size=(600, 200))], numbers[1]
+    X = np.select([X > 1.5, X < -2], [np.nan, -np.inf], X).astype(dtype, order="F")
+    model = forest(**parameters).fit(X[:400], y[:400])
+    assert [model.predict_score(row[None])[0] for row in X] == model.predict_score(X).tolist()
+
+
+def test_a_wide_row_may_have_codes_or_a_new_missing_value(numbers):
+    X, y = numbers[0].round(), numbers[1]
+    model = forest(n_estimators=4, categorical_features=[0]).fit(X, y)
+    assert [model.predict_score(row[None])[0] for row in X] == model.predict_score(X).tolist()
+    model.set_params(categorical_features=None).fit(X, y)
+    with pytest.warns(RocwoodWarning, match="1 missing value in 'x1'"):
+        model.predict(np.array([[0, np.nan, 0, 0, 0]]))
+
+
 def test_an_unseen_level_is_scored_as_missing_with_one_warning(mixed):
     X, y = mixed
     model = forest().fit(X, y)

@@ -33,7 +33,6 @@ def table(mixed, tmp_path_factory):
     return rows, path
 
 
-@pytest.mark.filterwarnings("ignore::rocwood.RocwoodWarning")
 @pytest.mark.parametrize(
     ("flags", "parameters"),
     [

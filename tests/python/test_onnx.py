@@ -10,8 +10,6 @@ from numpy.testing import assert_array_equal
 
 from rocwood import to_onnx
 
-pytestmark = pytest.mark.filterwarnings("ignore::rocwood.RocwoodWarning")
-
 
 def assert_agrees(model, X, feed=None, **options):
     graph = to_onnx(model, **options)

@@ -1,0 +1,19 @@
+// One row of numbers, scored from its values as they are.
+//
+// score_rows() first codes every input. For one row of a wide table that takes longer than the
+// walk itself, which reads few of them.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "forest/forest.hpp"
+
+namespace rocwood {
+
+/// What score_rows() gives for the row whose value of feature j is values[j * stride]. None if the
+/// row needs more than a walk: for a category, or a missing value where training had none.
+template <class T>
+std::optional<double> score_row(const Forest& forest, const T* values, std::ptrdiff_t stride);
+
+}  // namespace rocwood
