@@ -9,7 +9,7 @@ CPP_FOLDERS := $(wildcard benchmarks cli examples fuzz include python src tests)
 CPP_FILES = $(shell find $(CPP_FOLDERS) -name '*.cpp' -o -name '*.hpp')
 
 .NOTPARALLEL:
-.PHONY: build install demo test test-cpp test-cli test-python test-install test-wheel test-sanitize \
+.PHONY: build install demo papers test test-cpp test-cli test-python test-install test-wheel test-sanitize \
         lint lint-format lint-python lint-tidy format clean build-packages test-packages check-build
 
 build: build-packages
@@ -24,7 +24,12 @@ demo: build
 	$(PYTHON) examples/make_table.py payments > build/demo/synthetic-payments.csv
 	@printf '\nThe table is synthetic: examples/make_table.py made up every row.\n\n'
 	build/default/rocwood train build/demo/synthetic-payments.csv --label fraud \
-	  --ignore payment_id --max-far 0.01 -o build/demo/payments.rocwood
+	  --ignore payment_id --max-far 0.01 -o build/demo/payments.rocwood \
+	  --report build/demo/report.html
+	@printf '\nThe charts are in build/demo/report.html.\n'
+
+papers: build $(VENV)/.ready
+	$(VENV)/python benchmarks/papers.py "$(or $(DATA),$(ROCWOOD_DATA),$(error give DATA=FOLDER))"
 
 test: lint-format lint-python test-cpp test-cli test-python test-install lint-tidy test-sanitize
 

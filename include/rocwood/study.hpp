@@ -60,7 +60,7 @@ struct SettingResult {
   std::vector<CurvePoint> region_iii = {};
 };
 
-/// Which setting a region favours. It has no favourites if the ROC curves do not visit it.
+/// Which setting a region favours. It has no favourites if its stretch has no length.
 struct RegionFinding {
   Region region = Region::kII;
   /// The stretch on which all settings are compared: of FAR, or in region III of the miss rate.

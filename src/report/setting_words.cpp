@@ -14,6 +14,7 @@ namespace {
 constexpr double kSignificance = 0.05;    // the paper's
 constexpr double kClearAgreement = 0.5;   // a correlation that is called a guide
 constexpr double kNegligibleMove = 0.01;  // in a strength or a correlation
+constexpr double kFewRowsSpanned = 10;
 
 struct NamedSetting {
   std::string name;
@@ -32,7 +33,7 @@ std::string_view agreement_verdict(double agreement) {
 
 std::string favourite_words(const RegionFinding& finding,
                             const std::vector<NamedSetting>& settings) {
-  if (finding.to <= finding.from) return "The ROC curves do not visit it.";
+  if (finding.to <= finding.from) return "The typical ROC curve does not visit it.";
   if (!finding.best_in_fact) return fmt::format("At {}, all do alike.", stretch_words(finding));
   const auto merit = [&](std::uint64_t index) {
     return percent(in_fact(settings[index], finding.region).value_or(0));
@@ -53,13 +54,24 @@ std::string favourite_words(const RegionFinding& finding,
                      agreement_verdict(*finding.agreement), *finding.agreement);
 }
 
+/// A stretch that spans few rows ranks the settings by the luck of those rows.
+std::string few_rows_words(const RegionFinding& finding, const StudyFacts& facts) {
+  const bool misses = finding.region == Region::kIII;
+  const double rows =
+      (finding.to - finding.from) * static_cast<double>(misses ? facts.positives : facts.negatives);
+  if (rows <= 0 || rows >= kFewRowsSpanned) return {};
+  return fmt::format(" This stretch spans only {}.",
+                     counted(std::max(std::llround(rows), 1LL), misses ? "positive" : "negative"));
+}
+
 std::vector<Remark> region_remarks(const std::vector<RegionFinding>& findings,
-                                   const std::vector<NamedSetting>& settings) {
+                                   const std::vector<NamedSetting>& settings,
+                                   const StudyFacts& facts) {
   std::vector<Remark> remarks;
   remarks.reserve(findings.size());
   for (const RegionFinding& finding : findings) {
-    remarks.push_back(
-        {fmt::format("Region {}", name(finding.region)), favourite_words(finding, settings)});
+    remarks.push_back({fmt::format("Region {}", name(finding.region)),
+                       favourite_words(finding, settings) + few_rows_words(finding, facts)});
   }
   return remarks;
 }
@@ -125,7 +137,7 @@ std::string effect_words(std::string_view rows, std::uint64_t from, std::uint64_
       move_words(effect.negative_correlation));
 }
 
-std::string guideline_words(const RegionFinding& finding) {
+std::string guideline_words(const RegionFinding& finding, const StudyFacts& facts) {
   const std::string place = fmt::format("In region {} (few {})", name(finding.region),
                                         finding.region == Region::kI ? "false alarms" : "misses");
   if (finding.to <= finding.from) return place + " there is no ROC curve to improve.";
@@ -139,8 +151,9 @@ std::string guideline_words(const RegionFinding& finding) {
                                                       : "is no clear guide";
   return fmt::format(
       "{}, the guideline {}: of {} of sample sizes that move the correlations as it advises, {} "
-      "did better.",
-      place, verdict, counted(finding.guideline_pairs, "change"), finding.guideline_held);
+      "did better.{}",
+      place, verdict, counted(finding.guideline_pairs, "change"), finding.guideline_held,
+      few_rows_words(finding, facts));
 }
 
 }  // namespace
@@ -167,7 +180,7 @@ StudyAccount account_of(const SplitDimensionStudy& study) {
     const std::string number = std::to_string(dimension.max_features);
     settings.push_back({"dimension " + number, {number}, &dimension.result});
   }
-  return {similarity_words(study.similarity), region_remarks(study.regions, settings),
+  return {similarity_words(study.similarity), region_remarks(study.regions, settings, study.facts),
           setting_tables({"dimension"}, settings, false), method_remarks(study.facts)};
 }
 
@@ -180,12 +193,12 @@ StudyAccount account_of(const ClassSamplingStudy& study) {
                         &cell.result});
   }
   StudyAccount account = {{},
-                          region_remarks(study.regions, settings),
+                          region_remarks(study.regions, settings, study.facts),
                           setting_tables({"positives", "negatives"}, settings, true),
                           method_remarks(study.facts)};
   if (study.cells.empty() || study.regions.empty()) return account;
-  account.finding =
-      guideline_words(study.regions.front()) + " " + guideline_words(study.regions.back());
+  account.finding = guideline_words(study.regions.front(), study.facts) + " " +
+                    guideline_words(study.regions.back(), study.facts);
   const SamplingCell& least = study.cells.front();
   const SamplingCell& most = study.cells.back();
   account.remarks.insert(

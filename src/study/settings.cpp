@@ -14,7 +14,8 @@
 namespace rocwood::study {
 namespace {
 
-/// Trials run in batches, whose scores take about this much memory.
+/// Trials run in batches, whose scores take about this much memory. The first batch also sets the
+/// regions' stretches, so this must not depend on the machine.
 constexpr std::size_t kBatchScoreBytes = 64 << 20;
 constexpr int kMeanRocSteps = 100;
 
@@ -156,7 +157,7 @@ Comparison compare_settings(const TrainingSet& set, std::span<const ForestOption
                                   trial_seed(facts.seed, first + task / width), alone);
       job.advance();
     });
-    if (first == 0) comparison.regions = common_stretches(std::span(forests).first(width));
+    if (first == 0) comparison.regions = common_stretches(forests);
 
     job.parallel_for(forests.size(), [&](std::size_t task, std::size_t /*worker*/) {
       const ScoredForest& forest = forests[task];

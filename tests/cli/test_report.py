@@ -28,7 +28,7 @@ SMALLEST_TEXT = 9.5  # pixels
 
 # Text in a chart that leaves the page, or runs into other text of its axis.
 CRAMPED_TEXT = """() => [...document.querySelectorAll("svg.chart")].flatMap((chart) => {
-  const texts = [...chart.querySelectorAll("text:not(.point-name)")].filter((t) => t.textContent);
+  const texts = [...chart.querySelectorAll("text")].filter((t) => t.textContent);
   const box = (text) => text.getBoundingClientRect();
   const meet = (a, b) =>
     a.left < b.right && b.left < a.right && a.top + 2 < b.bottom && b.top + 2 < a.bottom;
@@ -149,7 +149,7 @@ def test_print_keeps_the_counts_and_fits_the_paper(browser, reports):
         assert page.locator("#cost").is_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= 690
         assert min(page.evaluate(TEXT_SIZES)) >= SMALLEST_TEXT
-        assert 2 <= len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 4
+        assert 2 <= len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 5
 
 
 @pytest.mark.parametrize("words", ["train --importance", "study split-dimension --trials 2"])

@@ -14,7 +14,6 @@ namespace rocwood::report::html {
 struct Point {
   double x = 0;
   double y = 0;
-  std::string name = {};  ///< Written beside it.
 };
 
 /// How a series is drawn; any of them together.

@@ -67,7 +67,7 @@ Markup sampled_regions_section(const ClassSamplingStudy& study) {
     charts.push_back(agreement_chart(finding, settings));
     charts.back().title = "The same against the bound";
     charts.back().caption =
-        "The bound favours the dot furthest right. Labels count positives + negatives.";
+        "Dots that rise to the right bear the bound out. Sizes are positives + negatives.";
   }
   return section("regions", "What happens in each region", draw(charts));
 }

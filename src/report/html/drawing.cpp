@@ -103,13 +103,6 @@ Markup marks_of(const Series& series, const Plot& plot) {
   if ((series.marks & kArea) != 0) marks += mark("band", series, plot.area(series.points));
   if ((series.marks & kLine) != 0) marks += mark("line", series, plot.line(series.points));
   if ((series.marks & kDots) != 0) marks += mark("dots", series, plot.dots(series.points));
-  for (const Point& point : series.points) {
-    if (point.name.empty()) continue;
-    const double reach = kLetterWidth * static_cast<double>(point.name.size()) / 2;
-    const double x = std::clamp(plot.x(point.x), plot.left() + reach, kChartWidth - reach);
-    marks += fill("point-name",
-                  {{"x", pixels(x)}, {"y", pixels(plot.y(point.y))}, {"label", point.name}});
-  }
   return marks;
 }
 

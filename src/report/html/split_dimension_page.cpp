@@ -67,8 +67,8 @@ Markup curves_section(const SplitDimensionStudy& study) {
   for (const RegionFinding& finding : study.regions) {
     body += finding.to > finding.from
                 ? draw(region_charts(study, finding.region))
-                : paragraph(
-                      fmt::format("The ROC curves do not visit region {}.", name(finding.region)));
+                : paragraph(fmt::format("The typical ROC curve does not visit region {}.",
+                                        name(finding.region)));
   }
   return section(
       "curves", "ROC curves and their bounds, region by region",

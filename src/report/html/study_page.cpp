@@ -27,25 +27,31 @@ Axis merit_axis(Region region) {
 }
 
 Chart agreement_chart(const RegionFinding& finding, const std::vector<NamedResult>& settings) {
-  Series dots = {"", "primary", {}, kDots};
-  Series best = {"Best in fact", "secondary dashed", {}, kDots};
-  for (std::size_t i = 0; i < settings.size(); ++i) {
-    const RegionMerit& merit =
-        settings[i].result->merits.at(static_cast<std::size_t>(finding.region));
-    if (!merit.by_bound || !merit.in_fact) continue;
-    const bool named = i == finding.best_in_fact || i == finding.best_by_bound;
-    (i == finding.best_in_fact ? best : dots)
-        .points.push_back({*merit.by_bound, *merit.in_fact, named ? settings[i].name : ""});
-  }
   const Region region = finding.region;
-  return {.title = region_title(region),
-          .x = Axis{region == Region::kII  ? "Area under the ROC lower bound"
-                    : region == Region::kI ? "E_MISS / E_FAR"
-                                           : "E_FAR / E_MISS"},
-          .y = merit_axis(region),
-          .series = {dots, best},
-          .caption = fmt::format("At {}. The bound favours the dot furthest right.",
-                                 stretch_words(finding))};
+  const auto add_dot = [&](Series& series, const NamedResult& setting) {
+    const RegionMerit& merit = setting.result->merits.at(static_cast<std::size_t>(region));
+    if (merit.by_bound) series.add(*merit.by_bound, merit.in_fact);
+  };
+  const auto favourite = [&](std::string_view how, std::string style,
+                             std::optional<std::uint64_t> best) {
+    Series series = {{}, std::move(style), {}, kDots};
+    if (!best) return series;
+    series.name = fmt::format("Best {}: {}", how, settings.at(*best).name);
+    add_dot(series, settings.at(*best));
+    return series;
+  };
+  Series all = {"", "muted", {}, kDots};
+  for (const NamedResult& setting : settings) add_dot(all, setting);
+  return {
+      .title = region_title(region),
+      .x = Axis{region == Region::kII  ? "Area under the ROC lower bound"
+                : region == Region::kI ? "E_MISS / E_FAR"
+                                       : "E_FAR / E_MISS"},
+      .y = merit_axis(region),
+      .series = {all, favourite("by the bound", "secondary dashed large", finding.best_by_bound),
+                 favourite("in fact", "primary", finding.best_in_fact)},
+      .caption = fmt::format("At {}. Dots that rise to the right bear the bound out.",
+                             stretch_words(finding))};
 }
 
 }  // namespace rocwood::report::html

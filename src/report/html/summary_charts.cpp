@@ -14,6 +14,8 @@ namespace {
 
 /// A histogram bin with more of its class than this would flatten all others on a linear axis.
 constexpr double kTallestLinearBin = 0.3;
+/// With fewer rows in a class, bins are merged in pairs so that the shape shows through the noise.
+constexpr std::uint64_t kRowsForFineBins = 1000;
 constexpr int kChanceSteps = 60;
 constexpr const char* kTrendStyle = "tertiary dotted";
 
@@ -62,14 +64,23 @@ std::vector<Zone> far_zones(const Summary& summary) {
   return zones;
 }
 
-Series score_series(std::string_view title, const ClassCounts& counts,
-                    const std::vector<std::uint64_t>& histogram, std::string style) {
+/// One class is filled and the other outlined, which tells them apart in grey too.
+Series score_series(const Summary& summary, bool positives) {
+  const std::vector<std::uint64_t>& histogram =
+      positives ? summary.curves.positive_histogram : summary.curves.negative_histogram;
   const double rows = std::accumulate(histogram.begin(), histogram.end(), 0.0);
   if (rows == 0) return {};
-  std::vector<double> shares(histogram.begin(), histogram.end());
-  for (double& share : shares) share /= rows;
-  return {fmt::format("{}: {}", title, quote(counts.label)), std::move(style),
-          histogram_outline(shares, 0, 1), kLine | kArea};
+  const bool few = std::min(summary.positive.scored, summary.negative.scored) < kRowsForFineBins;
+  const std::size_t merged = few && histogram.size() % 2 == 0 ? 2 : 1;
+  std::vector<double> shares(histogram.size() / merged);
+  for (std::size_t bin = 0; bin < histogram.size(); ++bin) {
+    shares[bin / merged] += static_cast<double>(histogram[bin]) / rows;
+  }
+  std::vector<Point> outline = histogram_outline(shares, 0, 1);
+  if (positives)
+    return {"Positive: " + quote(summary.positive.label), "positive", std::move(outline)};
+  return {(summary.unlabeled ? "Unlabeled: " : "Negative: ") + quote(summary.negative.label),
+          "negative thin", std::move(outline), kLine | kArea};
 }
 
 }  // namespace
@@ -83,15 +94,12 @@ std::vector<Point> points_of(const std::vector<CurvePoint>& curve) {
 
 Chart score_chart(const Summary& summary) {
   const Curves& curves = summary.curves;
-  Chart chart = {
-      .title = "Scores of each class",
-      .x = score_axis("Score"),
-      .y = Axis{"Share of the class", Unit::kPercent},
-      .series = {score_series(summary.unlabeled ? "Unlabeled" : "Negative", summary.negative,
-                              curves.negative_histogram, "negative"),
-                 score_series("Positive", summary.positive, curves.positive_histogram, "positive")},
-      .zones = score_zones(summary),
-      .cursor = threshold_cursor(summary)};
+  Chart chart = {.title = "Scores of each class",
+                 .x = score_axis("Score"),
+                 .y = Axis{"Share of the class", Unit::kPercent},
+                 .series = {score_series(summary, false), score_series(summary, true)},
+                 .zones = score_zones(summary),
+                 .cursor = threshold_cursor(summary)};
   if (!curves.roc.empty()) chart.caption = "Rows to the right of the black line are flagged.";
   if (!chart.zones.empty()) chart.caption += " The classes' mean scores divide the three regions.";
   double least = 1;

@@ -39,8 +39,12 @@ Markup headline_tiles(const Summary& summary) {
                    decimal(partial->value), decimal_interval(*partial)});
   }
   if (all.empty()) return {};
-  const std::string words =
+  std::string words =
       fmt::format("Each range is a {} interval.", given_percent(summary.confidence));
+  if (summary.partial_auc.low_far) {
+    words += fmt::format(" An AUC of 1 is perfect; chance gives 0.5, or {:g} up to {} FAR.",
+                         summary.partial_auc.width / 2, given_percent(summary.partial_auc.width));
+  }
   return tiles(all) + fill("caption", {{"words", words}});
 }
 
