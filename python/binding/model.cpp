@@ -65,7 +65,7 @@ nb::list features_of(const Model& model) {
 Views summary_views(const Model& model) {
   return {.text = [model](const TextOptions& options) { return to_text(model.summary(), options); },
           .json = [model] { return to_json(model.summary(), model.schema()); },
-          .html = [model] { return std::string(); },
+          .html = [model] { return to_html(model.summary()); },
           .warnings = model.summary().warnings};
 }
 

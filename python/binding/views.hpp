@@ -31,7 +31,7 @@ Views views_of(Result value) {
   const auto result = std::make_shared<const Result>(std::move(value));
   return {.text = [result](const TextOptions& options) { return to_text(*result, options); },
           .json = [result] { return to_json(*result); },
-          .html = [result] { return std::string(); },
+          .html = [result] { return to_html(*result); },
           .warnings = warnings_of(*result)};
 }
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from rocwood._core import version as __version__
 
 if TYPE_CHECKING:
-    from rocwood import plot
+    from rocwood import plot, study
     from rocwood._diagnose import diagnose
     from rocwood._forest import RocForestClassifier, load
     from rocwood._messages import RocwoodWarning
@@ -22,6 +22,7 @@ __all__ = [
     "diagnose",
     "load",
     "plot",
+    "study",
     "to_onnx",
 ]
 

@@ -100,6 +100,11 @@ def _dense(X: Any) -> Any:
     return X.toarray()
 
 
+def _filled(names: list[Any]) -> list[str]:
+    """Names as text. An empty one becomes what the library would make of it."""
+    return [str(name) or f"x{position}" for position, name in enumerate(names)]
+
+
 def _cells_of_array(array: NDArray[Any], what: str) -> Cells:
     return array if array.dtype.kind in "biufcmM" else distinct(array, what)
 
@@ -129,7 +134,7 @@ class _PandasSource:
     def __init__(self, frame: Any) -> None:
         names = frame.columns.tolist()
         named = any(isinstance(name, str) for name in names)
-        self.names = [str(name) for name in names] if named else None
+        self.names = _filled(names) if named else None
         self.shape: tuple[int, ...] = frame.shape
         self._frame = frame
 
@@ -160,7 +165,7 @@ class _PandasSource:
 
 class _FrameSource:
     def __init__(self, frame: "nw.DataFrame[Any]") -> None:
-        self.names: list[str] | None = frame.columns
+        self.names: list[str] | None = _filled(frame.columns)
         self.shape: tuple[int, ...] = frame.shape
         self._columns = frame.columns
         self._frame = frame

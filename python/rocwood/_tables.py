@@ -59,7 +59,7 @@ def training_table(X: Any, categorical_features: Any) -> TrainingTable:
         else:
             columns.append(_core.Column.numbers(name, as_numbers(cells, kind, what, None)))
         if kind == "date":
-            dates.append(name or f"x{position}")
+            dates.append(name)
     return TrainingTable(_core.Table(columns), source.names, dates)
 
 

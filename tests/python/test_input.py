@@ -136,6 +136,11 @@ def test_names_like_the_librarys_own_are_still_names(numbers):
     assert_array_equal(model.predict_score(X[list(X)[::-1]]), model.predict_score(X))
 
 
+def test_a_column_may_have_an_empty_name(mixed):
+    X, y = mixed
+    assert_same_model(X.set_axis(range(7), axis=1), X.rename(columns={"when": ""}), y)
+
+
 @pytest.mark.parametrize("convert", [pd.DataFrame, pl.from_pandas, pa.table])
 def test_a_row_alone_scores_as_in_its_batch(mixed, convert):
     X, y = mixed

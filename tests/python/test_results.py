@@ -1,5 +1,6 @@
 """Results as mappings, text, pages and plots."""
 
+import html
 import json
 import pickle
 
@@ -45,6 +46,15 @@ def test_text_is_short_and_spells_options_as_parameters(model):
     assert text.count("\n") < model.summary_.to_text(details=True).count("\n")
     assert "--" not in text + str(model.summary_.to_dict())
     assert f"strength: {model.diagnostics_.positive.strength:.4g}" in repr(model.diagnostics_)
+
+
+def test_the_report_is_a_page_in_which_names_stay_text(model, tmp_path):
+    model.report(tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text()
+    assert "<svg" in page
+    assert ODD_NAME not in page
+    framed = model.summary_._repr_html_()
+    assert html.unescape(framed.split('"')[1]) == page
 
 
 def test_results_pickle(model):
