@@ -76,12 +76,13 @@ Layout csv_layout(TextStream& stream, const ReadOptions& given, const Expected& 
   std::string head = stream.peek(kHeadBytes);
   Layout layout = {.dialect = guess_dialect(head, options, expected, remarks)};
   Remarks unused;
-  remove_footer(head, layout.dialect, unused);
+  const bool finds_margins = !options.skip_lines;
+  if (finds_margins) remove_footer(head, layout.dialect, unused);
   std::vector<Record>& rows = layout.sample;
   rows = split_records(head, layout.dialect, stream.skipped_lines() + 1, kSampleRows);
   if (rows.empty()) throw DataError("it is empty");
 
-  if (const std::size_t titles = options.skip_lines ? 0 : count_titles(rows); titles > 0) {
+  if (const std::size_t titles = finds_margins ? count_titles(rows) : 0; titles > 0) {
     rows.erase(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(titles));
     remarks.note(fmt::format("skipped {} above the table (--skip-lines)",
                              counted(rows[0].line - 1, "line")));
@@ -92,8 +93,10 @@ Layout csv_layout(TextStream& stream, const ReadOptions& given, const Expected& 
   std::uint64_t lines_above = rows[0].line - 1;
   std::vector<std::string> names(rows[0].cells.size());
   if (layout.has_header) {
-    const std::size_t header_rows = rows.size() > 2 && is_units_row(rows[1]) ? 2 : 1;
-    if (header_rows == 2) remarks.note(fmt::format("skipped line {} as units", rows[1].line));
+    const std::size_t header_rows =
+        finds_margins && rows.size() > 2 && is_units_row(rows[1]) ? 2 : 1;
+    if (header_rows == 2)
+      remarks.note(fmt::format("skipped line {} as units (--skip-lines 0)", rows[1].line));
     const Record& last = rows[header_rows - 1];
     Scanner scanner(std::string_view(head).substr(last.offset), layout.dialect, last.line);
     scanner.record();

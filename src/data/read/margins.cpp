@@ -43,10 +43,13 @@ bool is_totals_row(std::string_view line, std::string_view above, const Dialect&
   if (dialect.delimiter == kNoDelimiter) return false;
   std::string_view first = take_while(line, [&](char c) { return !dialect.is_delimiter(c); });
   if (take_prefix(first, "\"")) take_suffix(first, "\"");
-  return !line.empty() && is_any_word(trimmed(first), kTotalWords) &&
-         above.find(fmt::format("\n{}", first)) == std::string_view::npos &&
-         above.find(fmt::format("\n\"{}", first)) == std::string_view::npos &&
-         !above.starts_with(first) && !above.empty();
+  if (line.empty() || above.empty() || !is_any_word(trimmed(first), kTotalWords)) return false;
+  while (!above.empty()) {
+    std::string_view other = take_line(above);
+    take_prefix(other, "\"");
+    if (other.starts_with(first)) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -83,7 +86,9 @@ void remove_footer(std::string& text, const Dialect& dialect, Remarks& remarks) 
   const std::string_view line = take_line(below);
   const bool is_totals = is_totals_row(line, above, dialect);
   if ((!is_totals && trimmed(line) != "```") || whole_records(above, dialect) != start) return;
-  if (is_totals) remarks.warn(fmt::format("left out the last row, {}, as totals", quote(line)));
+  if (is_totals)
+    remarks.warn(fmt::format("left out the last row, {}, as totals; give --skip-lines 0 to keep it",
+                             quote(line)));
   text.resize(start);
 }
 

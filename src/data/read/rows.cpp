@@ -52,7 +52,7 @@ RowReader::Chunk* RowReader::cut_chunk(std::string& text) {
   }
   ++chunks_cut_;
   if (stream_failed_) return nullptr;
-  if (file_.stream.done() && file_.layout.format == FileFormat::kCsv) {
+  if (file_.stream.done() && file_.layout.format == FileFormat::kCsv && !file_.options.skip_lines) {
     remove_footer(text, file_.layout.dialect, file_.remarks);
   }
   return &chunk;

@@ -117,6 +117,8 @@ TEST(ReadLayout, AnUnnamedFirstColumnThatRepeatsIsAFeature) {
 
 TEST(ReadLayout, RowsThatOnlyLookLikeMarginsAreKept) {
   EXPECT_EQ(read_fields({"Total", "Part", "Total"}), "'Total'|'Part'|'Total'");
+  EXPECT_EQ(shown(read_text("x,y\ra,0\rSum,1\rSum,1\r")), "x='a'|'Sum'|'Sum' -++");
+  EXPECT_EQ(read_fields({"Shell", "Total"}, {.skip_lines = 0}), "'Shell'|'Total'");
   EXPECT_EQ(read_fields({"#1", "# 2", "#3"}), "'#1'|'# 2'|'#3'");
   EXPECT_EQ(shown(read_text("# of cars,y\n1,0\n2,1\n")), "# of cars=1|2 -+");
 }

@@ -121,7 +121,8 @@ struct LongTable {
 TEST(ReadStream, ChunksAndThreadsChangeNothing) {
   const LongTable table;
   const std::string wide = utf16(std::u16string(table.text.begin(), table.text.end()), false);
-  for (const auto& [text, threads] : {std::pair(&table.text, 1), {&table.text, 3}, {&wide, 2}}) {
+  for (const int threads : {1, 2, 3}) {
+    const std::string* text = threads == 2 ? &wide : &table.text;
     const Dataset data = read_text(*text, {.label = "y"}, {}, {.threads = threads});
     ASSERT_EQ(data.features.rows(), LongTable::kRows);
     const std::vector<Column>& columns = data.features.columns();
