@@ -92,14 +92,15 @@ Calibration fit_calibration(const SortedScores& sorted, std::span<const RocStep>
       static_cast<double>(sorted[1].size()) / static_cast<double>(sorted[0].size());
   const double shift = prevalence ? odds_here * (1 - *prevalence) / *prevalence : 1;
 
-  const std::vector<Pool> pools = pool_violators(sorted, steps);
+  std::vector<Pool> pools = pool_violators(sorted, steps);
+  std::reverse(pools.begin(), pools.end());
   Calibration calibration;
-  for (auto pool = pools.rbegin(); pool != pools.rend(); ++pool) {
-    const double odds_against = pool->positives == 0 ? HUGE_VAL
-                                                     : static_cast<double>(pool->negatives) /
-                                                           static_cast<double>(pool->positives);
-    calibration.scores.push_back(pool->lowest);
-    if (pool->highest > pool->lowest) calibration.scores.push_back(pool->highest);
+  for (const Pool& pool : pools) {
+    const double odds_against = pool.positives == 0 ? HUGE_VAL
+                                                    : static_cast<double>(pool.negatives) /
+                                                          static_cast<double>(pool.positives);
+    calibration.scores.push_back(pool.lowest);
+    if (pool.highest > pool.lowest) calibration.scores.push_back(pool.highest);
     calibration.probabilities.resize(calibration.scores.size(), 1 / (1 + shift * odds_against));
   }
   return calibration;

@@ -13,6 +13,9 @@ namespace {
 /// With fewer rows or groups of a class, its figures are little better than guesses.
 constexpr std::uint64_t kFewUnits = 10;
 
+/// Gaps in the votes can lift the correlation of nearly equal trees a little above 1.
+constexpr double kImpossibleCorrelation = 1.1;
+
 const ClassCounts& counts_of(const Summary& summary, int label) {
   return label == 0 ? summary.negative : summary.positive;
 }
@@ -65,7 +68,7 @@ void remark_on_class(Summary& summary, int label) {
   } else if (!margins.correlation_debiased) {
     summary.warnings.push_back(fmt::format(
         "The {} class's debiased correlation is undefined: none of its rows has two votes.", name));
-  } else if (*margins.correlation > 1 + 1e-9) {
+  } else if (*margins.correlation > kImpossibleCorrelation) {
     summary.warnings.push_back(fmt::format(
         "The {} class's correlation is above 1, because many {}s saw no spread in the rows of it "
         "that they voted on. Do not rely on it.",

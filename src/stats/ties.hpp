@@ -5,9 +5,9 @@
 // error when its risk is above the *edge*.
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <span>
+#include <tuple>
 
 namespace rocwood {
 
@@ -15,7 +15,9 @@ struct RowRisk {
   double in_use = 0;  ///< From the whole forest.
   double out_of_bag = 0;
 
-  auto operator<=>(const RowRisk&) const = default;
+  bool operator<(const RowRisk& other) const {
+    return std::tie(in_use, out_of_bag) < std::tie(other.in_use, other.out_of_bag);
+  }
 };
 
 struct ClearedEdge {
