@@ -16,9 +16,9 @@ namespace {
 constexpr std::size_t kSmallestBinSample = 1 << 15;
 constexpr std::size_t kLargestBinSample = 1 << 20;
 
-// A task codes a tile that stays in cache however the input is laid out.
-constexpr std::size_t kTileRows = 1024;
-constexpr std::size_t kTileFeatures = 64;
+// A task codes a patch that stays in cache however the input is laid out.
+constexpr std::size_t kCodingRows = 1024;
+constexpr std::size_t kCodingFeatures = 64;
 
 /// One random row from each of equal stretches, so that no period in the table can hide values.
 std::vector<std::uint32_t> rows_for_bins(std::size_t rows, std::size_t max_bins,
@@ -112,15 +112,15 @@ class CodedTable::Builder {
   }
 
   void code_features(std::span<const std::size_t> features, Job& job) {
-    const std::size_t across = pieces(features.size(), kTileFeatures);
-    const std::size_t tiles = across * pieces(coded_.rows_, kTileRows);
-    job.begin("coding", tiles);
-    job.parallel_for(tiles, [&](std::size_t tile, std::size_t /*worker*/) {
-      const std::size_t first_row = tile / across * kTileRows;
-      const std::size_t first = tile % across * kTileFeatures;
-      std::uint32_t storage[kTileRows];
-      const std::span codes(storage, std::min(kTileRows, coded_.rows_ - first_row));
-      for (std::size_t i = first; i < std::min(first + kTileFeatures, features.size()); ++i) {
+    const std::size_t across = pieces(features.size(), kCodingFeatures);
+    const std::size_t patches = across * pieces(coded_.rows_, kCodingRows);
+    job.begin("coding", patches);
+    job.parallel_for(patches, [&](std::size_t patch, std::size_t /*worker*/) {
+      const std::size_t first_row = patch / across * kCodingRows;
+      const std::size_t first = patch % across * kCodingFeatures;
+      std::uint32_t storage[kCodingRows];
+      const std::span codes(storage, std::min(kCodingRows, coded_.rows_ - first_row));
+      for (std::size_t i = first; i < std::min(first + kCodingFeatures, features.size()); ++i) {
         code_rows(features[i], first_row, codes);
         store(features[i], first_row, codes);
       }

@@ -4,20 +4,23 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <type_traits>
 
 namespace rocwood {
 namespace {
 
 /// Enough that the bins of a bell-shaped feature are wider than a cell.
 constexpr std::size_t kCellsPerEdge = 4;
+constexpr std::size_t kMostCells = 1 << 24;
+
 
 }  // namespace
 
-// Rounding never reverses the order of two values, so neither does this. NaN gives cell 0.
-std::uint32_t NumberCoder::Grid::cell(double value) const {
+// Rounding never reverses the order of two values, so neither does this. NaN gives the first cell.
+std::int64_t NumberCoder::Grid::cell(double value) const {
   const double position = (value - low) * scale;
-  const double from_zero = position > 0 ? position : 0;
-  return static_cast<std::uint32_t>(from_zero < last_cell ? from_zero : last_cell);
+  const double from_first = position > first_cell ? position : first_cell;
+  return static_cast<std::int64_t>(from_first < last_cell ? from_first : last_cell);
 }
 
 NumberCoder::NumberCoder(std::span<const double> edges) : count_(edges.size()) {
@@ -25,7 +28,7 @@ NumberCoder::NumberCoder(std::span<const double> edges) : count_(edges.size()) {
   const auto lowest = std::find_if(edges.begin(), edges.end(), is_ordinary);
   const auto highest = std::find_if(edges.rbegin(), edges.rend(), is_ordinary);
   if (lowest != edges.end() && *highest - *lowest > 1e-290) {
-    const auto cells = static_cast<double>(kCellsPerEdge * count_);
+    const auto cells = static_cast<double>(std::min(kCellsPerEdge * count_, kMostCells));
     grid_ = {.low = *lowest, .scale = cells / (*highest - *lowest), .last_cell = cells + 1};
   }
 
@@ -51,20 +54,27 @@ std::size_t NumberCoder::code_values(const T* values, std::ptrdiff_t stride,
   const Grid grid = grid_;
   const double* edges = edges_.data();
   const std::uint32_t* edges_before_cell = edges_before_cell_.data();
-  const std::uint32_t first_step = first_step_;
   std::size_t missing = 0;
-  std::ptrdiff_t at = 0;
-  for (std::uint32_t& code : codes) {
-    const double value = values[at];
-    at += stride;
-    std::uint32_t below = edges_before_cell[grid.cell(value)];
-    for (std::uint32_t step = first_step; step > 1; step /= 2) {
-      below += step * static_cast<std::uint32_t>(edges[below + step - 1] < value);
+  const auto code_all = [&](auto first_step) {
+    std::ptrdiff_t at = 0;
+    for (std::uint32_t& code : codes) {
+      const double value = values[at];
+      at += stride;
+      std::size_t below = edges_before_cell[grid.cell(value)];
+      for (std::size_t step = first_step; step > 0; step /= 2) {
+        below += step * static_cast<std::size_t>(edges[below + step - 1] < value);
+      }
+      code = static_cast<std::uint32_t>(below);
+      if (std::isnan(value)) [[unlikely]] {
+        code = kMissingCode;
+        ++missing;
+      }
     }
-    below += static_cast<std::uint32_t>(edges[below] < value);
-    const auto is_missing = static_cast<std::uint32_t>(std::isnan(value));
-    code = below | (is_missing * kMissingCode);
-    missing += is_missing;
+  };
+  if (first_step_ == 1) {
+    code_all(std::integral_constant<std::size_t, 1>());
+  } else {
+    code_all(first_step_);
   }
   return missing;
 }

@@ -31,8 +31,9 @@ class NumberCoder {
   struct Grid {
     double low = 0;
     double scale = 1;
+    double first_cell = 0;  // as a constant, it would turn a clamp into a branch
     double last_cell = 0;
-    [[nodiscard]] std::uint32_t cell(double value) const;
+    [[nodiscard]] std::int64_t cell(double value) const;
   };
 
   template <class T>

@@ -44,6 +44,7 @@ struct Bag {
   std::span<Draw> draws;  ///< Each row once, ascending.
   ClassWeights weights;
   double weight_per_draw = 1;
+  double positive_share = 0.5;  ///< Among the rows that it was drawn from.
 };
 
 /// One bit for each row.

@@ -15,8 +15,6 @@
 
 namespace rocwood {
 
-/// With fewer rows than this, each row walks many trees at once.
-inline constexpr std::size_t kFewRows = 8;
 
 template <class Code>
 class BlockVoter {
@@ -52,14 +50,10 @@ class BlockVoter {
   void score_all_rows(std::span<const Tree> trees, std::span<double> scores, Job& job) {
     const std::size_t count = scores.size();
     std::vector<std::uint64_t> sums(count);
-    if (count < kFewRows) {
-      for (std::size_t i = 0; i < count; ++i) sums[i] = sum_votes(trees, block.row(i));
-    } else {
-      choose_all_rows(count);
-      for (const Tree& tree : trees) {
-        const std::uint32_t* votes = vote(tree, job);
-        for (std::size_t i = 0; i < count; ++i) sums[i] += votes[i];
-      }
+    choose_all_rows(count);
+    for (const Tree& tree : trees) {
+      const std::uint32_t* votes = vote(tree, job);
+      for (std::size_t i = 0; i < count; ++i) sums[i] += votes[i];
     }
     for (std::size_t i = 0; i < count; ++i) scores[i] = mean_vote(sums[i], trees.size());
   }

@@ -16,10 +16,13 @@ void Histograms::fill_exactly(const ByteView& codes, const std::uint32_t* featur
   std::array<const std::uint8_t*, kFeatures> columns;
   for (std::size_t f = 0; f < kFeatures; ++f) columns[f] = codes.feature(features[f]);
   const std::size_t stride = codes.row_stride;
+  const std::array by_label = {bins_[0][0], bins_[0][1]};
+  constexpr std::size_t kFeatureStride = sizeof bins_[0] / sizeof(std::int32_t);
   const auto add = [&](Draw draw) {
     const std::size_t offset = draw.row * stride;
+    std::int32_t* bins = by_label[draw.label()];
     for (std::size_t f = 0; f < kFeatures; ++f) {
-      bins_[f][draw.label()][columns[f][offset]] += draw.weight();
+      (bins + f * kFeatureStride)[columns[f][offset]] += draw.weight();
     }
   };
 

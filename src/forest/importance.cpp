@@ -55,9 +55,11 @@ class Permuter {
 
   [[nodiscard]] std::uint32_t child(const Tree& tree, const Node& node, std::uint32_t row) const {
     const CodedFeature& feature = table_.features()[node.feature()];
-    std::uint32_t slots[2];
-    set_slots(slots, table_.code(row, node.feature()), feature.values, feature.categorical);
-    return node.left + (goes_right(node, tree.sets.data(), slots[node.slot % 2]) ? 1 : 0);
+    std::uint32_t code = table_.code(row, node.feature());
+    if (code == feature.values) {
+      code = missing_slots<std::uint32_t>(feature.values, feature.categorical)[node.slot % 2];
+    }
+    return node.left + (goes_right(node, tree.sets.data(), code) ? 1 : 0);
   }
 
   const CodedTable& table_;

@@ -1,4 +1,4 @@
-// The arithmetic of the split search, for each instruction set.
+// The inner loops of the split search and of the walker, for each instruction set.
 //
 // A *cut* is a way to divide a node, known here only by the weight of each class on its left.
 // All kernels give the same bits: sums are whole numbers, and gains use only single-precision
@@ -7,10 +7,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include "forest/bag.hpp"
+#include "forest/crown.hpp"
 #include "rocwood/options.hpp"
 
 namespace rocwood {
@@ -56,6 +58,10 @@ struct Kernels {
 
   /// The first place of a gain that is there.
   std::size_t (*find_gain)(const float* gains, float gain);
+
+  /// The exit by which each row of a tile leaves the crown.
+  void (*cross_crown)(std::span<const CrownSplit> splits, const std::uint8_t* tile,
+                      std::uint8_t* exits);
 };
 
 const Kernels& portable_kernels();

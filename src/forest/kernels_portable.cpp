@@ -78,12 +78,29 @@ std::size_t find_gain(const float* gains, float gain) {
   return place;
 }
 
+void cross_crown(std::span<const CrownSplit> splits, const std::uint8_t* __restrict tile,
+                 std::uint8_t* __restrict exits) {
+  std::fill_n(exits, kTileRows, 0);
+  std::uint8_t right_exit = 0;
+  for (const CrownSplit split : splits) {
+    ++right_exit;
+    const std::uint8_t* codes = tile + split.slot * kTileRows;
+    for (std::size_t row = 0; row < kTileRows; ++row) {
+      const std::uint8_t code = codes[row];
+      const bool right = split.is_set ? (split.right_levels[code / 8 % 16] >> code % 8 & 1) != 0
+                                      : code > split.last_left;
+      exits[row] = right && exits[row] == split.exit ? right_exit : exits[row];
+    }
+  }
+}
+
 }  // namespace
 }  // namespace portable
 
 const Kernels& portable_kernels() {
-  static constexpr Kernels kPortable = {"portable", portable::sum_bins, portable::sum_by_key,
-                                        portable::rate_cuts, portable::find_gain};
+  static constexpr Kernels kPortable = {"portable",           portable::sum_bins,
+                                        portable::sum_by_key, portable::rate_cuts,
+                                        portable::find_gain,  portable::cross_crown};
   return kPortable;
 }
 

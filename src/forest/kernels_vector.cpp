@@ -1,6 +1,7 @@
 // The kernels in Highway's vectors. It compiles this file once for each instruction set.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <string>
 
@@ -157,9 +158,51 @@ std::size_t find_gain(const float* gains, float gain) {
   }
 }
 
+void cross_crown(std::span<const CrownSplit> splits, const std::uint8_t* tile,
+                 std::uint8_t* exits) {
+  constexpr hn::ScalableTag<std::uint8_t> kBytes;
+  using Bytes = hn::Vec<decltype(kBytes)>;
+  constexpr std::size_t kRows = hn::MaxLanes(kBytes);
+  constexpr std::size_t kVectors =
+      std::min<std::size_t>(8, kTileRows / kRows);  // held in registers
+  alignas(16) static constexpr std::uint8_t kBitOf[16] = {1, 2, 4, 8, 16, 32, 64, 128,
+                                                          1, 2, 4, 8, 16, 32, 64, 128};
+  for (std::size_t first = 0; first < kTileRows; first += kVectors * kRows) {
+    Bytes at[kVectors];
+    for (Bytes& exit : at) exit = hn::Zero(kBytes);
+    Bytes right_exit = hn::Zero(kBytes);
+    for (const CrownSplit& split : splits) {
+      right_exit += hn::Set(kBytes, 1);
+      const Bytes exit = hn::Set(kBytes, split.exit);
+      const std::uint8_t* codes = tile + split.slot * kTileRows + first;
+      // `evidence` is not 0 where a row goes right. A new exit is above all earlier ones.
+      const auto divide = [&](std::size_t v, Bytes evidence) HWY_ATTR {
+        const auto moves = hn::AndNot(evidence == hn::Zero(kBytes), at[v] == exit);
+        at[v] = hn::Max(at[v], hn::IfThenElseZero(moves, right_exit));
+      };
+      if (split.is_set) {
+        const Bytes levels = hn::LoadDup128(kBytes, split.right_levels.data());
+        for (std::size_t v = 0; v < kVectors; ++v) {
+          const Bytes code = hn::LoadU(kBytes, codes + v * kRows);
+          const Bytes bit =
+              hn::TableLookupBytes(hn::LoadDup128(kBytes, kBitOf), code & hn::Set(kBytes, 7));
+          divide(v,
+                 hn::TableLookupBytes(levels, hn::ShiftRight<3>(code) & hn::Set(kBytes, 15)) & bit);
+        }
+      } else {
+        const Bytes last_left = hn::Set(kBytes, split.last_left);
+        for (std::size_t v = 0; v < kVectors; ++v) {
+          divide(v, hn::SaturatedSub(hn::LoadU(kBytes, codes + v * kRows), last_left));
+        }
+      }
+    }
+    for (std::size_t v = 0; v < kVectors; ++v) hn::StoreU(at[v], kBytes, exits + first + v * kRows);
+  }
+}
+
 const Kernels* vector_kernels() {
-  static const Kernels kernels = {hwy::TargetName(HWY_TARGET), sum_bins, sum_by_key, rate_cuts,
-                                  find_gain};
+  static const Kernels kernels = {
+      hwy::TargetName(HWY_TARGET), sum_bins, sum_by_key, rate_cuts, find_gain, cross_crown};
   return &kernels;
 }
 

@@ -34,6 +34,8 @@ Sampler::Sampler(const TrainingRows& rows, const ForestOptions& options, Samplin
   units_ = rows_.labels.size();
   if (!rows_.groups.empty()) index_groups();
   list_units();
+  positive_share_ = static_cast<double>(sample_sizes_[1]) /
+                    static_cast<double>(sample_sizes_[0] + sample_sizes_[1]);
   if (sampling == Sampling::kPerClass) {
     size_class_strata(options, needs_oob);
   } else {
@@ -209,7 +211,8 @@ Bag Sampler::weigh(std::span<Draw> draws) const {
   }
   return {draws,
           {static_cast<std::int32_t>(sums[0] - sums[1]), static_cast<std::int32_t>(sums[1])},
-          static_cast<double>(sums[0]) / static_cast<double>(times)};
+          static_cast<double>(sums[0]) / static_cast<double>(times),
+          positive_share_};
 }
 
 }  // namespace rocwood

@@ -70,6 +70,7 @@ class Sampler {
   std::vector<Stratum> strata_;
   std::size_t units_ = 0;
   std::array<std::uint64_t, 2> sample_sizes_ = {};
+  double positive_share_ = 0;
   double heaviest_weight_ = 0;               // 0 when all rows weigh the same
   std::vector<std::uint32_t> group_starts_;  // into rows_by_group_
   std::vector<std::uint32_t> rows_by_group_;

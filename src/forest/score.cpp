@@ -1,6 +1,7 @@
 #include "forest/score.hpp"
 
 #include <algorithm>
+#include <memory>
 
 #include "forest/block_voter.hpp"
 #include "forest/out_of_bag.hpp"
@@ -8,13 +9,16 @@
 namespace rocwood {
 namespace {
 
+/// With fewer rows than this, each row walks many trees at once.
+constexpr std::size_t kFewRows = 8;
+
 void count_cells(std::uint64_t& counter, std::span<const std::uint32_t> codes, std::uint32_t code) {
   __atomic_fetch_add(&counter, std::count(codes.begin(), codes.end(), code), __ATOMIC_RELAXED);
 }
 
-template <class Code>
+template <class Rows>
 void load_new_rows(const Forest& forest, std::span<InputColumn> columns, std::size_t first,
-                   std::size_t count, Block<Code>& block) {
+                   std::size_t count, Rows& block) {
   block.reshape(count, columns.size());
   std::vector<std::uint32_t> codes(count);
   for (std::size_t index = 0; index < columns.size(); ++index) {
@@ -32,38 +36,45 @@ void load_new_rows(const Forest& forest, std::span<InputColumn> columns, std::si
   }
 }
 
-/// Calls visit(voter, first, count) for each block of the rows, in parallel.
-template <class Code, class Visit>
-void visit_blocks(const Forest& forest, std::span<InputColumn> columns, std::size_t rows, Job& job,
-                  const Visit& visit) {
-  const auto run = [&](BlockVoter<Code>& voter, std::size_t first, std::size_t count) {
-    load_new_rows(forest, columns, first, count, voter.block);
-    visit(voter, first, count);
-    job.advance(count);
-  };
-  if (rows < kFewRows) {
-    BlockVoter<Code> voter;
-    run(voter, 0, rows);
-    return;
+/// Calls visit(code) with a value of the type that holds the forest's codes.
+template <class Visit>
+void with_code_type(const Forest& forest, const Visit& visit) {
+  if (std::any_of(forest.inputs.begin(), forest.inputs.end(),
+                  [](const ForestInput& input) { return input.is_wide(); })) {
+    visit(std::uint32_t{});
+  } else {
+    visit(std::uint8_t{});
   }
-  const std::size_t size = Block<Code>::rows_for(rows, columns.size(), job);
-  std::vector<BlockVoter<Code>> voters(job.threads());
-  job.parallel_for(pieces(rows, size), [&](std::size_t task, std::size_t worker) {
-    run(voters[worker], task * size, std::min(size, rows - task * size));
-  });
 }
 
+/// Calls visit(voter, first, count) for each block of the rows, in parallel.
 template <class Visit>
 void for_each_block(const Forest& forest, std::span<InputColumn> columns, std::size_t rows,
                     Job& job, const Visit& visit) {
-  if (rows == 0) return;
   job.begin("scoring", rows);
-  if (std::any_of(forest.inputs.begin(), forest.inputs.end(),
-                  [](const ForestInput& input) { return input.is_wide(); })) {
-    visit_blocks<std::uint32_t>(forest, columns, rows, job, visit);
-  } else {
-    visit_blocks<std::uint8_t>(forest, columns, rows, job, visit);
-  }
+  with_code_type(forest, [&]<class Code>(Code /*type*/) {
+    const std::size_t size = Block<Code>::rows_for(rows, columns.size(), job);
+    std::vector<std::unique_ptr<BlockVoter<Code>>> voters(job.threads());
+    job.parallel_for(pieces(rows, size), [&](std::size_t task, std::size_t worker) {
+      auto& voter = voters[worker];
+      if (!voter) voter = std::make_unique<BlockVoter<Code>>();
+      const std::size_t count = std::min(size, rows - task * size);
+      load_new_rows(forest, columns, task * size, count, voter->block);
+      visit(*voter, task * size, count);
+      job.advance(count);
+    });
+  });
+}
+
+void score_few_rows(const Forest& forest, std::span<InputColumn> columns,
+                    std::span<double> scores) {
+  with_code_type(forest, [&]<class Code>(Code /*type*/) {
+    Block<Code, 1> block;
+    load_new_rows(forest, columns, 0, scores.size(), block);
+    for (std::size_t row = 0; row < scores.size(); ++row) {
+      scores[row] = mean_vote(sum_votes(forest.trees, block.row(row)), forest.trees.size());
+    }
+  });
 }
 
 }  // namespace
@@ -71,6 +82,10 @@ void for_each_block(const Forest& forest, std::span<InputColumn> columns, std::s
 std::vector<double> score_rows(const Forest& forest, std::span<InputColumn> columns,
                                std::size_t rows, Job& job) {
   std::vector<double> scores(rows);
+  if (rows < kFewRows) {
+    if (rows > 0) score_few_rows(forest, columns, scores);
+    return scores;
+  }
   for_each_block(forest, columns, rows, job,
                  [&](auto& voter, std::size_t first, std::size_t count) {
                    voter.score_all_rows(forest.trees, std::span(scores).subspan(first, count), job);

@@ -9,6 +9,9 @@ namespace {
 
 constexpr std::size_t kLineBytes = 64;
 
+/// How many cache lines of a column, read in order, cost as much as one of a scattered row.
+constexpr std::size_t kScatteredLineCost = 6;
+
 /// A gain this close to the perfect one ends the search.
 constexpr float kNearlyPerfect = 0.99999F;
 
@@ -20,10 +23,11 @@ constexpr float kChancePerLevel = 1.25F;
 /// With more levels than this, a split that is no better than chance is only a last resort.
 constexpr std::size_t kManyLevels = 32;
 
-/// The size of node below which its rows touch fewer cache lines than the drawn columns have.
+/// The size of node below which its rows are cheaper to fetch than the drawn columns.
 std::size_t sparse_node_size(const CodedTable& table, std::size_t max_features) {
   const std::size_t lines_per_row = pieces(table.features().size(), kLineBytes);
-  return max_features * table.rows() / kLineBytes / std::min(max_features, lines_per_row);
+  return max_features * table.rows() / kLineBytes / kScatteredLineCost /
+         std::min(max_features, lines_per_row);
 }
 
 }  // namespace
@@ -63,11 +67,11 @@ std::optional<Split> SplitSearch::find(OpenNode& node) {
   const float enough = small ? kNearlyPerfect * perfect_ : HUGE_VALF;
   std::size_t to_draw = options_.max_features;
   while (next_undrawn_ < order_.size() && best_.merit < enough &&
- (to_draw > 0 || !best_.convincing)) {
+         (to_draw > 0 || !best_.convincing)) {
     const std::size_t first = next_undrawn_;
     const std::size_t count = std::clamp<std::size_t>(to_draw, 1, at_once);
     to_draw -= std::min(to_draw, count);
- draw_features(count);
+    draw_features(count);
     try_features(first, node);
   }
   if (best_.gain < 0) return std::nullopt;

@@ -47,7 +47,8 @@ struct Tree {
   std::vector<Node> nodes;  ///< The root comes first, and children after their parent.
   /// The levels that go right. Others, and missing and unseen ones, go left. Word 0 is zero.
   std::vector<std::uint32_t> sets = {0};
-  Test hardest_test = Test::kAbove;  ///< Of those at its splits; it picks the walker.
+  Test hardest_test = Test::kAbove;      ///< Of those at its splits; it picks the walker.
+  std::vector<std::uint8_t> crown = {};  ///< The exit that each of its splits divides (crown.hpp).
 
   friend bool operator==(const Tree&, const Tree&) = default;
 };

@@ -35,6 +35,7 @@ Tree TreeGrower::grow(const Bag& bag, Random random, Job& job) {
   search_.start_tree(random, lightest_side_);
   spare_draws_.make_room(bag.draws.size());
   tree_.nodes.resize(1);
+  reach_.assign(1, 0);
   tree_.sets.resize(1);
   tree_.hardest_test = Test::kAbove;
   deepest_ = 0;
@@ -43,6 +44,8 @@ Tree TreeGrower::grow(const Bag& bag, Random random, Job& job) {
   if (can_split(bag.weights, 0)) {
     const float whole = perfect_gain({bag.weights, 1, options_.split.criterion});
     fall_scale_ = 0x1p40 / std::max(impurity(whole, bag.weights), 0.5);
+    reach_per_weight_ = {static_cast<float>((1 - bag.positive_share) / bag.weights.negative),
+                         static_cast<float>(bag.positive_share / bag.weights.positive)};
     pending_.push_back({{bag.draws, bag.weights}, spare_draws_.data(), 0, 0});
   } else {
     close(0, bag.weights, 0);
@@ -63,6 +66,7 @@ Tree TreeGrower::grow(const Bag& bag, Random random, Job& job) {
   }
   sums_.leaves += (tree_.nodes.size() + 1) / 2;
   sums_.deepest_levels += deepest_;
+  tree_.crown = choose_crown(tree_, reach_);
   return tree_;
 }
 
@@ -95,7 +99,14 @@ void TreeGrower::branch(const Pending& parent, const Split& split) {
   const OpenNode& node = parent.node;
   const CodedFeature& feature = table_.features()[split.feature];
   const auto first_child = static_cast<std::uint32_t>(tree_.nodes.size());
-  tree_.nodes.resize(first_child + 2);
+  for (int child = 0; child < 2; ++child) {
+    tree_.nodes.emplace_back();
+    reach_.push_back(0);
+  }
+  if (!feature.categorical || fits_crown(feature.values)) {
+    reach_[parent.index] = reach_per_weight_[0] * static_cast<float>(node.weights.negative) +
+                           reach_per_weight_[1] * static_cast<float>(node.weights.positive);
+  }
   tree_.nodes[parent.index] = make_node(feature, split, first_child, tree_);
   sums_.impurity_falls[split.feature] +=
       static_cast<std::int64_t>(impurity(split.gain, node.weights) * fall_scale_);

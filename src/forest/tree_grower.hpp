@@ -1,6 +1,7 @@
 // Grows one tree from one bag, depth first.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -63,6 +64,8 @@ class TreeGrower {
 
   // Of the tree being grown:
   Tree tree_;
+  std::vector<float> reach_;  // per node, for choose_crown()
+  std::array<float, 2> reach_per_weight_ = {};
   Random ties_ = Random(0);
   std::int32_t lightest_side_ = 1;
   std::uint32_t deepest_ = 0;

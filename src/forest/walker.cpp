@@ -7,12 +7,12 @@ namespace rocwood {
 namespace {
 
 constexpr std::size_t kLanes = 8;
-constexpr int kStepsPerPass = 4;
+constexpr int kStepsPerPass = 3;
 
 /// The next node, or the same one at a leaf, in a tree with no test harder than kHardest.
-template <Test kHardest, class Code>
+template <Test kHardest, std::size_t kStride, class Code>
 std::uint32_t step(const Node& node, const std::uint32_t* sets, const Code* slots) {
-  const std::uint32_t code = slots[node.slot];
+  const std::uint32_t code = slots[node.slot * kStride];
   if constexpr (kHardest == Test::kInList) {
     return node.left + static_cast<std::uint32_t>(goes_right(node, sets, code));
   }
@@ -25,6 +25,15 @@ std::uint32_t step(const Node& node, const std::uint32_t* sets, const Code* slot
   return next;
 }
 
+/// Takes the vote if the cursor is at a leaf, and else adds it to the list that ends at `end`.
+Walker::Cursor* settle(const Node* nodes, Walker::Cursor cursor, Walker::Cursor* end,
+                       std::uint32_t* votes) {
+  const std::uint32_t word = nodes[cursor.node].test_and_operand;
+  votes[cursor.row] = word & Node::kLargestOperand;
+  *end = cursor;
+  return end + (word < Node::leaf(0, 0).test_and_operand ? 1 : 0);
+}
+
 /// Moves every cursor a few steps, and returns how many have not arrived.
 template <Test kHardest, class Code>
 std::size_t advance(const Tree& tree, const Block<Code>& block, Walker::Cursor* cursors,
@@ -33,7 +42,7 @@ std::size_t advance(const Tree& tree, const Block<Code>& block, Walker::Cursor* 
   const std::uint32_t* sets = tree.sets.data();
   // Copies of the first cursor fill the last lanes. They are never counted as on their way.
   std::fill_n(cursors + count, kLanes, cursors[0]);
-  std::size_t kept = 0;
+  Walker::Cursor* kept = cursors;
   for (std::size_t first = 0; first < count; first += kLanes) {
     std::array<const Code*, kLanes> slots;
     std::array<std::uint32_t, kLanes> at;
@@ -43,18 +52,14 @@ std::size_t advance(const Tree& tree, const Block<Code>& block, Walker::Cursor* 
     }
     for (int i = 0; i < kStepsPerPass; ++i) {
       for (std::size_t lane = 0; lane < kLanes; ++lane) {
-        at[lane] = step<kHardest>(nodes[at[lane]], sets, slots[lane]);
+        at[lane] = step<kHardest, kTileRows>(nodes[at[lane]], sets, slots[lane]);
       }
     }
     for (std::size_t lane = 0; lane < kLanes && first + lane < count; ++lane) {
-      const std::uint32_t row = cursors[first + lane].row;
-      const Node node = nodes[at[lane]];
-      votes[row] = node.operand();
-      cursors[kept] = {row, at[lane]};
-      kept += node.is_leaf() ? 0 : 1;
+      kept = settle(nodes, {cursors[first + lane].row, at[lane]}, kept, votes);
     }
   }
-  return kept;
+  return kept - cursors;
 }
 
 template <Test kHardest, class Code>
@@ -64,7 +69,7 @@ std::uint64_t sum_lanes(const Tree* trees, const Code* slots) {
     moving = false;
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
       const Tree& tree = trees[lane];
-      const std::uint32_t next = step<kHardest>(tree.nodes[at[lane]], tree.sets.data(), slots);
+      const std::uint32_t next = step<kHardest, 1>(tree.nodes[at[lane]], tree.sets.data(), slots);
       moving |= next != at[lane];
       at[lane] = next;
     }
@@ -76,17 +81,36 @@ std::uint64_t sum_lanes(const Tree* trees, const Code* slots) {
 
 }  // namespace
 
+std::size_t Walker::cross_crown(const Tree& tree, const Block<std::uint8_t>& block,
+                                std::span<const std::uint32_t> rows, std::uint32_t* votes) {
+  crown_.lay_out(tree);
+  exits_.make_room(block.tiles() * kTileRows);
+  for (std::size_t tile = 0; tile < block.tiles(); ++tile) {
+    kernels_->cross_crown(crown_.splits(), block.tile(tile), &exits_[tile * kTileRows]);
+  }
+  const Node* nodes = tree.nodes.data();
+  const std::uint8_t* exits = exits_.data();
+  Cursor* const first = cursors_.data();
+  Cursor* end = first;
+  for (const std::uint32_t row : rows)
+    end = settle(nodes, {row, crown_.node_at(exits[row])}, end, votes);
+  return end - first;
+}
+
 template <class Code>
 void Walker::walk(const Tree& tree, const Block<Code>& block, std::span<const std::uint32_t> rows,
                   std::uint32_t* votes) {
   cursors_.make_room(rows.size() + kLanes);
-  for (std::size_t i = 0; i < rows.size(); ++i) cursors_[i] = {rows[i], 0};
+  std::size_t count = rows.size();
+  if constexpr (sizeof(Code) == 1) {
+    count = cross_crown(tree, block, rows, votes);
+  } else {
+    for (std::size_t i = 0; i < count; ++i) cursors_[i] = {rows[i], 0};
+  }
   const auto pass = tree.hardest_test == Test::kAbove    ? advance<Test::kAbove, Code>
                     : tree.hardest_test == Test::kInBits ? advance<Test::kInBits, Code>
                                                          : advance<Test::kInList, Code>;
-  for (std::size_t count = rows.size(); count > 0;) {
-    count = pass(tree, block, cursors_.data(), count, votes);
-  }
+  while (count > 0) count = pass(tree, block, cursors_.data(), count, votes);
 }
 
 template <class Code>

@@ -1,7 +1,8 @@
 // Takes rows from the root to their leaves.
 //
-// One step is three loads that wait for each other, so the walker moves several rows in lockstep,
-// without a branch. Every few steps it drops the rows that have arrived.
+// Vector kernels take all rows through the tree's crown. Below it, one step is three loads that
+// wait for each other, so the walker moves several rows in lockstep, without a branch. Every few
+// steps it drops the rows that have arrived.
 #pragma once
 
 #include <cstdint>
@@ -9,11 +10,12 @@
 
 #include "base/buffer.hpp"
 #include "forest/block.hpp"
+#include "forest/kernels.hpp"
 #include "forest/tree.hpp"
 
 namespace rocwood {
 
-/// The plain way, which shows what the others compute.
+/// The plain way, which shows what the others compute. `slots` are one row's, side by side.
 template <class Code>
 std::uint32_t vote_on(const Tree& tree, const Code* slots) {
   const Node* node = tree.nodes.data();
@@ -38,6 +40,13 @@ class Walker {
   };
 
  private:
+  /// Puts a cursor where each row leaves the crown, unless that is a leaf. Returns how many.
+  std::size_t cross_crown(const Tree& tree, const Block<std::uint8_t>& block,
+                          std::span<const std::uint32_t> rows, std::uint32_t* votes);
+
+  const Kernels* kernels_ = &default_kernels();
+  Crown crown_;
+  Buffer<std::uint8_t> exits_;
   Buffer<Cursor> cursors_;
 };
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/limits.hpp"
+#include "forest/crown.hpp"
 #include "stats/tally.hpp"
 
 namespace rocwood {
@@ -43,6 +44,8 @@ void put_tree(std::string& bytes, const Tree& tree, std::span<const ForestInput>
     if (node.test() == Test::kInList) put_varint(bytes, set.size());
     for (const std::uint32_t word : set) put_varint(bytes, word);
   }
+  put_varint(bytes, tree.crown.size());
+  bytes.append(tree.crown.begin(), tree.crown.end());
 }
 
 /// Reads a split's levels into the tree's sets.
@@ -64,6 +67,20 @@ Test read_set(ByteReader& reader, const ForestInput& input, Tree& tree) {
     tree.sets.push_back(level);
   }
   return Test::kInList;
+}
+
+void read_crown(ByteReader& reader, std::span<const ForestInput> inputs, Tree& tree) {
+  constexpr const char* kBadCrown = "a tree's crown does not fit it";
+  const std::string_view exits = reader.take(reader.varint(Crown::kMostSplits + 1, kBadCrown));
+  tree.crown.assign(exits.begin(), exits.end());
+  std::vector<std::uint32_t> nodes = {0};
+  for (const std::uint8_t exit : tree.crown) {
+    require_sound(exit < nodes.size(), kBadCrown);
+    const Node& node = tree.nodes[nodes[exit]];
+    require_sound(!node.is_leaf() && fits_crown(inputs[node.feature()].levels), kBadCrown);
+    nodes[exit] = node.left;
+    nodes.push_back(node.left + 1);
+  }
 }
 
 Tree read_tree(ByteReader& reader, std::span<const ForestInput> inputs) {
@@ -101,6 +118,7 @@ Tree read_tree(ByteReader& reader, std::span<const ForestInput> inputs) {
       tree.nodes.push_back(Node::make(Test::kAbove, edge, slot, left));
     }
   }
+  read_crown(reader, inputs, tree);
   return tree;
 }
 

@@ -15,7 +15,10 @@ inline std::vector<std::uint32_t> slots_of(const CodedTable& table, std::size_t 
   std::vector<std::uint32_t> slots(2 * table.features().size());
   for (std::size_t i = 0; i < table.features().size(); ++i) {
     const CodedFeature& feature = table.features()[i];
-    set_slots(&slots[2 * i], table.code(row, i), feature.values, feature.categorical);
+    const std::uint32_t code = table.code(row, i);
+    const auto missing = missing_slots<std::uint32_t>(feature.values, feature.categorical);
+    for (const int side : {0, 1})
+      slots[2 * i + side] = code == feature.values ? missing[side] : code;
   }
   return slots;
 }
