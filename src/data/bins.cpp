@@ -14,6 +14,8 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 /// are half as wide 2% from an end as in the middle, and a twentieth as wide at 0.1%.
 constexpr double kTailShare = 0.02;
 
+constexpr std::size_t kStepsPerBin = 4;
+
 /// Where each run of equal values ends.
 std::vector<std::uint32_t> run_ends(std::span<const double> sorted) {
   std::vector<std::uint32_t> ends(sorted.size());
@@ -24,6 +26,26 @@ std::vector<std::uint32_t> run_ends(std::span<const double> sorted) {
   }
   if (!sorted.empty()) ends[runs++] = static_cast<std::uint32_t>(sorted.size());
   ends.resize(runs);
+  return ends;
+}
+
+/// The same for far more distinct values than bins. It skips the ends that lie much closer together
+/// than bins will, but never those of a long run.
+std::vector<std::uint32_t> spaced_run_ends(std::span<const double> sorted, std::size_t bins) {
+  const std::size_t size = sorted.size();
+  const std::size_t widest_step = size / (kStepsPerBin * bins);
+  std::vector<std::uint32_t> ends;
+  for (std::size_t begin = 0; begin < size; begin = ends.back()) {
+    const std::size_t step = std::min(widest_step, std::min(begin, size - begin) / 32);
+    const auto last = sorted.begin() + begin + step;
+    auto end = last + 1;
+    if (end != sorted.end() && *end == *last) {
+      const auto tie = std::equal_range(sorted.begin() + begin, sorted.end(), *last);
+      if (tie.first != sorted.begin() + begin) ends.push_back(tie.first - sorted.begin());
+      end = tie.second;
+    }
+    ends.push_back(end - sorted.begin());
+  }
   return ends;
 }
 
@@ -96,9 +118,13 @@ std::uint32_t Bins::midway(std::uint32_t low, std::uint32_t high) const {
 }
 
 Bins make_bins(std::span<const double> sorted, std::size_t most) {
-  std::vector<std::uint32_t> ends = run_ends(sorted);
+  std::size_t distinct = sorted.empty() ? 0 : 1;
+  for (std::size_t i = 1; i < sorted.size(); ++i) distinct += sorted[i] != sorted[i - 1] ? 1 : 0;
+  const bool mostly_distinct = distinct > std::max(sorted.size() / 2, kStepsPerBin * most);
+  std::vector<std::uint32_t> ends =
+      mostly_distinct ? spaced_run_ends(sorted, most) : run_ends(sorted);
   Bins bins;
-  bins.exact = ends.size() <= most;
+  bins.exact = distinct <= most;
   if (!bins.exact) ends = merge_runs(ends, most);
 
   bins.edges.reserve(ends.size());

@@ -155,11 +155,11 @@ class CodedTable::Builder {
     work_[index].strays.insert(work_[index].strays.end(), strays.begin(), strays.end());
   }
 
-  void store(std::size_t index, std::size_t first, std::span<const std::uint32_t> codes) {
+  void store(std::size_t index, std::size_t first, std::span<std::uint32_t> codes) {
     CodedFeature& feature = coded_.features_[index];
     if (feature.is_wide()) {
       std::copy(codes.begin(), codes.end(), feature.wide_codes.data() + first);
-      return;
+      for (std::uint32_t& code : codes) code = feature.coarse(code);
     }
     std::copy(codes.begin(), codes.end(),
               &coded_.by_column_[index * coded_.column_stride_ + first]);

@@ -19,6 +19,10 @@ namespace rocwood {
 
 inline constexpr std::uint32_t kByteCodes = 256;
 
+/// A wide number also has a byte code: its place among this many even ranges of its codes, or this
+/// number when it is missing.
+inline constexpr std::uint32_t kCoarseBins = kByteCodes - 1;
+
 struct CodedFeature {
   bool categorical = false;
   bool has_missing = false;
@@ -28,12 +32,15 @@ struct CodedFeature {
   Buffer<std::uint32_t> wide_codes;  ///< Per row, for a wide feature.
 
   [[nodiscard]] std::uint32_t codes() const { return values + (has_missing ? 1 : 0); }
+  [[nodiscard]] std::uint8_t coarse(std::uint32_t code) const {
+    return static_cast<std::uint8_t>(std::uint64_t{code} * kCoarseBins / values);
+  }
   [[nodiscard]] bool is_constant() const { return codes() < 2; }
   /// A category keeps a code free for levels that are yet to be seen.
   [[nodiscard]] bool is_wide() const { return (categorical ? values + 1 : codes()) > kByteCodes; }
 };
 
-/// The narrow codes in one of two orders.
+/// The byte codes in one of two orders.
 struct ByteView {
   const std::uint8_t* codes;
   std::size_t row_stride;

@@ -15,7 +15,6 @@
 
 namespace rocwood {
 
-
 template <class Code>
 class BlockVoter {
  public:

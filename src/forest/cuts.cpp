@@ -10,9 +10,6 @@
 namespace rocwood {
 namespace {
 
-/// A wide feature is sorted unless it has fewer bins than this for each draw.
-constexpr std::size_t kBinsPerSortedDraw = 6;
-
 /// Up to this many levels are ranked by comparing all pairs. A power of two.
 constexpr std::uint32_t kFewLevels = 64;
 
@@ -55,10 +52,10 @@ std::size_t CutLister::most_cuts(const CodedTable& table) {
   return most;
 }
 
-void CutLister::enter(std::span<const Draw> draws, ClassWeights weights, const ByteView& codes,
+void CutLister::enter(std::span<const Draw> draws, const CutRule& rule, const ByteView& codes,
                       Random* shuffle) {
   draws_ = draws;
-  node_ = weights;
+  rule_ = rule;
   codes_ = codes;
   shuffle_ = shuffle;
   if (draws.size() > kFewDraws) return;
@@ -67,7 +64,7 @@ void CutLister::enter(std::span<const Draw> draws, ClassWeights weights, const B
   }
 }
 
-void CutLister::list(ClassArrays histogram, Cuts& cuts) {
+bool CutLister::list(ClassArrays histogram, float to_beat, Cuts& cuts) {
   const CodedFeature& feature = table_.features()[cuts.feature];
   cuts.missing = {};
   cuts.one_per_bin = false;
@@ -77,12 +74,15 @@ void CutLister::list(ClassArrays histogram, Cuts& cuts) {
     list_by_pairs(feature, cuts);
   } else if (!feature.is_wide()) {
     list_by_bin(feature, histogram, cuts);
-  } else if (feature.values < kBinsPerSortedDraw * draws_.size()) {
-    list_by_bin(feature, wide_histogram(feature), cuts);
+  } else if (!prefers_refining()) {
+    list_by_sorting(feature, false, cuts);
+  } else if (coarse_.find_promising(kernels_, rule_, histogram, to_beat)) {
+    list_by_sorting(feature, true, cuts);
   } else {
-    list_by_sorting(feature, cuts);
+    return false;
   }
   add_missing_left(cuts);
+  return true;
 }
 
 ClassArrays CutLister::wide_histogram(const CodedFeature& feature) {
@@ -117,11 +117,19 @@ void CutLister::list_by_pairs(const CodedFeature& feature, Cuts& cuts) {
   }
 }
 
-void CutLister::list_by_sorting(const CodedFeature& feature, Cuts& cuts) {
+void CutLister::list_by_sorting(const CodedFeature& feature, bool promising_only, Cuts& cuts) {
   sorted_.make_room(draws_.size());
-  const std::span sorted(sorted_.data(), draws_.size());
-  for (std::size_t i = 0; i < sorted.size(); ++i) {
-    sorted[i] = std::uint64_t{feature.wide_codes[draws_[i].row]} << 32 | draws_[i].label_and_weight;
+  const std::uint8_t* coarse_codes = codes_.feature(cuts.feature);
+  std::size_t taken = 0;
+  for (const Draw& draw : draws_) {
+    sorted_[taken] = std::uint64_t{draw.row} << 32 | draw.label_and_weight;
+    taken +=
+        !promising_only || coarse_.is_promising(coarse_codes[draw.row * codes_.row_stride]) ? 1 : 0;
+  }
+  const std::span sorted(sorted_.data(), taken);
+  for (std::uint64_t& entry : sorted) {
+    entry =
+        std::uint64_t{feature.wide_codes[entry >> 32]} << 32 | static_cast<std::uint32_t>(entry);
   }
   sort_values(sorted);
 
@@ -132,6 +140,9 @@ void CutLister::list_by_sorting(const CodedFeature& feature, Cuts& cuts) {
   for (const std::uint64_t entry : sorted) {
     const auto code = static_cast<std::uint32_t>(entry >> 32);
     if (code == feature.values) break;
+    if (promising_only && feature.coarse(code) != feature.coarse(previous)) {
+      sum = coarse_.before(feature.coarse(code));
+    }
     count += code != previous ? 1 : 0;
     previous = code;
     sum = sum + weights_of({0, static_cast<std::uint32_t>(entry)});
@@ -139,7 +150,7 @@ void CutLister::list_by_sorting(const CodedFeature& feature, Cuts& cuts) {
     left.set(count - 1, sum);
   }
   cuts.count = count;
-  cuts.missing = node_ - sum;
+  cuts.missing = rule_.node - (promising_only ? coarse_.before(kCoarseBins) : sum);
 }
 
 void CutLister::list_levels(const CodedFeature& feature, ClassArrays histogram, Cuts& cuts) {

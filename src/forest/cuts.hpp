@@ -15,6 +15,7 @@
 #include "data/coded_table.hpp"
 #include "forest/bag.hpp"
 #include "forest/kernels.hpp"
+#include "forest/refine.hpp"
 
 namespace rocwood {
 
@@ -57,7 +58,7 @@ struct Cuts {
   [[nodiscard]] std::uint32_t next_code(std::uint32_t from) const;
 };
 
-/// Lists cuts by whichever way is cheapest for the size of the node. All ways give the same cuts.
+/// Lists cuts by whichever way is cheapest for the size of the node.
 class CutLister {
  public:
   /// Up to this many draws, comparing all pairs can beat a histogram.
@@ -69,18 +70,27 @@ class CutLister {
   static std::size_t most_cuts(const CodedTable& table);
 
   /// Turns to another node. With `shuffle`, levels are in an order drawn from it.
-  void enter(std::span<const Draw> draws, ClassWeights weights, const ByteView& codes,
+  void enter(std::span<const Draw> draws, const CutRule& rule, const ByteView& codes,
              Random* shuffle);
 
-  /// Whether list() needs this narrow feature's histogram.
+  /// Whether list() needs the histogram of this feature's byte codes.
   [[nodiscard]] bool needs_histogram(const CodedFeature& feature) const {
-    return !feature.is_wide() && (feature.categorical || !prefers_pairs(feature));
+    if (feature.categorical) return !feature.is_wide();
+    return feature.is_wide() ? prefers_refining() : !prefers_pairs(feature);
   }
 
-  /// Fills `cuts` for its feature, and clears the histogram if one was needed.
-  void list(ClassArrays histogram, Cuts& cuts);
+  /// Fills `cuts` for its feature, and clears the histogram if one was needed. Unless the order is
+  /// random, it may leave out cuts that are not the feature's best, and returns false if it finds
+  /// that none gains as much as `to_beat`.
+  bool list(ClassArrays histogram, float to_beat, Cuts& cuts);
 
  private:
+  /// Up to this many draws, sorting them all beats finding out which need it.
+  static constexpr std::size_t kSortedDraws = 96;
+
+  [[nodiscard]] bool prefers_refining() const {
+    return draws_.size() > kSortedDraws && shuffle_ == nullptr;
+  }
   [[nodiscard]] bool prefers_pairs(const CodedFeature& feature) const {
     return draws_.size() <= kFewDraws && draws_.size() * draws_.size() < 4 * feature.values + 32;
   }
@@ -88,20 +98,21 @@ class CutLister {
   ClassArrays wide_histogram(const CodedFeature& feature);
   void list_by_bin(const CodedFeature& feature, ClassArrays histogram, Cuts& cuts) const;
   void list_by_pairs(const CodedFeature& feature, Cuts& cuts);
-  void list_by_sorting(const CodedFeature& feature, Cuts& cuts);
+  void list_by_sorting(const CodedFeature& feature, bool promising_only, Cuts& cuts);
   void list_levels(const CodedFeature& feature, ClassArrays histogram, Cuts& cuts);
   void rank_levels(Cuts& cuts);
 
   const CodedTable& table_;
   const Kernels& kernels_;
   std::span<const Draw> draws_;
-  ClassWeights node_;
+  CutRule rule_ = {};
   ByteView codes_ = {};
   Random* shuffle_ = nullptr;
   ClassBuffer draw_weights_;  // of a node with few draws
   ClassBuffer level_weights_;
   std::vector<std::int32_t> wide_bins_;
   Buffer<std::uint64_t> sorted_;
+  CoarseBins coarse_;
 };
 
 }  // namespace rocwood

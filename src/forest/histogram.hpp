@@ -12,7 +12,7 @@
 
 namespace rocwood {
 
-/// Histograms of several narrow features. Whoever reads one must clear it.
+/// Histograms of several features' byte codes. Whoever reads one must clear it.
 class Histograms {
  public:
   /// One pass over the draws fills this many: each draw is read once, and updates of different
@@ -34,7 +34,7 @@ class Histograms {
   alignas(64) std::int32_t bins_[kMostFeatures][2][kByteCodes + kWidestVector] = {};
 };
 
-/// The same for one wide feature.
+/// The same for the full codes of one wide feature.
 void fill_wide_histogram(const std::uint32_t* codes, std::span<const Draw> draws, ClassArrays bins);
 
 }  // namespace rocwood

@@ -56,7 +56,7 @@ std::optional<Split> SplitSearch::find(OpenNode& node) {
   rule_.node = node.weights;
   perfect_ = perfect_gain(rule_);
   codes_ = node.draws.size() < sparse_node_ ? table_.by_row() : table_.by_column();
-  lister_.enter(node.draws, node.weights, codes_,
+  lister_.enter(node.draws, rule_, codes_,
                 options_.splitter == Splitter::kRandom ? &random_ : nullptr);
   next_undrawn_ = undrawn_constants_ = node.constants;
   best_ = {};
@@ -111,7 +111,8 @@ void SplitSearch::try_feature(std::size_t place, ClassArrays histogram, OpenNode
   Cuts& cuts = cuts_[1 - winner_];
   cuts.feature = order_[place];
   const CodedFeature& feature = table_.features()[cuts.feature];
-  lister_.list(histogram, cuts);
+  const float to_beat = best_.convincing ? best_.merit : kNoGain;
+  if (!lister_.list(histogram, to_beat, cuts)) return;
 
   Offer offer;
   if (!feature.categorical || cuts.count > 1) {
@@ -120,7 +121,11 @@ void SplitSearch::try_feature(std::size_t place, ClassArrays histogram, OpenNode
   }
   if (offer.gain < 0) {
     // Levels are ranked anew in each node, so several may yet split a descendant.
-    if (!feature.categorical || cuts.count == 1) std::swap(order_[place], order_[node.constants++]);
+    // A wide feature's list may lack the cuts that cannot beat an earlier feature's.
+    const bool complete = !feature.is_wide() || to_beat < 0;
+    if (feature.categorical ? cuts.count == 1 : complete) {
+      std::swap(order_[place], order_[node.constants++]);
+    }
     return;
   }
   if (options_.splitter == Splitter::kRandom) {

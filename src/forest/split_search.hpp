@@ -51,7 +51,7 @@ class SplitSearch {
     float gain = kNoGain;
     float merit = -HUGE_VALF;  // the gain, less what many levels would gain by chance
     bool convincing = false;
-    std::size_t place = 0;     // of a random cut
+    std::size_t place = 0;  // of a random cut
     std::optional<std::uint32_t> edge = {};
   };
 

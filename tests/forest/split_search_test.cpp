@@ -133,6 +133,8 @@ TEST(SplitSearch, EqualsBruteForceOnNumbersWithMissingValues) {
 
 TEST(SplitSearch, EqualsBruteForceWithExactSplits) {
   check_tree(mixed_dataset(500, 1), kNumberColumns, {.max_bins = 0}, 1);
+  check_tree(mixed_dataset(1500, 3), {0, 1}, {.min_leaf = 40, .max_bins = 0}, 3);
+  check_tree(mixed_dataset(1500, 4), {1, 2}, {.min_leaf = 60, .max_bins = 700}, 4);
   check_tree(mixed_dataset(500, 2), {1},
              {.min_leaf = 3, .criterion = Criterion::kEntropy, .max_bins = 0}, 2);
 }
