@@ -2,15 +2,23 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstdlib>
 #include <memory>
+#include <span>
 #include <type_traits>
+
+#include "base/job.hpp"
 
 namespace rocwood {
 
 /// Memory that starts on a cache line, in huge pages if it is large and the system offers them.
 /// Release it with std::free.
 void* allocate_aligned(std::size_t bytes);
+
+/// Has the system supply fresh memory's pages now, each to one thread. Threads that first write to
+/// the same huge page together would each clear one.
+void claim_pages(std::span<std::uint8_t> memory, Job& job);
 
 /// A fixed array that is not initialised, so its pages are first touched by the threads that
 /// fill them, and pages that are never written cost nothing.

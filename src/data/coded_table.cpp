@@ -193,6 +193,8 @@ CodedTable::CodedTable(const Table& table, std::size_t max_bins,
       features_(table.columns().size()),
       by_column_(column_stride_ * features_.size()),
       by_row_(rows_ * features_.size()) {
+  claim_pages({by_column_.data(), by_column_.size()}, job);
+  claim_pages({by_row_.data(), by_row_.size()}, job);
   Builder(*this, table, max_bins, unseen).build(job);
 }
 

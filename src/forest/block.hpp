@@ -63,11 +63,9 @@ class Block {
     }
   }
 
-  [[nodiscard]] std::size_t tiles() const { return tiles_; }
-  [[nodiscard]] const Code* tile(std::size_t index) const { return &slots_[index * tile_size_]; }
   /// The row's code in slot 0. Each further slot is kRows on.
   [[nodiscard]] const Code* row(std::size_t index) const {
-    return tile(index / kRows) + index % kRows;
+    return &slots_[index / kRows * tile_size_ + index % kRows];
   }
 
  private:

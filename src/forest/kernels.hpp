@@ -59,9 +59,9 @@ struct Kernels {
   /// The first place of a gain that is there.
   std::size_t (*find_gain)(const float* gains, float gain);
 
-  /// The exit by which each row of a tile leaves the crown.
+  /// The exit by which each of a tile's first `rows` rows leaves the crown. It may do more.
   void (*cross_crown)(std::span<const CrownSplit> splits, const std::uint8_t* tile,
-                      std::uint8_t* exits);
+                      std::size_t rows, std::uint8_t* exits);
 };
 
 const Kernels& portable_kernels();

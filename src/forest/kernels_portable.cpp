@@ -79,13 +79,13 @@ std::size_t find_gain(const float* gains, float gain) {
 }
 
 void cross_crown(std::span<const CrownSplit> splits, const std::uint8_t* __restrict tile,
-                 std::uint8_t* __restrict exits) {
-  std::fill_n(exits, kTileRows, 0);
+                 std::size_t rows, std::uint8_t* __restrict exits) {
+  std::fill_n(exits, rows, 0);
   std::uint8_t right_exit = 0;
   for (const CrownSplit split : splits) {
     ++right_exit;
     const std::uint8_t* codes = tile + split.slot * kTileRows;
-    for (std::size_t row = 0; row < kTileRows; ++row) {
+    for (std::size_t row = 0; row < rows; ++row) {
       const std::uint8_t code = codes[row];
       const bool right = split.is_set ? (split.right_levels[code / 8 % 16] >> code % 8 & 1) != 0
                                       : code > split.last_left;

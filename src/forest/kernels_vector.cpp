@@ -158,46 +158,57 @@ std::size_t find_gain(const float* gains, float gain) {
   }
 }
 
-void cross_crown(std::span<const CrownSplit> splits, const std::uint8_t* tile,
-                 std::uint8_t* exits) {
-  constexpr hn::ScalableTag<std::uint8_t> kBytes;
-  using Bytes = hn::Vec<decltype(kBytes)>;
-  constexpr std::size_t kRows = hn::MaxLanes(kBytes);
-  constexpr std::size_t kVectors =
-      std::min<std::size_t>(8, kTileRows / kRows);  // held in registers
-  alignas(16) static constexpr std::uint8_t kBitOf[16] = {1, 2, 4, 8, 16, 32, 64, 128,
-                                                          1, 2, 4, 8, 16, 32, 64, 128};
-  for (std::size_t first = 0; first < kTileRows; first += kVectors * kRows) {
-    Bytes at[kVectors];
-    for (Bytes& exit : at) exit = hn::Zero(kBytes);
-    Bytes right_exit = hn::Zero(kBytes);
-    for (const CrownSplit& split : splits) {
-      right_exit += hn::Set(kBytes, 1);
-      const Bytes exit = hn::Set(kBytes, split.exit);
-      const std::uint8_t* codes = tile + split.slot * kTileRows + first;
-      // `evidence` is not 0 where a row goes right. A new exit is above all earlier ones.
-      const auto divide = [&](std::size_t v, Bytes evidence) HWY_ATTR {
-        const auto moves = hn::AndNot(evidence == hn::Zero(kBytes), at[v] == exit);
-        at[v] = hn::Max(at[v], hn::IfThenElseZero(moves, right_exit));
-      };
-      if (split.is_set) {
-        const Bytes levels = hn::LoadDup128(kBytes, split.right_levels.data());
-        for (std::size_t v = 0; v < kVectors; ++v) {
-          const Bytes code = hn::LoadU(kBytes, codes + v * kRows);
-          const Bytes bit =
-              hn::TableLookupBytes(hn::LoadDup128(kBytes, kBitOf), code & hn::Set(kBytes, 7));
-          divide(v,
-                 hn::TableLookupBytes(levels, hn::ShiftRight<3>(code) & hn::Set(kBytes, 15)) & bit);
-        }
-      } else {
-        const Bytes last_left = hn::Set(kBytes, split.last_left);
-        for (std::size_t v = 0; v < kVectors; ++v) {
-          divide(v, hn::SaturatedSub(hn::LoadU(kBytes, codes + v * kRows), last_left));
-        }
+using ByteTag = hn::ScalableTag<std::uint8_t>;
+using Bytes = hn::Vec<ByteTag>;
+constexpr ByteTag kBytes;
+constexpr std::size_t kByteLanes = hn::MaxLanes(kBytes);
+
+/// Not 0 where the code's bit is set in the 16 bytes that `levels` repeats.
+HWY_INLINE Bytes bit_in(Bytes levels, Bytes code) {
+  alignas(16) static constexpr std::uint8_t kBitOf[16] = {1, 2, 4, 8, 16, 32, 64, 128};
+  const Bytes byte = hn::TableLookupBytes(levels, hn::ShiftRight<3>(code) & hn::Set(kBytes, 15));
+  return byte & hn::TableLookupBytes(hn::LoadDup128(kBytes, kBitOf), code & hn::Set(kBytes, 7));
+}
+
+/// Takes kVectors vectors of rows through the crown, with their exits in registers.
+template <std::size_t kVectors>
+HWY_INLINE void cross_rows(std::span<const CrownSplit> splits, const std::uint8_t* rows,
+                           std::uint8_t* exits) {
+  Bytes at[kVectors];
+  for (Bytes& exit : at) exit = hn::Zero(kBytes);
+  Bytes right_exit = hn::Zero(kBytes);
+  for (const CrownSplit& split : splits) {
+    right_exit += hn::Set(kBytes, 1);
+    const Bytes exit = hn::Set(kBytes, split.exit);
+    const std::uint8_t* codes = rows + split.slot * kTileRows;
+    // `evidence` is not 0 where a row goes right. A new exit is above all earlier ones.
+    const auto divide = [&](std::size_t v, Bytes evidence) HWY_ATTR {
+      const auto moves = hn::AndNot(evidence == hn::Zero(kBytes), at[v] == exit);
+      at[v] = hn::Max(at[v], hn::IfThenElseZero(moves, right_exit));
+    };
+    if (split.is_set) {
+      const Bytes levels = hn::LoadDup128(kBytes, split.right_levels.data());
+      for (std::size_t v = 0; v < kVectors; ++v) {
+        divide(v, bit_in(levels, hn::LoadU(kBytes, codes + v * kByteLanes)));
+      }
+    } else {
+      const Bytes last_left = hn::Set(kBytes, split.last_left);
+      for (std::size_t v = 0; v < kVectors; ++v) {
+        divide(v, hn::SaturatedSub(hn::LoadU(kBytes, codes + v * kByteLanes), last_left));
       }
     }
-    for (std::size_t v = 0; v < kVectors; ++v) hn::StoreU(at[v], kBytes, exits + first + v * kRows);
   }
+  for (std::size_t v = 0; v < kVectors; ++v) hn::StoreU(at[v], kBytes, exits + v * kByteLanes);
+}
+
+void cross_crown(std::span<const CrownSplit> splits, const std::uint8_t* tile, std::size_t rows,
+                 std::uint8_t* exits) {
+  constexpr std::size_t kMany = std::min<std::size_t>(8, kTileRows / kByteLanes);
+  std::size_t done = 0;
+  for (; done + kMany * kByteLanes * 3 / 4 < rows; done += kMany * kByteLanes) {
+    cross_rows<kMany>(splits, tile + done, exits + done);
+  }
+  for (; done < rows; done += 2 * kByteLanes) cross_rows<2>(splits, tile + done, exits + done);
 }
 
 const Kernels* vector_kernels() {

@@ -84,9 +84,11 @@ std::uint64_t sum_lanes(const Tree* trees, const Code* slots) {
 std::size_t Walker::cross_crown(const Tree& tree, const Block<std::uint8_t>& block,
                                 std::span<const std::uint32_t> rows, std::uint32_t* votes) {
   crown_.lay_out(tree);
-  exits_.make_room(block.tiles() * kTileRows);
-  for (std::size_t tile = 0; tile < block.tiles(); ++tile) {
-    kernels_->cross_crown(crown_.splits(), block.tile(tile), &exits_[tile * kTileRows]);
+  const std::size_t spanned = rows.empty() ? 0 : rows.back() + 1;
+  exits_.make_room(spanned + kTileRows);
+  for (std::size_t row = 0; row < spanned; row += kTileRows) {
+    kernels_->cross_crown(crown_.splits(), block.row(row), std::min(kTileRows, spanned - row),
+                          &exits_[row]);
   }
   const Node* nodes = tree.nodes.data();
   const std::uint8_t* exits = exits_.data();

@@ -29,7 +29,7 @@ std::uint32_t vote_on(const Tree& tree, const Code* slots) {
 /// One thread's walker.
 class Walker {
  public:
-  /// Sets votes[row] for each of the given rows of the block.
+  /// Sets votes[row] for each of the given rows of the block, which ascend.
   template <class Code>
   void walk(const Tree& tree, const Block<Code>& block, std::span<const std::uint32_t> rows,
             std::uint32_t* votes);

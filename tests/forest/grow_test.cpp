@@ -95,7 +95,7 @@ TEST_P(Growing, TheFinishedForestScoresRawRowsAsTheTreesScoreCodedOnes) {
       columns.back().levels = LevelCoder(column, table.features()[input.feature].levels);
     }
   }
-  for (const std::size_t rows : {kRows, std::size_t{7}}) {
+  for (const std::size_t rows : {kRows, std::size_t{7}, std::size_t{40}, std::size_t{200}}) {
     const std::vector<double> scores = score_rows(forest, columns, rows, job);
     for (std::size_t row = 0; row < rows; ++row) {
       std::uint64_t sum = 0;
@@ -103,6 +103,15 @@ TEST_P(Growing, TheFinishedForestScoresRawRowsAsTheTreesScoreCodedOnes) {
       ASSERT_EQ(scores[row], mean_vote(sum, plan.trees));
     }
   }
+}
+
+TEST_P(Growing, EveryInstructionSetWalksToTheSameLeaves) {
+  const std::vector<double> expected = grow().tally.moments().variances;
+  for (const Kernels* kernels : available_kernels()) {
+    ::setenv("ROCWOOD_KERNELS", std::string(kernels->name).c_str(), 1);
+    EXPECT_EQ(grow().tally.moments().variances, expected) << kernels->name;
+  }
+  ::unsetenv("ROCWOOD_KERNELS");
 }
 
 TEST_P(Growing, ImportanceEqualsPermutingEachFeatureAndWalkingAgain) {
