@@ -27,6 +27,7 @@ Command program() {
           evaluate_command(),
           inspect_command(),
           diagnose_command(),
+          compare_command(),
           study_command(),
       }};
 }

@@ -32,6 +32,10 @@ void View::show(Summary summary, const Schema* schema) {
               [&] { return schema != nullptr ? to_json(summary, *schema) : to_json(summary); });
 }
 
+void View::show(Comparison comparison) {
+  show_result(comparison, comparison.warnings, [&] { return to_json(comparison); });
+}
+
 void View::add(const std::string& text) {
   if (aside_) {
     print_aside(text);

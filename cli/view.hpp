@@ -27,6 +27,7 @@ class View {
 
   /// Commits the files, then prints. Warnings go into the JSON, or else to stderr.
   void show(Summary summary, const Schema* schema = nullptr);
+  void show(Comparison comparison);
 
   template <class Study>
   void show_study(Study study) {

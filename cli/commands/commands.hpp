@@ -13,6 +13,7 @@ Command predict_command();
 Command evaluate_command();
 Command inspect_command();
 Command diagnose_command();
+Command compare_command();
 Command study_command();
 
 inline Flag data_argument(std::string& path) {

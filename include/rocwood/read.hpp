@@ -52,6 +52,7 @@ Dataset read_dataset(const std::filesystem::path& path, const ColumnRoles& roles
 /// Labelled rows to evaluate a model on: the features that `schema` uses, read as in training.
 /// The label, the classes and the groups column (if the file has it) default to the schema's.
 /// To read one more column, such as another model's scores, add it to a copy of the schema.
+/// If both of the schema's classes are empty, they are found as in training.
 Dataset read_dataset(const std::filesystem::path& path, const Schema& schema,
                      const ColumnRoles& roles = {}, const ReadOptions& options = {},
                      const Control& control = {});

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string>
 
+#include "rocwood/compare.hpp"
 #include "rocwood/study.hpp"
 #include "rocwood/summary.hpp"
 #include "rocwood/table.hpp"
@@ -18,6 +19,7 @@ struct TextOptions {
 /// Safe for a terminal. The wording may change in any version, so programs should read the JSON.
 std::string to_text(const Summary& summary, const TextOptions& options = {});
 std::string to_text(const Schema& schema, const TextOptions& options = {});
+std::string to_text(const Comparison& comparison, const TextOptions& options = {});
 std::string to_text(const SplitDimensionStudy& study, const TextOptions& options = {});
 std::string to_text(const ClassSamplingStudy& study, const TextOptions& options = {});
 std::string to_text(const OneSidedNoiseStudy& study, const TextOptions& options = {});
@@ -25,6 +27,7 @@ std::string to_text(const OneSidedNoiseStudy& study, const TextOptions& options 
 /// One object, in ASCII, as docs/json.md describes. A model's schema adds the key "schema".
 std::string to_json(const Summary& summary);
 std::string to_json(const Summary& summary, const Schema& schema);
+std::string to_json(const Comparison& comparison);
 std::string to_json(const SplitDimensionStudy& study);
 std::string to_json(const ClassSamplingStudy& study);
 std::string to_json(const OneSidedNoiseStudy& study);
@@ -35,6 +38,7 @@ struct HtmlOptions {
 
 /// One page in UTF-8 that needs no other file and no network. Its look may change in any version.
 std::string to_html(const Summary& summary, const HtmlOptions& options = {});
+std::string to_html(const Comparison& comparison, const HtmlOptions& options = {});
 std::string to_html(const SplitDimensionStudy& study, const HtmlOptions& options = {});
 std::string to_html(const ClassSamplingStudy& study, const HtmlOptions& options = {});
 std::string to_html(const OneSidedNoiseStudy& study, const HtmlOptions& options = {});

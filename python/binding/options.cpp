@@ -5,6 +5,7 @@
 #include <array>
 #include <type_traits>
 
+#include "rocwood/compare.hpp"
 #include "rocwood/diagnose.hpp"
 #include "rocwood/study.hpp"
 
@@ -58,6 +59,13 @@ template <class Visit>
 void each_option(DiagnoseOptions& options, const Visit& visit) {
   each_option(options.decision, visit);
   visit("unlabeled", options.unlabeled);
+  visit("random_state", options.seed);
+}
+
+template <class Visit>
+void each_option(CompareOptions& options, const Visit& visit) {
+  visit("confidence", options.confidence);
+  visit("resamples", options.resamples);
   visit("random_state", options.seed);
 }
 
@@ -195,6 +203,7 @@ Options read_options(const nb::dict& parameters) {
 
 template TrainOptions read_options(const nb::dict&);
 template DiagnoseOptions read_options(const nb::dict&);
+template CompareOptions read_options(const nb::dict&);
 template SplitDimensionOptions read_options(const nb::dict&);
 template ClassSamplingOptions read_options(const nb::dict&);
 template OneSidedNoiseOptions read_options(const nb::dict&);

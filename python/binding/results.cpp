@@ -2,6 +2,7 @@
 #include "base/files.hpp"
 #include "call.hpp"
 #include "options.hpp"
+#include "rocwood/compare.hpp"
 #include "rocwood/diagnose.hpp"
 #include "rocwood/study.hpp"
 #include "views.hpp"
@@ -23,6 +24,21 @@ void def_result(nb::module_& module, const char* name,
   module.def(name, run, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
 }
 
+void def_compare(nb::module_& module) {
+  nb::class_<Contender>(module, "Contender")
+      .def(nb::init<std::string, std::optional<Model>, Table, std::optional<double>>(), nb::arg(),
+           nb::arg().none(), nb::arg(), nb::arg().none());
+  const auto run = [](const Contender& a, const Contender& b, const Dataset& data,
+                      const nb::dict& parameters, int threads, nb::handle progress) {
+    const auto options = read_options<CompareOptions>(parameters);
+    return views_of(without_gil(threads, progress, [&](const Control& control) {
+      return compare(a, b, data, options, control);
+    }));
+  };
+  module.def("compare", run, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+             nb::arg().none());
+}
+
 }  // namespace
 
 void bind_results(nb::module_& module) {
@@ -37,6 +53,7 @@ void bind_results(nb::module_& module) {
     write_file(path, {contents.c_str(), contents.size()});
   });
 
+  def_compare(module);
   def_result(module, "diagnose", diagnose);
   def_result(module, "study_split_dimension", study_split_dimension);
   def_result(module, "study_class_sampling", study_class_sampling);

@@ -7,6 +7,7 @@ from rocwood._core import version as __version__
 
 if TYPE_CHECKING:
     from rocwood import plot, study
+    from rocwood._compare import compare
     from rocwood._diagnose import diagnose
     from rocwood._forest import RocForestClassifier, load
     from rocwood._messages import RocwoodWarning
@@ -19,6 +20,7 @@ __all__ = [
     "RocForestClassifier",
     "RocwoodWarning",
     "__version__",
+    "compare",
     "diagnose",
     "load",
     "plot",
@@ -32,6 +34,7 @@ _HOMES = {
     "Result": "_results",
     "RocForestClassifier": "_forest",
     "RocwoodWarning": "_messages",
+    "compare": "_compare",
     "diagnose": "_diagnose",
     "load": "_forest",
     "to_onnx": "_onnx",

@@ -56,6 +56,20 @@ class Views:
     def html(self) -> str: ...
     def warn(self) -> None: ...
 
+class Contender:
+    def __init__(
+        self, name: str, model: Model | None, table: Table, threshold: float | None, /
+    ) -> None: ...
+
+def compare(
+    a: Contender,
+    b: Contender,
+    data: Dataset,
+    options: dict[str, Any],
+    threads: int,
+    progress: _Progress,
+    /,
+) -> Views: ...
 def diagnose(
     votes: Dataset, options: dict[str, Any], threads: int, progress: _Progress, /
 ) -> Views: ...

@@ -8,21 +8,6 @@ namespace rocwood {
 namespace report {
 namespace {
 
-Json class_json(const ClassCounts& counts) {
-  return {{"label", counts.label},
-          {"rows", counts.rows},
-          {"scored", counts.scored},
-          {"held_out", counts.held_out},
-          {"groups", or_null(counts.groups)}};
-}
-
-Json margins_json(const Margins& margins) {
-  return {{"strength", or_null(margins.strength)},
-          {"variance", or_null(margins.variance)},
-          {"correlation", or_null(margins.correlation)},
-          {"correlation_debiased", or_null(margins.correlation_debiased)}};
-}
-
 Json span_json(const RegionSpan& span) {
   return {{"region", name(span.region)},
           {"from", span.from},
@@ -176,6 +161,21 @@ Json schema_json(const Schema& schema) {
 void put_estimate(Json& object, const std::string& key, const std::optional<Estimate>& estimate) {
   object[key] = estimate ? Json(estimate->value) : Json();
   object[key + "_interval"] = estimate ? Json::array({estimate->low, estimate->high}) : Json();
+}
+
+Json class_json(const ClassCounts& counts) {
+  return {{"label", counts.label},
+          {"rows", counts.rows},
+          {"scored", counts.scored},
+          {"held_out", counts.held_out},
+          {"groups", or_null(counts.groups)}};
+}
+
+Json margins_json(const Margins& margins) {
+  return {{"strength", or_null(margins.strength)},
+          {"variance", or_null(margins.variance)},
+          {"correlation", or_null(margins.correlation)},
+          {"correlation_debiased", or_null(margins.correlation_debiased)}};
 }
 
 Json diagnostics_json(const Diagnostics& diagnostics) {

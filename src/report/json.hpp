@@ -32,6 +32,8 @@ Json list_of(const std::vector<T>& items, const View& view) {
 /// Sets KEY to the figure and KEY_interval to [low, high], or both to null.
 void put_estimate(Json& object, const std::string& key, const std::optional<Estimate>& estimate);
 
+Json class_json(const ClassCounts& counts);
+Json margins_json(const Margins& margins);
 Json diagnostics_json(const Diagnostics& diagnostics);
 Json curve_point_json(const CurvePoint& point);
 Json curves_json(const Curves& curves);

@@ -5,10 +5,10 @@
 
 namespace rocwood {
 namespace report {
-namespace {
 
-std::string study_text(const StudyAccount& account, const StudyFacts& facts,
-                       const TextOptions& options) {
+std::string account_text(const StudyAccount& account, const std::vector<std::string>& notes,
+                         const std::vector<std::string>& warnings, const TextOptions& options,
+                         char first_column) {
   Page page(options.width);
   page.paragraph(account.finding);
   page.gap();
@@ -17,13 +17,20 @@ std::string study_text(const StudyAccount& account, const StudyFacts& facts,
     if (table.detail && !options.details) continue;
     page.gap();
     page.paragraph(table.caption);
-    page.table(std::string(table.rows.front().size(), 'r'), table.rows);
+    page.table(first_column + std::string(table.rows.front().size() - 1, 'r'), table.rows);
   }
   page.gap();
   for (const Remark& remark : account.method) page.entry(remark.label, remark.words);
-  for (const std::string& note : facts.notes) page.entry("Note", as_sentence(note));
-  for (const std::string& warning : facts.warnings) page.entry("Warning", as_sentence(warning));
+  for (const std::string& note : notes) page.entry("Note", as_sentence(note));
+  for (const std::string& warning : warnings) page.entry("Warning", as_sentence(warning));
   return page.text();
+}
+
+namespace {
+
+std::string study_text(const StudyAccount& account, const StudyFacts& facts,
+                       const TextOptions& options) {
+  return account_text(account, facts.notes, facts.warnings, options, 'r');
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "report/page.hpp"
 #include "report/words.hpp"
+#include "rocwood/report.hpp"
 #include "rocwood/study.hpp"
 
 namespace rocwood::report {
@@ -26,6 +27,11 @@ struct StudyAccount {
 StudyAccount account_of(const SplitDimensionStudy& study);
 StudyAccount account_of(const ClassSamplingStudy& study);
 StudyAccount account_of(const OneSidedNoiseStudy& study);
+
+/// `first_column` aligns that column of each table: 'l' or 'r'.
+std::string account_text(const StudyAccount& account, const std::vector<std::string>& notes,
+                         const std::vector<std::string>& warnings, const TextOptions& options,
+                         char first_column);
 
 /// The rows and the forests.
 std::vector<Remark> method_remarks(const StudyFacts& facts);

@@ -19,6 +19,7 @@ PAGES = {
     "unscored": ("train {table} --no-oob", 0),
     "evaluate": ("evaluate {model} {new}", SUMMARY_CHARTS),
     "inspect": ("inspect {model}", SUMMARY_CHARTS),
+    "compare": ("compare amount {model} {new}", 4),
     "dimensions": ("study split-dimension {table} --trials 2 --dimensions 1,2,4", 14),
     "sampling": ("study class-sampling {table} --trials 2 --sample-negatives 30,300", 10),
     "noise": ("study one-sided-noise {table} --trials 2 --positives 30", 6),

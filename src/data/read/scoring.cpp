@@ -43,7 +43,9 @@ Dataset read_for_evaluation(TableFile& file, const Schema& schema, const ColumnR
   role_columns.request(forms);
   std::vector<RawColumn> raw = RowReader(file, forms).read_all();
   std::vector<Column> columns = features.columns(raw);
-  return role_columns.complete(std::move(columns), std::move(raw), &schema.classes);
+  const bool trained = !schema.classes.negative.empty() || !schema.classes.positive.empty();
+  return role_columns.complete(std::move(columns), std::move(raw),
+                               trained ? &schema.classes : nullptr);
 }
 
 std::vector<std::size_t> find_kept(TableFile& file, const Schema& schema,

@@ -1,0 +1,78 @@
+#include <memory>
+
+#include "cli/commands/commands.hpp"
+#include "cli/contenders.hpp"
+#include "cli/progress.hpp"
+#include "cli/reading_flags.hpp"
+#include "cli/training_flags.hpp"
+#include "cli/view.hpp"
+
+namespace rocwood::cli {
+namespace {
+
+struct CompareArguments {
+  std::array<std::string, 2> sides;
+  std::array<std::optional<double>, 2> thresholds;
+  std::string data;
+  ColumnRoles roles;
+  CompareOptions options;
+  ReadOptions reading;
+  ViewOptions view;
+  Control control;
+};
+
+void run_compare(const CompareArguments& given) {
+  validate(given.options);
+  std::vector<std::string> inputs;
+  for (const std::string& side : given.sides) {
+    if (!score_column(side)) inputs.push_back(side);
+  }
+  inputs.push_back(given.data);
+  Files files(inputs);
+  View view(given.view, files);
+  const Control control = with_progress_bar(given.control);
+  std::array<Contender, 2> pair;
+  for (const int i : {0, 1}) pair[i] = load_contender(given.sides[i], given.thresholds[i]);
+  const Dataset data = read_for_both(given.data, pair, given.roles, given.reading, control);
+  view.show(compare(pair[0], pair[1], data, given.options, control));
+}
+
+Section contender_arguments(CompareArguments& given) {
+  return {"Files",
+          {{"A", "", "A model file, or the name of a column of scores (or column:NAME)",
+            store(given.sides[0], some_text)},
+           {"B", "", "The same; differences are B - A", store(given.sides[1], some_text)},
+           data_argument(given.data)}};
+}
+
+Section comparison_flags(CompareArguments& given) {
+  return {"Comparison",
+          {{"--threshold-a", "SCORE", "A flags rows above this (default: a model's own)",
+            store(given.thresholds[0], real_number)},
+           {"--threshold-b", "SCORE", "The same for B", store(given.thresholds[1], real_number)},
+           {"--confidence", "SHARE", "Of the intervals (default: 0.95)",
+            store(given.options.confidence, share)},
+           {"--resamples", "N", "Of the paired bootstrap (default: 1000)",
+            store(given.options.resamples, whole_number)},
+           {"--seed", "N", "Of the resamples (default: 0)",
+            store(given.options.seed, natural_number)}}};
+}
+
+}  // namespace
+
+Command compare_command() {
+  const auto given = std::make_shared<CompareArguments>();
+  Section columns = column_flags(given->roles).without({"--ignore", "--categorical"});
+  columns.title = "Columns (the label, classes and groups default to the first model's)";
+  return {.name = "compare",
+          .purpose = "Compare two models, or columns of scores, region by region",
+          .examples = {"compare old.rocwood new.rocwood last-month.csv --report compared.html",
+                       "compare vendor_score fraud.rocwood last-month.csv --threshold-a 700",
+                       "compare old_score new_score scores.csv --label fraud"},
+          .sections = {contender_arguments(*given), columns, comparison_flags(*given),
+                       view_flags(given->view), reading_flags(given->reading),
+                       control_flags(given->control)},
+          .run = [given] { run_compare(*given); }};
+}
+
+}  // namespace rocwood::cli

@@ -1,0 +1,166 @@
+#include "cli/contenders.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <unordered_map>
+
+#include "base/text.hpp"
+#include "cli/files.hpp"
+#include "rocwood/error.hpp"
+
+namespace rocwood::cli {
+namespace {
+
+constexpr std::string_view kColumnPrefix = "column:";
+
+/// What a contender needs of the file. A column of scores knows no classes.
+Schema needs_of(const Contender& contender) {
+  if (contender.model) return contender.model->schema();
+  Schema schema;
+  schema.features.push_back({contender.name});
+  schema.classes = {"", ""};
+  return schema;
+}
+
+bool reads_as_date(const Schema& schema, const std::string& name) {
+  return std::ranges::count(schema.conventions.date_columns, name) > 0;
+}
+
+/// Whether B takes the same columns, by position, as A.
+bool goes_by_position(const Schema& a, const Schema& b) {
+  const auto unnamed = [](const Schema& schema) { return schema.features[0].name.empty(); };
+  if (!unnamed(a) && !unnamed(b)) return false;
+  const auto alike = [](const Feature& x, const Feature& y) {
+    return x.name == y.name && x.categorical == y.categorical;
+  };
+  if (std::ranges::equal(a.features, b.features, alike)) return true;
+  throw DataError(
+      "a model trained without column names can be compared only with another that has the same "
+      "columns; train it on named columns, or compare the scores from rocwood predict");
+}
+
+void merge_conventions(Schema& merged, const Schema& more, const ColumnRoles& roles,
+                       const ReadOptions& options) {
+  Conventions& first = merged.conventions;
+  const Conventions& second = more.conventions;
+  const auto require_same = [](bool same, std::string_view flag) {
+    if (same) return;
+    throw DataError(fmt::format(
+        "A and B were trained with a different {0}; give {0} to say how to read this file", flag));
+  };
+  require_same(options.missing || first.missing == second.missing, "--missing");
+  require_same(options.date_order || !first.date_order || !second.date_order ||
+                   first.date_order == second.date_order,
+               "--date-order");
+  require_same(!roles.label.empty() || merged.label_column.empty() || more.label_column.empty() ||
+                   merged.label_column == more.label_column,
+               "--label");
+  require_same(!roles.groups.empty() || merged.groups_column.empty() ||
+                   more.groups_column.empty() || merged.groups_column == more.groups_column,
+               "--groups");
+  if (!first.date_order) first.date_order = second.date_order;
+  if (merged.label_column.empty()) merged.label_column = more.label_column;
+  if (merged.groups_column.empty()) merged.groups_column = more.groups_column;
+}
+
+/// Adds the features that `merged` does not yet read in the same way. Gives the place of each
+/// feature that `more` uses among the columns that will be read.
+std::vector<std::size_t> merge_features(Schema& merged, const Schema& more) {
+  std::unordered_map<std::string, std::pair<std::size_t, std::size_t>> known;  // feature, column
+  std::size_t columns = 0;
+  for (std::size_t i = 0; i < merged.features.size(); ++i) {
+    if (merged.features[i].used) known[merged.features[i].name] = {i, columns++};
+  }
+  std::vector<std::size_t> places;
+  for (const Feature& feature : more.features) {
+    if (!feature.used) continue;
+    const bool date = reads_as_date(more, feature.name);
+    if (const auto found = known.find(feature.name); found != known.end()) {
+      const Feature& other = merged.features[found->second.first];
+      if (!feature.categorical && !other.categorical && date != reads_as_date(merged, other.name)) {
+        throw DataError(fmt::format(
+            "column {} holds dates for one of A and B, and numbers for the other; compare the "
+            "scores from rocwood predict",
+            quote(feature.name)));
+      }
+      if (feature.categorical == other.categorical && feature.levels == other.levels) {
+        places.push_back(found->second.second);
+        continue;
+      }
+    }
+    merged.features.push_back(feature);
+    if (date) merged.conventions.date_columns.push_back(feature.name);
+    places.push_back(columns++);
+  }
+  return places;
+}
+
+/// The reader takes a column of scores for a model's feature, and would say so.
+void explain_absent_column(const DataError& error, const Contender& contender) {
+  constexpr std::string_view kNeeded = ", which the model needs";
+  std::string message = error.what();
+  const std::size_t needed = message.find(kNeeded);
+  if (contender.model || needed == std::string::npos ||
+      message.find(quote(contender.name)) > needed) {
+    return;
+  }
+  throw DataError(fmt::format("{} is neither a model file nor a column. {}", quote(contender.name),
+                              message.erase(needed, kNeeded.size())));
+}
+
+}  // namespace
+
+std::optional<std::string> score_column(const std::string& argument) {
+  if (argument.starts_with(kColumnPrefix)) return argument.substr(kColumnPrefix.size());
+  std::error_code unknown;
+  const auto status = std::filesystem::status(argument, unknown);
+  const bool is_file = exists(status) && !is_directory(status);
+  if (is_file || argument == kStandardStream || argument.ends_with(".rocwood")) return std::nullopt;
+  return argument;
+}
+
+Contender load_contender(const std::string& argument, std::optional<double> threshold) {
+  Contender contender;
+  const std::optional<std::string> column = score_column(argument);
+  contender.name = column.value_or(argument);
+  if (contender.name.empty()) throw OptionError("give the column's name after column:");
+  if (!column) contender.model = load_model(argument);
+  contender.threshold = threshold;
+  return contender;
+}
+
+Dataset read_for_both(const std::string& path, std::array<Contender, 2>& pair,
+                      const ColumnRoles& roles, const ReadOptions& options,
+                      const Control& control) {
+  // The first model gives the defaults: the label, the classes and the order of the columns.
+  const bool b_leads = !pair[0].model && pair[1].model;
+  Contender& first = pair[b_leads ? 1 : 0];
+  Contender& second = pair[b_leads ? 0 : 1];
+  Schema merged = needs_of(first);
+  const Schema more = needs_of(second);
+  const auto own_columns = std::ranges::count_if(merged.features, &Feature::used);
+  const bool by_position = goes_by_position(merged, more);
+  if (second.model) merge_conventions(merged, more, roles, options);
+  const auto places = by_position ? std::vector<std::size_t>() : merge_features(merged, more);
+
+  Dataset data;
+  try {
+    data = read_dataset(path, merged, roles, options, control);
+  } catch (const DataError& error) {
+    for (const Contender& contender : pair) explain_absent_column(error, contender);
+    throw;
+  }
+  if (by_position) return data;
+  const std::vector<Column>& columns = data.features.columns();
+  std::vector<Column> of_second;
+  of_second.reserve(places.size());
+  for (const std::size_t place : places) of_second.push_back(columns[place]);
+  // A model that uses no column still needs to be told how many rows there are.
+  if (own_columns > 0) first.table = Table({columns.begin(), columns.begin() + own_columns});
+  if (!of_second.empty()) second.table = Table(std::move(of_second));
+  return data;
+}
+
+}  // namespace rocwood::cli
