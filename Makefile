@@ -9,7 +9,7 @@ CPP_FOLDERS := $(wildcard benchmarks cli examples fuzz include python src tests)
 CPP_FILES = $(shell find $(CPP_FOLDERS) -name '*.cpp' -o -name '*.hpp')
 
 .NOTPARALLEL:
-.PHONY: build install demo papers test test-cpp test-cli test-python test-install test-wheel test-sanitize \
+.PHONY: build install demo papers bench test test-cpp test-cli test-python test-install test-wheel test-sanitize \
         lint lint-format lint-python lint-tidy format clean build-packages test-packages check-build
 
 build: build-packages
@@ -30,6 +30,12 @@ demo: build
 
 papers: build $(VENV)/.ready
 	$(VENV)/python benchmarks/papers.py "$(or $(DATA),$(ROCWOOD_DATA),$(error give DATA=FOLDER))"
+
+bench: check-build $(VENV)/.peers
+	cmake --build --preset check --target histogram_rate
+	build/check/benchmarks/histogram_rate
+	PYTHONPATH=build/check/python $(VENV)/python benchmarks/speed/run.py \
+	  --data "$(or $(DATA),$(ROCWOOD_DATA),.)" $(BENCH)
 
 test: lint-format lint-python test-cpp test-cli test-python test-install lint-tidy test-sanitize
 
@@ -95,4 +101,9 @@ check-build: test-packages $(VENV)/.ready
 $(VENV)/.ready: scripts/requirements.txt | test-packages
 	$(PYTHON) -m venv .venv
 	$(VENV)/pip install --quiet --disable-pip-version-check -r scripts/requirements.txt
+	touch $@
+
+$(VENV)/.peers: benchmarks/speed/requirements.txt $(VENV)/.ready
+	@scripts/install-packages scripts/packages-bench.txt
+	$(VENV)/pip install --quiet --disable-pip-version-check -r $<
 	touch $@

@@ -8,3 +8,6 @@ add_dependencies(all_tests coverage)
 # The whole simulation takes minutes. These slices would show a gross fault.
 add_test(NAME coverage_groups COMMAND coverage 50 groups/ /oob/far)
 add_test(NAME coverage_ties COMMAND coverage 20 large-ties/ /oob/)
+
+add_executable(histogram_rate speed/histogram_rate.cpp)
+target_link_libraries(histogram_rate PRIVATE rocwood_forest)
