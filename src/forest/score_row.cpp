@@ -23,8 +23,14 @@ struct TreeCursor {
 template <class T>
 std::optional<double> score_row(const Forest& forest, const T* values, std::ptrdiff_t stride) {
   const auto value_of = [&](const ForestInput& input) { return values[input.feature * stride]; };
-  for (const ForestInput& input : forest.inputs) {
-    if (input.is_categorical() || (std::isnan(value_of(input)) && !input.had_missing)) return {};
+  if (forest.inputs.empty()) return {};
+  // Most rows lack nothing, which the row alone shows sooner than the inputs do.
+  std::uint32_t missing = 0;
+  for (std::ptrdiff_t j = 0, last = forest.inputs.back().feature; j <= last; ++j) {
+    missing += std::isnan(values[j * stride]) ? 1 : 0;
+  }
+  for (std::size_t i = 0; missing > 0 && i < forest.inputs.size(); ++i) {
+    if (std::isnan(value_of(forest.inputs[i])) && !forest.inputs[i].had_missing) return {};
   }
 
   std::uint64_t sum = 0;
@@ -39,6 +45,7 @@ std::optional<double> score_row(const Forest& forest, const T* values, std::ptrd
   };
   for (auto next = forest.trees.begin(); moving > 0 || next != forest.trees.end();) {
     for (; moving < kTreesAtOnce && next != forest.trees.end(); ++next) {
+      if (next->hardest_test != Test::kAbove) return {};
       settle({next->nodes.data(), next->nodes.data()});
     }
     for (const auto [root, node] : std::span(cursors).first(std::exchange(moving, 0))) {
