@@ -2,6 +2,7 @@
 
 #include "model/bytes.hpp"
 #include "rocwood/model.hpp"
+#include "rocwood/read.hpp"
 #include "support/tables.hpp"
 
 namespace rocwood::test {
@@ -33,6 +34,25 @@ TEST(ModelFile, KeepsEverything) {
   EXPECT_EQ(loaded.probability(0.4), model.probability(0.4));
   EXPECT_EQ(loaded.options().forest.max_features, options.forest.max_features);
   EXPECT_EQ(loaded.options().forest.sample_positives, options.forest.sample_positives);
+}
+
+// The table has new rows, then the scores and probabilities that the model gave when it was saved.
+TEST(ModelFile, OpensFormatVersion1) {
+  const Model model = Model::load(fixture("format-1.rocwood"));
+  const Dataset rows =
+      read_dataset(fixture("format-1.csv"), {.label = "prediction", .positive = "yes"});
+  const std::vector<Column>& columns = rows.features.columns();
+  const std::vector<double> scores = model.score(rows.features);
+  ASSERT_EQ(scores.size(), 40U);
+  for (std::size_t row = 0; row < scores.size(); ++row) {
+    EXPECT_EQ(scores[row], columns.at(3).number(row));
+    EXPECT_EQ(model.probability(scores[row]), columns.at(4).number(row));
+    EXPECT_EQ(model.flags(scores[row]), rows.labels[row] == 1);
+  }
+  EXPECT_EQ(model.options().decision.max_far, 0.3);
+  EXPECT_EQ(model.summary().rows, 3000U);
+  EXPECT_TRUE(model.summary().decision.promise.has_value());
+  EXPECT_TRUE(model.summary().importances.at(0).positive_strength_drop.has_value());
 }
 
 TEST(ModelFile, IsTheSameOnAnyThreadsAndInstructionSet) {
