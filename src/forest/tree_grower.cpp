@@ -15,6 +15,8 @@ constexpr std::size_t kWorkBetweenChecks = 1 << 20;
 
 GrowthSums& GrowthSums::operator+=(const GrowthSums& other) {
   leaves += other.leaves;
+  draws += other.draws;
+  tied_draws += other.tied_draws;
   deepest_levels += other.deepest_levels;
   impurity_falls.resize(other.impurity_falls.size());
   for (std::size_t i = 0; i < impurity_falls.size(); ++i) {
@@ -57,6 +59,9 @@ Tree TreeGrower::grow(const Bag& bag, Random random, Job& job) {
       branch(next, *split);
     } else {
       close(next.index, next.node.weights, next.depth);
+      // A lighter node may be a leaf only because of the least leaf size.
+      if (next.node.weights.total() / 4 >= lightest_side_)
+        sums_.tied_draws += next.node.draws.size();
     }
     work += (next.node.draws.size() + kByteCodes) * options_.split.max_features;
     if (work > kWorkBetweenChecks) {
@@ -65,6 +70,7 @@ Tree TreeGrower::grow(const Bag& bag, Random random, Job& job) {
     }
   }
   sums_.leaves += (tree_.nodes.size() + 1) / 2;
+  sums_.draws += bag.draws.size();
   sums_.deepest_levels += deepest_;
   tree_.crown = choose_crown(tree_, reach_);
   return tree_;

@@ -24,6 +24,8 @@ struct TreeOptions {
 /// Sums over trees. They are whole numbers, so the order of the trees does not matter.
 struct GrowthSums {
   std::uint64_t leaves = 0;
+  std::uint64_t draws = 0;
+  std::uint64_t tied_draws = 0;  ///< Those in leaves of both classes that no feature tells apart.
   std::uint64_t deepest_levels = 0;  ///< Each tree's greatest depth.
   std::vector<std::uint64_t>
       impurity_falls;  ///< Per feature, as a share of the root's, times 2^40.

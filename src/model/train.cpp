@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <cmath>
 #include <memory>
 #include <numeric>
@@ -49,6 +51,17 @@ std::vector<Importance> measure_importances(const TrainingSet& set, const Forest
   return importances;
 }
 
+/// Leaving a row out moves the vote of its ties away from its own label.
+void warn_of_ties(const GrowthSums& sums, Summary& summary) {
+  constexpr double kHeavyTies = 0.5;
+  const double share = static_cast<double>(sums.tied_draws) / static_cast<double>(sums.draws);
+  if (share < kHeavyTies || summary.source != ScoreSource::kOutOfBag) return;
+  summary.warnings.push_back(fmt::format(
+      "No feature tells {:.0f}% of the rows from rows of the other class. Among such ties, the "
+      "out-of-bag AUC runs low and its interval is too narrow; evaluate on new rows to measure it.",
+      100 * share));
+}
+
 }  // namespace
 
 void validate(const TrainOptions& options) {
@@ -86,11 +99,13 @@ Training train_on(const TrainingSet& set, const TrainOptions& options, Job& job)
                           : analyse(votes, set.rows.view(), how, job);
   complete_summary(analysis.summary, set.schema, set.notes, set.warnings);
   number_as_in_source(analysis.summary, set.source_rows);
+  warn_of_ties(grown.sums, analysis.summary);
   analysis.summary.importances = std::move(importances);
 
-  auto parts = std::make_shared<Model::Parts>(Model::Parts{
-      set.schema, options, std::move(analysis.summary), std::move(analysis.calibration),
-      make_forest(set.table.features(), std::move(grown.trees), job)});
+  Forest forest = make_forest(set.table.features(), std::move(grown.trees), job);
+  auto parts = std::make_shared<Model::Parts>(
+      Model::Parts{set.schema, options, std::move(analysis.summary),
+                   std::move(analysis.calibration), std::move(forest)});
   return {Model(std::move(parts)), std::move(votes.scores)};
 }
 

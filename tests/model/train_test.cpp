@@ -196,6 +196,15 @@ TEST(Train, WarnsOfIdentifiersCountersAndCopiesOfTheLabel) {
   EXPECT_THAT(summary_of(data).warnings, testing::Not(names_it("Column")));
 }
 
+TEST(Train, WarnsWhenMostRowsAreTiedWithTheOtherClass) {
+  Dataset data = mixed_dataset(400, 1);
+  const auto of_ties = Contains(HasSubstr("No feature tells"));
+  EXPECT_THAT(summary_of(data, {.forest = {.trees = 30, .min_leaf = 20}}).warnings,
+              testing::Not(of_ties));
+  data.features = Table({data.features.columns()[2]});
+  EXPECT_THAT(summary_of(data).warnings, of_ties);
+}
+
 TEST(Train, HardVotesAreWholeAndSoftOnesAreNot) {
   const Dataset data = mixed_dataset(300, 1);
   const auto scores = [&](Voting voting) {
