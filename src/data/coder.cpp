@@ -13,7 +13,6 @@ namespace {
 constexpr std::size_t kCellsPerEdge = 4;
 constexpr std::size_t kMostCells = 1 << 24;
 
-
 }  // namespace
 
 // Rounding never reverses the order of two values, so neither does this. NaN gives the first cell.
