@@ -1,0 +1,24 @@
+#include "base/sort.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "support/support.hpp"
+
+namespace rocwood::test {
+namespace {
+
+TEST(Sort, AgreesWithTheStandardSortOnInfinitiesToo) {
+  Random random(1);
+  for (std::size_t size = 0; size < 1200; size += 1 + size / 4) {
+    std::vector<double> values(size);
+    for (double& value : values) value = normal(random) * (random.below(10) == 0 ? HUGE_VAL : 1);
+    std::vector<double> expected = values;
+    std::sort(expected.begin(), expected.end());
+    sort_values(values);
+    ASSERT_EQ(values, expected);
+  }
+}
+
+}  // namespace
+}  // namespace rocwood::test
