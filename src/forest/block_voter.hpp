@@ -40,7 +40,11 @@ class BlockVoter {
 
   /// The tree's votes on the chosen rows, by row. They are valid until the next call.
   const std::uint32_t* vote(const Tree& tree, Job& job) {
-    if (++trees_ % kTreesBetweenChecks == 0) job.check();
+    unchecked_rows_ += chosen_;
+    if (unchecked_rows_ > kRowsBetweenChecks) {
+      unchecked_rows_ = 0;
+      job.check();
+    }
     walker_.walk(tree, block, rows(), votes_.data());
     return votes_.data();
   }
@@ -58,7 +62,7 @@ class BlockVoter {
   }
 
  private:
-  static constexpr std::size_t kTreesBetweenChecks = 16;
+  static constexpr std::size_t kRowsBetweenChecks = 4096;
 
   void make_room(std::size_t rows) {
     rows_.make_room(rows);
@@ -69,7 +73,7 @@ class BlockVoter {
   Buffer<std::uint32_t> rows_;
   Buffer<std::uint32_t> votes_;
   std::size_t chosen_ = 0;
-  std::size_t trees_ = 0;
+  std::size_t unchecked_rows_ = 0;
 };
 
 }  // namespace rocwood

@@ -16,6 +16,9 @@ namespace {
 /// The share of rows that a bootstrap sample holds, so that as many stay out of bag.
 constexpr double kDefaultClassShare = 0.632;
 
+/// The most draws with replacement from a smaller class. More would only repeat its rows.
+constexpr std::uint64_t kLargestOversample = 10'000'000;
+
 std::uint64_t share_of(double share, std::uint64_t count) {
   return std::max<std::uint64_t>(1, std::llround(share * static_cast<double>(count)));
 }
@@ -97,13 +100,14 @@ void Sampler::size_class_strata(const ForestOptions& options, bool needs_oob) {
       size = share != nullptr ? share_of(*share, rows) : std::get<std::int64_t>(*asked);
     }
     const auto refuse = [&](std::string_view remedy) {
-      throw DataError(fmt::format("{} asks for {} of class {}, which has {}{}",
-                                  label ? "--sample-positives" : "--sample-negatives",
-                                  counted(size, "row"),
-                                  quote(label ? rows_.classes.positive : rows_.classes.negative),
-                                  with_commas(rows), remedy));
+      throw DataError(fmt::format(
+          "{} asks for {} of class {}, which has {}{}{}",
+          label ? "--sample-positives" : "--sample-negatives", counted(size, "row"),
+          quote(label ? rows_.classes.positive : rows_.classes.negative), with_commas(rows),
+          rows_.held_out.empty() ? "" : " outside the holdout", remedy));
     };
     if (rows == 0 || (size > rows && !options.replace)) refuse(". Ask for fewer, or add --replace");
+    if (size > std::max(rows, kLargestOversample)) refuse(". Ask for at most 10,000,000");
     if (asked && size == rows && !options.replace && needs_oob) {
       refuse(", so none would ever be out of bag. Ask for fewer, or add --replace or --no-oob");
     }

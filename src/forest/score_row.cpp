@@ -13,12 +13,12 @@ namespace {
 /// The loads of one step wait for each other, so this many trees step in turn.
 constexpr std::size_t kTreesAtOnce = 64;
 
+}  // namespace
+
 struct TreeCursor {
   const Node* root;
   const Node* node;
 };
-
-}  // namespace
 
 template <class T>
 std::optional<double> score_row(const Forest& forest, const T* values, std::ptrdiff_t stride) {

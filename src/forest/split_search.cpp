@@ -134,7 +134,11 @@ void SplitSearch::try_feature(std::size_t place, ClassArrays histogram, OpenNode
   }
   offer.merit = offer.gain;
   if (feature.categorical && options_.splitter == Splitter::kBest) {
-    offer.merit -= kChancePerLevel * perfect_ * static_cast<float>(cuts.count - 2) /
+    // In entropy, what chance gains does not shrink with the rarer class's share.
+    const float whole = rule_.criterion == Criterion::kGini
+                            ? perfect_
+                            : log_series::kLnTwo * static_cast<float>(node.weights.total());
+    offer.merit -= kChancePerLevel * whole * static_cast<float>(cuts.count - 2) /
                    static_cast<float>(node.draws.size());
   }
   offer.convincing = offer.merit >= 0 || cuts.count <= kManyLevels;

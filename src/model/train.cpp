@@ -81,6 +81,11 @@ void validate(const TrainOptions& options) {
 Training train_on(const TrainingSet& set, const TrainOptions& options, Job& job) {
   const ForestRecipe recipe(set, options);
   GrownTrees grown = grow_trees(set.table, recipe.sampler, recipe.plan, job);
+  if (grown.sums.leaves == recipe.plan.trees && options.forest.min_leaf > 1) {
+    throw DataError(
+        fmt::format("no tree could split with --min-leaf {}; lower it, or give each tree more rows",
+                    options.forest.min_leaf));
+  }
   std::vector<Importance> importances =
       measure_importances(set, recipe, grown, options.importance, job);
 

@@ -86,7 +86,11 @@ std::string finding(const Summary& summary) {
                          summary.unlabeled ? "flags" : "wrongly flags",
                          percent(decision.far->value), quote(summary.negative.label));
   }
-  if (rates.empty()) return "No row has a score, so the error rates are unknown.";
+  if (rates.empty()) {
+    return summary.positive.scored + summary.negative.scored == 0
+               ? "No row has a score, so the error rates are unknown."
+               : "No row of one class has a score, so the error rates are unknown.";
+  }
 
   std::string words =
       fmt::format("{}, the {} {}.", scored_on(summary),

@@ -28,11 +28,16 @@ void remark_on_unscored(Summary& summary) {
   const std::uint64_t negatives = summary.negative.rows - summary.negative.scored;
   const std::uint64_t positives = summary.positive.rows - summary.positive.scored;
   if (summary.source == ScoreSource::kHeldOut || negatives + positives == 0) return;
+  const auto is_one_unit = [](const ClassCounts& counts) {
+    return counts.scored == 0 && counts.groups.value_or(counts.rows) == 1;
+  };
+  const bool always_drawn = summary.forest && summary.forest->sampling == Sampling::kPerClass &&
+                            (is_one_unit(summary.negative) || is_one_unit(summary.positive));
   summary.warnings.push_back(fmt::format(
-      "No figure counts the {} ({} positive) that no {} left out of its bag. More {}s would give "
-      "them scores.",
+      "No figure counts the {} ({} positive) that no {} left out of its bag. {}",
       counted(negatives + positives, "row"), with_commas(positives), member_name(summary),
-      member_name(summary)));
+      always_drawn ? "Every tree draws a class that has only one row or group."
+                   : fmt::format("More {}s would give them scores.", member_name(summary))));
 }
 
 void remark_on_missing_class(Summary& summary) {

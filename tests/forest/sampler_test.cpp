@@ -54,6 +54,9 @@ TEST(Sampler, RefusesSizesThatAClassCannotGive) {
               FailsWith<DataError>("--sample-positives", "90 rows", "'spam'", "40"));
   EXPECT_THAT([&] { per_class(rows, {.sample_negatives = 1.0}); },
               FailsWith<DataError>("'ham'", "out of bag", "--no-oob"));
+  EXPECT_THAT(
+      [&] { per_class(rows, {.sample_negatives = std::int64_t{1} << 29, .replace = true}); },
+      FailsWith<DataError>("at most"));
   EXPECT_EQ(KeptBag(per_class(rows, {.sample_negatives = 1.0}, false), 0).weights.negative, 160);
 }
 

@@ -90,10 +90,14 @@ TEST(Train, RefusesOptionsOutOfRangeByName) {
 
 TEST(Train, SeparatesClassesHoweverCloseOrFarTheirValues) {
   constexpr double kInf = std::numeric_limits<double>::infinity();
-  const std::vector<std::array<double, 2>> pairs = {
-      {1.7e9, 1.7e9 + 1}, {1e-9, 2e-9},  {1, std::nextafter(1.0, 2.0)},
-      {1.6e308, 1.7e308}, {-kInf, kInf}, {0, kInf},
-      {5, kGap}};
+  const std::vector<std::array<double, 2>> pairs = {{1.7e9, 1.7e9 + 1},
+                                                    {1e-9, 2e-9},
+                                                    {1, std::nextafter(1.0, 2.0)},
+                                                    {1.6e308, 1.7e308},
+                                                    {std::numeric_limits<double>::max(), kInf},
+                                                    {-kInf, kInf},
+                                                    {0, kInf},
+                                                    {5, kGap}};
   for (const auto& values : pairs) {
     const Dataset data = {Table({numbers_from("x", 40, [&](auto row) { return values[row % 2]; })}),
                           labels_from(40, [](auto row) { return row % 2 == 1; })};
@@ -176,6 +180,22 @@ TEST(Train, ANoiseCategoryWithTenThousandLevelsDoesNotSwampTheRest) {
   const TrainOptions options = {.forest = {.trees = 30}};
   EXPECT_GT(auc_of(with_column(pair, noise.as_categories()), options),
             auc_of(pair, options) - 0.02);
+}
+
+TEST(Train, ANoiseCategoryWinsLittleUnderEntropyWithARareClass) {
+  Random random(1);
+  const auto labels = labels_from(20000, [&](auto) { return random.below(50) == 0; });
+  const auto useful = [&](auto row) { return normal(random) + 0.6 * labels[row]; };
+  const Column noise = numbers_from("noise", 20000, [&](auto) { return random.below(1000); });
+  const Table table({noise.as_categories(), numbers_from("a", 20000, useful),
+                     numbers_from("b", 20000, useful), numbers_from("c", 20000, useful)});
+  const TrainOptions options = {.forest = {.trees = 10, .criterion = Criterion::kEntropy}};
+  EXPECT_LT(summary_of({table, labels}, options).importances[0].impurity, 0.1);
+}
+
+TEST(Train, RefusesALeafSizeThatAllowsNoSplit) {
+  EXPECT_THAT([] { train(mixed_dataset(100, 1), {.forest = {.min_leaf = 60}}); },
+              FailsWith<DataError>("--min-leaf 60"));
 }
 
 TEST(Train, WarnsOfIdentifiersCountersAndCopiesOfTheLabel) {
