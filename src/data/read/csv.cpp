@@ -40,7 +40,7 @@ std::vector<std::string> aligned_names(Record header, std::span<const Record> ro
                                        const ReadOptions& options) {
   std::vector<std::string>& names = header.cells;
   const std::size_t width = usual_width(rows);
-  if (names.size() == width + 1 && names[0] == "#") names.erase(names.begin());
+  if (width > 0 && names.size() == width + 1 && names[0] == "#") names.erase(names.begin());
   // R's write.table() has no name for its row names. With one row, a stray delimiter is likelier.
   if (names.size() + 1 == width && !column_is_empty(rows, names.size()) &&
       options.row_names.value_or(rows.size() > 1 && first_cells_differ(rows))) {
