@@ -15,19 +15,16 @@ void vector_sort(std::span<T> values) {
   sorter(values.data(), values.size(), hwy::SortAscending());
 }
 
-/// Some versions of Highway pad with the largest finite value, and so lose infinities.
-template <class T>
-void sort_reals(std::span<T> values) {
-  const auto end = std::partition(values.begin(), values.end(), [](T value) {
-    return value < std::numeric_limits<T>::infinity();
+}  // namespace
+
+void sort_values(std::span<double> values) {
+  // Some versions of Highway pad with the largest finite value, and so lose infinities.
+  const auto end = std::partition(values.begin(), values.end(), [](double value) {
+    return value < std::numeric_limits<double>::infinity();
   });
   vector_sort(std::span(values.begin(), end));
 }
 
-}  // namespace
-
-void sort_values(std::span<double> values) { sort_reals(values); }
-void sort_values(std::span<float> values) { sort_reals(values); }
 void sort_values(std::span<std::uint64_t> values) { vector_sort(values); }
 
 }  // namespace rocwood

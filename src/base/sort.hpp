@@ -7,7 +7,6 @@
 namespace rocwood {
 
 void sort_values(std::span<double> values);
-void sort_values(std::span<float> values);
 void sort_values(std::span<std::uint64_t> values);
 
 }  // namespace rocwood

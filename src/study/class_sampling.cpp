@@ -97,7 +97,7 @@ ClassSamplingStudy study_class_sampling(Dataset data, const ClassSamplingOptions
     result.cells.push_back({sizes.first, sizes.second});
     settings.push_back(forest);
   }
-  study::Comparison comparison = study::compare_settings(set, settings, result.facts, job);
+  study::ComparedSettings comparison = study::compare_settings(set, settings, result.facts, job);
   for (std::size_t i = 0; i < settings.size(); ++i) {
     result.cells[i].result = std::move(comparison.settings[i]);
   }

@@ -116,7 +116,7 @@ SettingResult sum_up(std::span<const ForestFigures> trials, std::vector<MeanRocP
   return result;
 }
 
-void add_comparison_warnings(const Comparison& comparison, std::uint64_t most_unscored,
+void add_comparison_warnings(const ComparedSettings& comparison, std::uint64_t most_unscored,
                              StudyFacts& facts) {
   if (most_unscored > 0) {
     facts.warnings.push_back(fmt::format(
@@ -137,14 +137,14 @@ void add_comparison_warnings(const Comparison& comparison, std::uint64_t most_un
 
 }  // namespace
 
-Comparison compare_settings(const TrainingSet& set, std::span<const ForestOptions> settings,
-                            StudyFacts& facts, Job& job, const TrialVisitor& visit) {
+ComparedSettings compare_settings(const TrainingSet& set, std::span<const ForestOptions> settings,
+                                  StudyFacts& facts, Job& job, const TrialVisitor& visit) {
   const std::size_t width = settings.size();
   const std::size_t batch =
       std::max<std::size_t>(1, kBatchScoreBytes / sizeof(double) / facts.rows / width);
   std::vector figures(width, std::vector<ForestFigures>(facts.trials));
   std::vector rate_sums(width, empty_mean_roc());
-  Comparison comparison;
+  ComparedSettings comparison;
   std::uint64_t most_unscored = 0;
 
   job.begin("growing forests", facts.trials * width);

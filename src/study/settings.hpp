@@ -21,13 +21,13 @@ struct ScoredForest {
 /// Sees one trial's forests in the order of the settings. Any thread may call it.
 using TrialVisitor = std::function<void(std::size_t trial, std::span<const ScoredForest>)>;
 
-struct Comparison {
+struct ComparedSettings {
   std::vector<SettingResult> settings;
   std::vector<RegionFinding> regions;
 };
 
 /// Takes the trials and the seed from `facts`, and adds its warnings to them.
-Comparison compare_settings(const TrainingSet& set, std::span<const ForestOptions> settings,
-                            StudyFacts& facts, Job& job, const TrialVisitor& visit = {});
+ComparedSettings compare_settings(const TrainingSet& set, std::span<const ForestOptions> settings,
+                                  StudyFacts& facts, Job& job, const TrialVisitor& visit = {});
 
 }  // namespace rocwood::study

@@ -81,7 +81,7 @@ SplitDimensionStudy study_split_dimension(Dataset data, const SplitDimensionOpti
   SplitDimensionStudy result = {
       .facts = study::facts_of(set, options.forest, options.trials, options.seed)};
   result.similarity.trials.resize(options.trials);
-  study::Comparison comparison = study::compare_settings(
+  study::ComparedSettings comparison = study::compare_settings(
       set, settings, result.facts, job, [&](std::size_t trial, auto forests) {
         result.similarity.trials[trial] = study::similarity_of(forests);
       });

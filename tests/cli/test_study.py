@@ -14,7 +14,7 @@ QUICK = {
 
 @pytest.fixture
 def study(train):
-    return lambda name: ["study", name, *train[1:], "--trials", "3", *QUICK[name]]
+    return lambda name, trials=3: ["study", name, *train[1:], "--trials", trials, *QUICK[name]]
 
 
 @pytest.mark.parametrize("name", QUICK)
@@ -47,8 +47,9 @@ def test_the_text_tells_what_the_json_holds(study):
     best = result["regions"][1]["best_in_fact"]["max_features"]
     assert re.search(rf"Region II At [^,]*, the best is dimension {best},", text)
 
-    cell = summary(*study("one-sided-noise"))["cells"][-1]
-    text = " ".join(run(*study("one-sided-noise")).stdout.split())
+    noise = study("one-sided-noise", trials=30)  # enough for a clear difference
+    cell = summary(*noise)["cells"][-1]
+    text = " ".join(run(*noise).stdout.split())
     errors = f"{cell['per_class']['error']:.1%} against {cell['bootstrap']['error']:.1%}"
     assert cell["error_difference_interval"][1] < 0
     assert f"lowers the error ({errors})" in text

@@ -87,7 +87,7 @@ TEST(ReadLayout, MalformedRowsAreRefusedByLine) {
   EXPECT_REFUSED(read_text("a,b,y\nx,1,0\nx,z,1,0\nx,2,1\n"), "line 3", "4 cells");
   EXPECT_REFUSED(read_text(""), "empty");
   EXPECT_REFUSED(read_text("a,y\n"), "no rows");
-  EXPECT_THROW(read_text("#", {}, {.header = true}), DataError);
+  EXPECT_THROW(read_text("#", {.label = "y"}, {.header = true}), DataError);
   EXPECT_REFUSED(read_text("y\n0\n1\n"), "no column is left");
 }
 
