@@ -23,6 +23,7 @@ Command program() {
                    "predict fraud.rocwood new.csv --keep payment_id -o scores.csv", "train --help"},
       .commands = {
           train_command(),
+          tune_command(),
           predict_command(),
           evaluate_command(),
           inspect_command(),

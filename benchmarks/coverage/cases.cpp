@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "rocwood/tune.hpp"
+
 namespace rocwood::coverage {
 namespace {
 
@@ -16,6 +18,12 @@ constexpr std::int64_t kFewTrees = 100;
 
 Model fit_forest(Dataset data, const TrainOptions& options) {
   return train(std::move(data), options, {.threads = 1}).model;
+}
+
+Model fit_tuned(Dataset data, const TrainOptions& options) {
+  const TuneOptions tuning = {
+      .decision = options.decision, .trees = options.forest.trees, .seed = options.seed};
+  return tune(std::move(data), tuning, {.threads = 1}).model;
 }
 
 Model fit_ignoring_groups(Dataset data, const TrainOptions& options) {
@@ -53,6 +61,13 @@ std::vector<Case> all_cases() {
     add_both_limits(cases, {sampler + "-500", kSmooth, options, fit_forest});
   }
   const TrainOptions plain = {.forest = {.trees = kFewTrees}};
+  for (const Population& population : {kSmooth, kTies, kGroups}) {
+    add_both_limits(cases, {"tune", population, plain, fit_tuned});
+  }
+  add_both_limits(cases, {"tune-500", kSmooth, {}, fit_tuned});
+  TrainOptions held = plain;
+  held.decision.holdout = 0.5;
+  add_both_limits(cases, {"tune", kSmooth, held, fit_tuned});
   add_both_limits(cases, {"undeclared", kGroups, plain, fit_ignoring_groups, true});
   return cases;
 }

@@ -1,4 +1,4 @@
-// The commands, one to a file. run.cpp lists them.
+// The commands, one to a file but for tune, which is in train.cpp. run.cpp lists them.
 #pragma once
 
 #include <string>
@@ -9,6 +9,7 @@
 namespace rocwood::cli {
 
 Command train_command();
+Command tune_command();
 Command predict_command();
 Command evaluate_command();
 Command inspect_command();

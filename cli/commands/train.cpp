@@ -1,3 +1,5 @@
+// train and tune, which differ only in how they come by their model.
+#include <functional>
 #include <memory>
 #include <utility>
 
@@ -8,6 +10,7 @@
 #include "cli/training_flags.hpp"
 #include "cli/view.hpp"
 #include "rocwood/error.hpp"
+#include "rocwood/tune.hpp"
 
 namespace rocwood::cli {
 namespace {
@@ -19,6 +22,7 @@ struct TrainArguments {
   ColumnRoles roles;
   ReadOptions reading;
   TrainOptions options;
+  std::optional<double> budget;
   ViewOptions view;
   Control control;
 };
@@ -35,8 +39,8 @@ void write_oob_scores(Output& output, const Training& training, const Dataset& r
   csv.flush();
 }
 
-void run_train(const TrainArguments& given) {
-  validate(given.options);
+void fit_and_show(const TrainArguments& given,
+                  const std::function<Training(Dataset, const Control&)>& fit) {
   if (!given.oob_scores.empty() && !given.options.oob) {
     throw OptionError("--oob-scores needs the scores that --no-oob skips; leave out one of them");
   }
@@ -51,12 +55,44 @@ void run_train(const TrainArguments& given) {
   const Control control = with_progress_bar(given.control);
   Dataset data = read_dataset(given.data, given.roles, given.reading, control);
   const Dataset rows = {.features = {}, .labels = data.labels, .source_rows = data.source_rows};
-  const Training training = train(std::move(data), given.options, control);
+  const Training training = fit(std::move(data), control);
 
   if (model != nullptr) model->write(training.model.to_bytes());
   if (oob_scores != nullptr) write_oob_scores(*oob_scores, training, rows);
   view.show(training.model.summary(), &training.model.schema());
   if (model == nullptr) view.add("\nThe model was not saved. Add -o FILE to keep it.\n");
+}
+
+void run_train(const TrainArguments& given) {
+  validate(given.options);
+  fit_and_show(given, [&](Dataset data, const Control& control) {
+    return train(std::move(data), given.options, control);
+  });
+}
+
+void run_tune(const TrainArguments& given) {
+  const ForestOptions& forest = given.options.forest;
+  const TuneOptions options = {.decision = given.options.decision,
+                               .trees = forest.trees,
+                               .max_depth = forest.max_depth,
+                               .max_bins = forest.max_bins,
+                               .voting = forest.voting,
+                               .unlabeled = given.options.unlabeled,
+                               .importance = given.options.importance,
+                               .seed = given.options.seed,
+                               .budget = given.budget};
+  validate(options);
+  fit_and_show(given, [&](Dataset data, const Control& control) {
+    return tune(std::move(data), options, control);
+  });
+}
+
+Section training_files(TrainArguments& given) {
+  return {"Files",
+          {data_argument(given.data),
+           {"-o,--output", "MODEL", "Save the model", store(given.model, some_text)},
+           {"--oob-scores", "FILE", "Write each row's out-of-bag score as CSV",
+            store(given.oob_scores, some_text)}}};
 }
 
 }  // namespace
@@ -69,20 +105,31 @@ Command train_command() {
                        "train visits.csv --label disease --groups patient --max-miss 0.1",
                        "train loans.csv.gz --label status --positive bad --cost-miss 5",
                        "train sites.csv --label recorded --unlabeled --oob-scores scores.csv"},
-          .sections = {{"Files",
-                        {data_argument(given->data),
-                         {"-o,--output", "MODEL", "Save the model", store(given->model, some_text)},
-                         {"--oob-scores", "FILE", "Write each row's out-of-bag score as CSV",
-                          store(given->oob_scores, some_text)}}},
-                       column_flags(given->roles),
-                       decision_flags(given->options.decision),
-                       view_flags(given->view),
-                       training_flags(given->options),
-                       tree_flags(given->options.forest),
-                       sampling_flags(given->options.forest),
-                       reading_flags(given->reading),
+          .sections = {training_files(*given), column_flags(given->roles),
+                       decision_flags(given->options.decision), view_flags(given->view),
+                       training_flags(given->options), tree_flags(given->options.forest),
+                       sampling_flags(given->options.forest), reading_flags(given->reading),
                        control_flags(given->control)},
           .run = [given] { run_train(*given); }};
+}
+
+Command tune_command() {
+  const auto given = std::make_shared<TrainArguments>();
+  const Section search = {"Search",
+                          {{"--budget", "SECONDS", "Start no more candidates after this long",
+                            store(given->budget, real_number)}}};
+  return {.name = "tune",
+          .purpose = "Search for the forest that does best at your limit or costs",
+          .examples = {"tune payments.csv --label fraud --max-far 0.01 -o fraud.rocwood",
+                       "tune visits.csv --label disease --groups patient --max-miss 0.1",
+                       "tune loans.csv.gz --label status --cost-miss 5 --budget 60"},
+          .sections = {training_files(*given), column_flags(given->roles),
+                       decision_flags(given->options.decision), search, view_flags(given->view),
+                       training_flags(given->options).without({"--no-oob"}),
+                       tree_flags(given->options.forest)
+                           .only({"--trees", "--max-depth", "--max-bins", "--voting"}),
+                       reading_flags(given->reading), control_flags(given->control)},
+          .run = [given] { run_tune(*given); }};
 }
 
 }  // namespace rocwood::cli

@@ -12,4 +12,5 @@
 #include "rocwood/study.hpp"
 #include "rocwood/summary.hpp"
 #include "rocwood/table.hpp"
+#include "rocwood/tune.hpp"
 #include "rocwood/version.hpp"

@@ -259,6 +259,8 @@ struct ForestFacts {
   double mean_depth = 0;
   std::uint64_t seed = 0;
   bool weighted = false;
+  /// Above 1, tune() pooled so many settings, and the dimension and the sample are the best one's.
+  std::uint64_t settings = 1;
 };
 
 struct Importance {
@@ -267,6 +269,35 @@ struct Importance {
   /// The drop in each class's strength when the feature is permuted among out-of-bag rows.
   std::optional<double> positive_strength_drop = {};
   std::optional<double> negative_strength_drop = {};
+};
+
+// ---- Tuning ----
+
+struct TriedSetting {
+  std::uint64_t max_features = 0;
+  std::uint64_t min_leaf = 1;
+  Criterion criterion = Criterion::kGini;
+  Splitter splitter = Splitter::kBest;
+  Sampling sampling = Sampling::kBootstrap;  ///< Never kAuto.
+  std::uint64_t sample_positives = 0;        ///< Per tree; 0 for the bootstrap.
+  std::uint64_t sample_negatives = 0;
+  double merit = 0;                ///< What the search ranked it by, so it flatters the best.
+  std::uint64_t search_trees = 0;  ///< How many trees that was measured on.
+  std::uint64_t trees = 0;         ///< How many it has in the model.
+};
+
+/// What tune() found. The default forest is the one that train() grows with the same options.
+struct Tuning {
+  /// The goal is the area over FAR, or with `low_miss` over miss rates, from 0 to `width`.
+  bool low_miss = false;
+  double width = 1;
+  std::optional<double> area = {};
+  std::optional<double> default_area = {};
+  std::optional<Estimate> gain = {};  ///< Their difference, by a paired bootstrap.
+  Margins default_positive = {};
+  Margins default_negative = {};
+  std::vector<TriedSetting> settings = {};  ///< The best first.
+  bool cut_short = false;                   ///< Whether the budget ran out.
 };
 
 struct Summary {
@@ -288,6 +319,7 @@ struct Summary {
 
   std::optional<ForestFacts> forest = {};
   std::vector<Importance> importances = {};  ///< In the order of the features.
+  std::optional<Tuning> tuning = {};
 
   std::vector<std::string> notes = {};     ///< How to read the figures.
   std::vector<std::string> warnings = {};  ///< What is doubtful or undefined, and why.

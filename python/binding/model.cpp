@@ -7,16 +7,18 @@
 #include "call.hpp"
 #include "data/read/columns.hpp"
 #include "options.hpp"
+#include "rocwood/tune.hpp"
 #include "views.hpp"
 
 namespace rocwood::python {
 namespace {
 
+template <class Options, Training (*Fit)(Dataset, const Options&, const Control&)>
 nb::tuple train_model(const Dataset& data, const nb::dict& parameters, int threads,
                       nb::handle progress) {
-  const auto options = read_options<TrainOptions>(parameters);
+  const auto options = read_options<Options>(parameters);
   Training training = without_gil(
-      threads, progress, [&](const Control& control) { return train(data, options, control); });
+      threads, progress, [&](const Control& control) { return Fit(data, options, control); });
   return nb::make_tuple(training.model, to_array(std::move(training.oob_scores)));
 }
 
@@ -124,7 +126,8 @@ void bind_model(nb::module_& module) {
       .def("evaluate", evaluate_model, any, any, progress);
   bind_facts(type);
   bind_scoring(type);
-  module.def("train", train_model, any, any, any, progress);
+  module.def("train", train_model<TrainOptions, train>, any, any, any, progress);
+  module.def("tune", train_model<TuneOptions, tune>, any, any, any, progress);
 }
 
 }  // namespace rocwood::python

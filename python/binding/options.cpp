@@ -8,6 +8,7 @@
 #include "rocwood/compare.hpp"
 #include "rocwood/diagnose.hpp"
 #include "rocwood/study.hpp"
+#include "rocwood/tune.hpp"
 
 namespace rocwood::python {
 namespace {
@@ -53,6 +54,19 @@ void each_option(TrainOptions& options, const Visit& visit) {
   visit("oob_score", options.oob);
   visit("importance", options.importance);
   visit("random_state", options.seed);
+}
+
+template <class Visit>
+void each_option(TuneOptions& options, const Visit& visit) {
+  each_option(options.decision, visit);
+  visit("n_estimators", options.trees);
+  visit("max_depth", options.max_depth);
+  visit("max_bins", options.max_bins);
+  visit("voting", options.voting);
+  visit("unlabeled", options.unlabeled);
+  visit("importance", options.importance);
+  visit("random_state", options.seed);
+  visit("budget", options.budget);
 }
 
 template <class Visit>
@@ -202,6 +216,7 @@ Options read_options(const nb::dict& parameters) {
 }
 
 template TrainOptions read_options(const nb::dict&);
+template TuneOptions read_options(const nb::dict&);
 template DiagnoseOptions read_options(const nb::dict&);
 template CompareOptions read_options(const nb::dict&);
 template SplitDimensionOptions read_options(const nb::dict&);

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from rocwood._messages import RocwoodWarning
     from rocwood._onnx import to_onnx
     from rocwood._results import Record, Result
+    from rocwood._tune import tune
 
 __all__ = [
     "Record",
@@ -26,6 +27,7 @@ __all__ = [
     "plot",
     "study",
     "to_onnx",
+    "tune",
 ]
 
 # Each name is imported on first use, so that the `rocwood` command does not wait for scikit-learn.
@@ -38,6 +40,7 @@ _HOMES = {
     "diagnose": "_diagnose",
     "load": "_forest",
     "to_onnx": "_onnx",
+    "tune": "_tune",
 }
 
 if not TYPE_CHECKING:

@@ -3,7 +3,7 @@
 import json
 import os
 from abc import ABCMeta, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
@@ -69,20 +69,32 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # t
         -------
         self
         """
+        self._fit_by(_core.train, X, y, sample_weight, groups)
+        return self
+
+    def _fit_by(
+        self,
+        train: Callable[..., tuple[_core.Model, NDArray[np.float64]]],
+        X: Any,
+        y: Any,
+        sample_weight: Any,
+        groups: Any,
+        **more_options: Any,
+    ) -> None:
         rows = self._training_rows(X, y, sample_weight, groups)
         options = {
             **self._options(rows.data.rows),
+            **more_options,
             "random_state": _running.seed(self.random_state),
         }
         threads, progress = self._how()
-        model, oob_scores = _core.train(rows.data, options, threads, progress)
+        model, oob_scores = train(rows.data, options, threads, progress)
         if progress is not None:
             progress("done", 0, 0)
         if self.calibrate:
             _require_calibration(model)
         self._adopt(model, rows.classes, oob_scores)
         model.summary().warn()
-        return self
 
     def _training_rows(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> TrainingRows:
         if not isinstance(self.calibrate, bool | np.bool_):

@@ -123,6 +123,9 @@ class Model:
     @property
     def classes(self) -> tuple[str, str]: ...
 
+def tune(
+    data: Dataset, options: dict[str, Any], threads: int, progress: _Progress, /
+) -> tuple[Model, _Floats]: ...
 def train(
     data: Dataset, options: dict[str, Any], threads: int, progress: _Progress, /
 ) -> tuple[Model, _Floats]: ...

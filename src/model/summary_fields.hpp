@@ -95,12 +95,17 @@ ROCWOOD_RECORD(Unlabeled, F(hidden_share), F(corrected_auc), F(corrected_far), F
                F(noise_bootstrap), F(noise_per_tree), F(sampling_reason), F(likely_positives));
 ROCWOOD_RECORD(ForestFacts, F(trees), F(max_features), F(sampling), F(sample_positives),
                F(sample_negatives), F(replace), F(voting), F(mean_leaves), F(mean_depth), F(seed),
-               F(weighted));
+               F(weighted), F(settings));
 ROCWOOD_RECORD(Importance, F(feature), F(impurity), F(positive_strength_drop),
                F(negative_strength_drop));
+ROCWOOD_RECORD(TriedSetting, F(max_features), F(min_leaf), F(criterion), F(splitter), F(sampling),
+               F(sample_positives), F(sample_negatives), F(merit), F(search_trees), F(trees));
+ROCWOOD_RECORD(Tuning, F(low_miss), F(width), F(area), F(default_area), F(gain),
+               F(default_positive), F(default_negative), F(settings), F(cut_short));
 ROCWOOD_RECORD(Summary, F(source), F(rows), F(features), F(groups), F(positive), F(negative),
                F(confidence), F(auc), F(partial_auc), F(diagnostics), F(decision), F(curves),
-               F(reliability), F(unlabeled), F(forest), F(importances), F(notes), F(warnings));
+               F(reliability), F(unlabeled), F(forest), F(importances), F(tuning), F(notes),
+               F(warnings));
 ROCWOOD_RECORD(Calibration, F(scores), F(probabilities));
 
 ROCWOOD_RECORD(ClassLabels, F(negative), F(positive));

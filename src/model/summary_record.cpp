@@ -171,6 +171,7 @@ void check_summary(const Summary& summary) {
   check_decision(summary.decision);
   check_regions(summary.diagnostics, summary.decision);
   check_curves(summary);
+  expect(!summary.tuning || (summary.tuning->width > 0 && summary.tuning->width <= 1), "width");
 }
 
 void check_calibration(const Calibration& calibration) {

@@ -7,6 +7,7 @@
 
 #include "forest/importance.hpp"
 #include "forest/out_of_bag.hpp"
+#include "model/grown_forest.hpp"
 #include "model/parts.hpp"
 #include "model/source_rows.hpp"
 #include "model/training_set.hpp"
@@ -78,40 +79,55 @@ void validate(const TrainOptions& options) {
   }
 }
 
-Training train_on(const TrainingSet& set, const TrainOptions& options, Job& job) {
-  const ForestRecipe recipe(set, options);
+GrownForest grow_forest(const TrainingSet& set, const TrainOptions& options,
+                        std::uint64_t first_tree, Job& job) {
+  ForestRecipe recipe(set, options);
+  recipe.plan.first_tree = first_tree;
   GrownTrees grown = grow_trees(set.table, recipe.sampler, recipe.plan, job);
-  if (grown.sums.leaves == recipe.plan.trees && options.forest.min_leaf > 1) {
-    throw DataError(
-        fmt::format("no tree could split with --min-leaf {}; lower it, or give each tree more rows",
-                    options.forest.min_leaf));
-  }
-  std::vector<Importance> importances =
-      measure_importances(set, recipe, grown, options.importance, job);
+  GrownForest forest;
+  forest.importances = measure_importances(set, recipe, grown, options.importance, job);
+  forest.facts = describe_forest(recipe, options, grown.sums);
+  forest.votes = grown.tally.moments();
+  forest.trees = std::move(grown.trees);
+  forest.sums = std::move(grown.sums);
+  return forest;
+}
 
+Training make_model(const TrainingSet& set, const TrainOptions& options, GrownForest forest,
+                    std::optional<Tuning> tuning, Job& job) {
   const AnalysisOptions how = {
       .source = options.oob ? ScoreSource::kOutOfBag : ScoreSource::kHeldOut,
       .decision = options.decision,
       .unlabeled = options.unlabeled,
       .seed = options.seed,
-      .forest = describe_forest(recipe, options, grown.sums),
+      .forest = forest.facts,
       .full_scores = [&](auto rows) {
-        return score_coded_rows(set.table, grown.trees, rows, job);
+        return score_coded_rows(set.table, forest.trees, rows, job);
       }};
-  VoteMoments votes = std::exchange(grown.tally, {}).moments();
-  Analysis analysis = recipe.plan.scored == ScoredRowKind::kNone
+  Analysis analysis = forest.votes.scores.empty()
                           ? Analysis{analyse_unscored(set.rows.view(), how), {}}
-                          : analyse(votes, set.rows.view(), how, job);
+                          : analyse(forest.votes, set.rows.view(), how, job);
   complete_summary(analysis.summary, set.schema, set.notes, set.warnings);
   number_as_in_source(analysis.summary, set.source_rows);
-  warn_of_ties(grown.sums, analysis.summary);
-  analysis.summary.importances = std::move(importances);
+  warn_of_ties(forest.sums, analysis.summary);
+  analysis.summary.importances = std::move(forest.importances);
+  analysis.summary.tuning = std::move(tuning);
 
-  Forest forest = make_forest(set.table.features(), std::move(grown.trees), job);
+  Forest finished = make_forest(set.table.features(), std::move(forest.trees), job);
   auto parts = std::make_shared<Model::Parts>(
       Model::Parts{set.schema, options, std::move(analysis.summary),
-                   std::move(analysis.calibration), std::move(forest)});
-  return {Model(std::move(parts)), std::move(votes.scores)};
+                   std::move(analysis.calibration), std::move(finished)});
+  return {Model(std::move(parts)), std::move(forest.votes.scores)};
+}
+
+Training train_on(const TrainingSet& set, const TrainOptions& options, Job& job) {
+  GrownForest forest = grow_forest(set, options, 0, job);
+  if (forest.sums.leaves == forest.trees.size() && options.forest.min_leaf > 1) {
+    throw DataError(
+        fmt::format("no tree could split with --min-leaf {}; lower it, or give each tree more rows",
+                    options.forest.min_leaf));
+  }
+  return make_model(set, options, std::move(forest), std::nullopt, job);
 }
 
 Training train(Dataset data, const TrainOptions& options, const Control& control) {

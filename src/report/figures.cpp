@@ -93,4 +93,10 @@ std::string_view name(Sampling sampling) {
 
 std::string_view name(Voting voting) { return voting == Voting::kHard ? "hard" : "soft"; }
 
+std::string_view name(Criterion criterion) {
+  return criterion == Criterion::kGini ? "gini" : "entropy";
+}
+
+std::string_view name(Splitter splitter) { return splitter == Splitter::kBest ? "best" : "random"; }
+
 }  // namespace rocwood::report

@@ -34,5 +34,7 @@ std::string_view name(Verdict verdict);
 std::string_view name(ScoreSource source);
 std::string_view name(Sampling sampling);
 std::string_view name(Voting voting);
+std::string_view name(Criterion criterion);
+std::string_view name(Splitter splitter);
 
 }  // namespace rocwood::report

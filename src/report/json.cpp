@@ -133,7 +133,35 @@ Json forest_json(const ForestFacts& forest) {
           {"weighted", forest.weighted},
           {"seed", forest.seed},
           {"mean_leaves", forest.mean_leaves},
-          {"mean_depth", forest.mean_depth}};
+          {"mean_depth", forest.mean_depth},
+          {"settings", forest.settings}};
+}
+
+Json tried_json(const TriedSetting& setting) {
+  const bool per_class = setting.sampling == Sampling::kPerClass;
+  return {{"max_features", setting.max_features},
+          {"min_leaf", setting.min_leaf},
+          {"criterion", name(setting.criterion)},
+          {"splitter", name(setting.splitter)},
+          {"sampling", name(setting.sampling)},
+          {"sample_positives", per_class ? Json(setting.sample_positives) : Json()},
+          {"sample_negatives", per_class ? Json(setting.sample_negatives) : Json()},
+          {"merit", setting.merit},
+          {"search_trees", setting.search_trees},
+          {"trees", setting.trees}};
+}
+
+Json tuning_json(const Tuning& tuning) {
+  Json json = {{"end", tuning.low_miss ? "low_miss" : "low_far"},
+               {"width", tuning.width},
+               {"area", or_null(tuning.area)}};
+  put_estimate(json, "gain", tuning.gain);
+  json["default"] = {{"area", or_null(tuning.default_area)},
+                     {"positive", margins_json(tuning.default_positive)},
+                     {"negative", margins_json(tuning.default_negative)}};
+  json["cut_short"] = tuning.cut_short;
+  json["settings"] = list_of(tuning.settings, tried_json);
+  return json;
 }
 
 Json importance_json(const Importance& importance) {
@@ -222,6 +250,7 @@ Json summary_json(const Summary& summary) {
   json["diagnostics"] = diagnostics_json(summary.diagnostics);
   json["decision"] = decision_json(summary.decision);
   if (summary.unlabeled) json["unlabeled"] = unlabeled_json(*summary.unlabeled);
+  if (summary.tuning) json["tuning"] = tuning_json(*summary.tuning);
   json["notes"] = summary.notes;
   json["warnings"] = summary.warnings;
   json["forest"] = or_null(summary.forest, forest_json);

@@ -8,6 +8,7 @@
 #include "report/figures.hpp"
 #include "report/page.hpp"
 #include "report/tables.hpp"
+#include "report/tuning_words.hpp"
 #include "report/words.hpp"
 #include "rocwood/report.hpp"
 
@@ -46,6 +47,18 @@ void add_rates(Page& page, const Summary& summary) {
        area_row("Ranking (AUC)", summary.auc, 0.5),
        area_row("  up to " + width + " false alarms", partial.low_far, partial.width / 2),
        area_row("  up to " + width + " misses", partial.low_miss, partial.width / 2)});
+}
+
+void add_tuning(Page& page, const Summary& summary, bool details) {
+  if (!summary.tuning) return;
+  page.paragraph(gain_words(summary));
+  page.gap();
+  page.table("lrrllrr", tried_table(*summary.tuning, details));
+  page.paragraph(search_words(*summary.tuning));
+  page.gap();
+  page.table("lrrrl", movement_table(summary));
+  page.paragraph(movement_words(summary));
+  page.gap();
 }
 
 void add_tree_words(Page& page, const Summary& summary) {
@@ -115,7 +128,7 @@ void add_bounds(Page& page, const Summary& summary, bool details) {
     page.table("lrrrr", margin_table(summary.diagnostics));
     page.gap();
     page.entry("ROC bound", roc_bound_words(summary.diagnostics));
-  } else {
+  } else if (!summary.tuning) {
     add_tree_words(page, summary);
   }
   page.entry("Bounds", bound_words(summary));
@@ -134,6 +147,7 @@ std::string to_text(const Summary& summary, const TextOptions& options) {
   page.gap();
   report::add_rates(page, summary);
   page.gap();
+  report::add_tuning(page, summary, options.details);
   page.entry("Threshold", report::threshold_words(summary));
   page.entry("Data", report::data_words(summary));
   page.entry("Forest", report::forest_words(summary));

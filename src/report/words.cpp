@@ -191,7 +191,8 @@ std::string advice(const Summary& summary) {
     return place + ", which the ROC curve does not visit, so there is no advice for it.";
   }
   std::string words = fmt::format("{}. {}", place, decision.guideline->advice);
-  if (summary.source != ScoreSource::kVoteTable) {
+  const bool tuned = summary.tuning || (summary.forest && summary.forest->settings > 1);
+  if (summary.source != ScoreSource::kVoteTable && !tuned) {
     words += " " + options_to_try(*decision.region, summary.partial_auc);
   }
   return words;
@@ -240,6 +241,11 @@ std::string data_words(const Summary& summary) {
 std::string forest_words(const Summary& summary) {
   if (!summary.forest) return {};
   const ForestFacts& forest = *summary.forest;
+  const char* weights = forest.weighted ? ", row weights" : "";
+  if (forest.settings > 1) {
+    return fmt::format("{} of {} tuned settings, {} votes{}.", counted(forest.trees, "tree"),
+                       forest.settings, name(forest.voting), weights);
+  }
   const std::string sample = forest.sampling == Sampling::kPerClass
                                  ? fmt::format("per-class samples of {} and {}{}",
                                                counted(forest.sample_positives, "positive"),
@@ -247,8 +253,7 @@ std::string forest_words(const Summary& summary) {
                                                forest.replace ? " with replacement" : "")
                                  : "bootstrap samples";
   return fmt::format("{}, {} per split, {}, {} votes{}.", counted(forest.trees, "tree"),
-                     counted(forest.max_features, "feature"), sample, name(forest.voting),
-                     forest.weighted ? ", row weights" : "");
+                     counted(forest.max_features, "feature"), sample, name(forest.voting), weights);
 }
 
 std::string as_sentence(std::string message) {

@@ -6,7 +6,7 @@ import shlex
 import pytest
 from program import ROOT, refused, run
 
-COMMANDS = ["train", "predict", "evaluate", "inspect", "diagnose", "compare", "study"]
+COMMANDS = ["train", "tune", "predict", "evaluate", "inspect", "diagnose", "compare", "study"]
 STUDIES = ["study split-dimension", "study class-sampling", "study one-sided-noise"]
 
 

@@ -9,6 +9,7 @@
 #include "report/html/blocks.hpp"
 #include "report/html/summary_charts.hpp"
 #include "report/tables.hpp"
+#include "report/tuning_words.hpp"
 
 namespace rocwood {
 namespace report::html {
@@ -17,6 +18,7 @@ namespace {
 constexpr std::size_t kFeaturesDrawn = 20;
 
 std::string_view summary_kind(const Summary& summary) {
+  if (summary.tuning) return "Tuning report";
   if (summary.source == ScoreSource::kNewRows) return "Evaluation on new rows";
   return summary.source == ScoreSource::kVoteTable ? "Diagnosis of an ensemble" : "Training report";
 }
@@ -46,6 +48,15 @@ Markup headline_tiles(const Summary& summary) {
                          summary.partial_auc.width / 2, given_percent(summary.partial_auc.width));
   }
   return tiles(all) + fill("caption", {{"words", words}});
+}
+
+Markup tuning_section(const Summary& summary) {
+  if (!summary.tuning) return {};
+  return section(
+      "tuning", "What tuning gained",
+      paragraph(gain_words(summary)) +
+          figure_table(movement_words(summary), movement_table(summary)) +
+          figure_table(search_words(*summary.tuning), tried_table(*summary.tuning, true)));
 }
 
 Markup threshold_section(const Summary& summary) {
@@ -143,8 +154,8 @@ std::string to_html(const Summary& summary, const HtmlOptions& options) {
                   lead(finding(summary)) + paragraph(promise_words(summary)) +
                       paragraph(cost_words(summary)) + paragraph(unlabeled_words(summary)) +
                       headline_tiles(summary) + warnings(summary.warnings) +
-                      threshold_section(summary) + unlabeled_section(summary) +
-                      importance_section(summary) +
+                      threshold_section(summary) + tuning_section(summary) +
+                      unlabeled_section(summary) + importance_section(summary) +
                       section("probabilities", "How far to trust the probabilities",
                               paragraph(calibration_words(summary)) +
                                   draw({calibration_chart(summary), probability_chart(summary)})) +

@@ -1,0 +1,44 @@
+import re
+
+import pytest
+from program import ROOT, keys_in, make_table, refused, run, summary
+
+
+@pytest.fixture(scope="module")
+def tune(train):
+    return ["tune", *train[1:]]
+
+
+def test_the_summary_is_that_of_train_with_the_search(tune, train, new_payments, tmp_path):
+    model = tmp_path / "tuned.rocwood"
+    tuned = summary(*tune, "--max-far", "0.02", "-o", model)
+    assert set(tuned) == {"tuning", *summary(*train)}
+    assert summary("inspect", model) == tuned
+    tuning = tuned["tuning"]
+    assert (tuning["end"], tuning["width"]) == ("low_far", 0.02)
+    assert tuning["gain"] == pytest.approx(tuning["area"] - tuning["default"]["area"])
+    assert sum(setting["trees"] for setting in tuning["settings"]) == 60
+    documented = set(re.findall(r"`(\w+)`", (ROOT / "docs/json.md").read_text()))
+    assert {key.removesuffix("_interval") for key in keys_in(tuning)} <= documented
+
+    text = run("inspect", model).stdout
+    assert "Tuning took the AUC up to 2% false alarms" in text
+    assert re.search(r"correlation on negatives .* (raise|lower)\n", text)
+    assert "60 trees of 2 tuned settings" in run("evaluate", model, new_payments).stdout
+
+
+def test_groups_and_costs(tmp_path):
+    visits = make_table(tmp_path / "visits.csv", "screening", 600)
+    words = ["--label", "disease", "--groups", "patient", "--trees", "50", "--cost-miss", "100"]
+    assert summary("tune", visits, *words)["tuning"]["end"] == "low_miss"
+
+
+def test_a_spent_budget_is_told(tune):
+    result = summary(*tune, "--budget", "1e-9")
+    assert result["tuning"]["cut_short"]
+    assert any("--budget" in warning for warning in result["warnings"])
+
+
+@pytest.mark.parametrize("words", ["--budget 0", "--budget soon", "--min-leaf 3", "--no-oob"])
+def test_bad_usage(tune, words):
+    assert words.split()[0] in refused(*tune, *words.split(), code=2)
