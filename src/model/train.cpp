@@ -122,7 +122,8 @@ Training make_model(const TrainingSet& set, const TrainOptions& options, GrownFo
 
 Training train_on(const TrainingSet& set, const TrainOptions& options, Job& job) {
   GrownForest forest = grow_forest(set, options, 0, job);
-  if (forest.sums.leaves == forest.trees.size() && options.forest.min_leaf > 1) {
+  // Out of bag, such trees would seem to rank the classes the wrong way round.
+  if (options.oob && forest.sums.leaves == forest.trees.size() && options.forest.min_leaf > 1) {
     throw DataError(
         fmt::format("no tree could split with --min-leaf {}; lower it, or give each tree more rows",
                     options.forest.min_leaf));

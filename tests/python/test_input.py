@@ -153,7 +153,12 @@ def test_a_row_alone_scores_as_in_its_batch(mixed, convert):
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 @pytest.mark.parametrize(
     "parameters",
-    [{"n_estimators": 150}, {"max_bins": None}, {"min_samples_leaf": 600}, {"max_depth": 1}],
+    [
+        {"n_estimators": 150},
+        {"max_bins": None},
+        {"min_samples_leaf": 600, "oob_score": False},
+        {"max_depth": 1},
+    ],
     ids=str,
 )
 def test_a_wide_row_scores_as_in_its_batch(numbers, parameters, dtype):

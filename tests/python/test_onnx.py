@@ -31,8 +31,8 @@ def assert_agrees(model, X, feed=None, **options):
         {"min_samples_leaf": 7, "n_estimators": 700, "max_far": 0.05, "calibrate": True},
         {"voting": "hard", "pos_label": 0, "splitter": "random", "calibrate": True},
         {"max_bins": None, "n_estimators": 1},
-        {"min_samples_leaf": 600},
-        {"min_samples_leaf": 600, "voting": "hard"},
+        {"min_samples_leaf": 600, "oob_score": False},
+        {"min_samples_leaf": 600, "oob_score": False, "voting": "hard"},
     ],
     ids=str,
 )

@@ -46,6 +46,7 @@ TEST(Roc, AucAndItsIntervalMatchDeLongByPairs) {
       }
     }
     std::vector<double> parts;
+    parts.reserve(by_negative.size() + by_positive.size());
     for (const double mean : by_negative) parts.push_back((mean - auc) * (mean - auc) / (60 * 59));
     for (const double mean : by_positive) parts.push_back((mean - auc) * (mean - auc) / (25 * 24));
     const double variance = std::accumulate(parts.begin(), parts.end(), 0.0);

@@ -26,6 +26,7 @@ TEST(ReadCells, ShortNumbersAgreeWithStrtod) {
     return text;
   };
   std::vector<std::string> fields;
+  fields.reserve(20'000);
   for (int i = 0; i < 20'000; ++i) {
     fields.push_back((i % 2 == 0 ? "" : "-") + digits(1) + (i % 3 == 0 ? "" : "." + digits(0)) +
                      (i % 17 == 0 ? "e-3" : ""));
