@@ -198,7 +198,7 @@ TEST(SplitSearch, RandomThresholdsAreUniformInValue) {
   for (const Node& root : stump_roots(Table({column}), labels, Splitter::kRandom)) {
     first_gap += root.operand() == 0 ? 1 : 0;
   }
-  EXPECT_NEAR(first_gap, 1200 / 4, 55);
+  EXPECT_NEAR(first_gap, 1200 * 0.25, 55);
 }
 
 }  // namespace
