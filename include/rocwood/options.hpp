@@ -14,12 +14,13 @@ using Amount = std::variant<std::int64_t, double>;
 enum class FeatureRule { kSqrt, kLog2 };
 using MaxFeatures = std::variant<FeatureRule, std::int64_t, double>;
 
+enum class Method { kForest, kBoost };
 enum class Criterion { kGini, kEntropy };
 enum class Splitter { kBest, kRandom };
 enum class Voting { kSoft, kHard };
 enum class Sampling { kAuto, kBootstrap, kPerClass };
 
-/// How the trees are grown.
+/// How a forest's trees are grown.
 struct ForestOptions {
   std::int64_t trees = 500;
   MaxFeatures max_features = FeatureRule::kSqrt;  ///< Features drawn at each node.
@@ -37,6 +38,25 @@ struct ForestOptions {
   bool replace = false;  ///< Whether per-class draws are with replacement.
 };
 
+/// How boosters are grown. docs/boosting.md explains them.
+struct BoostOptions {
+  std::int64_t members = 10;  ///< Boosters. Each leaves out a fifth of the rows, to score them.
+  std::int64_t trees = 1000;  ///< The most in one booster.
+  /// A booster stops after this many trees that do not lower its loss on rows that it set aside.
+  /// With 0 it sets none aside, and grows all its trees.
+  std::int64_t patience = 30;
+  double learning_rate = 0.05;
+  double asymmetry = 1;  ///< How many times the loss on a positive counts that on a negative.
+
+  double subsample = 0.8;          ///< The share of a booster's rows that each tree gets.
+  MaxFeatures max_features = 0.5;  ///< Features drawn for each tree.
+  std::int64_t max_leaves = 31;
+  std::optional<std::int64_t> max_depth = {};
+  std::int64_t min_leaf = 10;  ///< Fewest rows in a leaf.
+  double l2 = 1;               ///< The penalty on the square of a leaf's value.
+  std::int64_t max_bins = 256;  ///< At most 256.
+};
+
 /// How the threshold is set: by at most one of max_far, max_miss, the costs and threshold.
 /// With none, it is 0.5. A row is flagged when its score is above the threshold.
 struct DecisionOptions {
@@ -51,7 +71,9 @@ struct DecisionOptions {
 };
 
 struct TrainOptions {
+  Method method = Method::kForest;  ///< Which of the next two applies.
   ForestOptions forest = {};
+  BoostOptions boost = {};
   DecisionOptions decision = {};
   bool unlabeled = false;   ///< The negative class is unlabeled and hides positives.
   bool oob = true;          ///< Whether to score the training rows out of bag.

@@ -244,7 +244,7 @@ struct Unlabeled {
   std::vector<LikelyPositive> likely_positives = {};  ///< The top few, by falling score.
 };
 
-// ---- The forest ----
+// ---- The members ----
 
 /// How a forest was grown, with every default resolved.
 struct ForestFacts {
@@ -263,9 +263,26 @@ struct ForestFacts {
   std::uint64_t settings = 1;
 };
 
+/// How boosters were grown. A model that also has a forest is a blend, which only tune() makes.
+struct BoostFacts {
+  std::uint64_t members = 0;
+  std::uint64_t trees = 0;       ///< In all members.
+  std::uint64_t unfinished = 0;  ///< Members that ran out of trees before they ran out of patience.
+  double learning_rate = 0;
+  double asymmetry = 1;
+  std::uint64_t max_features = 0;
+  double mean_leaves = 0;
+  double mean_depth = 0;
+  std::uint64_t seed = 0;
+  bool weighted = false;
+  double share = 1;  ///< Of the score. The forest has the rest.
+  /// Above 1, tune() pooled so many settings, and the three options here are the best one's.
+  std::uint64_t settings = 1;
+};
+
 struct Importance {
   std::string feature = {};
-  double impurity = 0;  ///< Its share of the impurity that all splits removed.
+  double impurity = 0;  ///< Its share of the impurity, or the loss, that all splits removed.
   /// The drop in each class's strength when the feature is permuted among out-of-bag rows.
   std::optional<double> positive_strength_drop = {};
   std::optional<double> negative_strength_drop = {};
@@ -274,16 +291,26 @@ struct Importance {
 // ---- Tuning ----
 
 struct TriedSetting {
+  Method method = Method::kForest;
   std::uint64_t max_features = 0;
   std::uint64_t min_leaf = 1;
+
+  // Of a forest:
   Criterion criterion = Criterion::kGini;
   Splitter splitter = Splitter::kBest;
   Sampling sampling = Sampling::kBootstrap;  ///< Never kAuto.
   std::uint64_t sample_positives = 0;        ///< Per tree; 0 for the bootstrap.
   std::uint64_t sample_negatives = 0;
+
+  // Of boosters:
+  std::uint64_t max_leaves = 0;
+  double learning_rate = 0;
+  double asymmetry = 1;
+
   double merit = 0;                ///< What the search ranked it by, so it flatters the best.
   std::uint64_t search_trees = 0;  ///< How many trees that was measured on.
   std::uint64_t trees = 0;         ///< How many it has in the model.
+  double share = 0;                ///< Of the model's score.
 };
 
 /// What tune() found. The default forest is the one that train() grows with the same options.
@@ -318,6 +345,7 @@ struct Summary {
   std::optional<Unlabeled> unlabeled = {};
 
   std::optional<ForestFacts> forest = {};
+  std::optional<BoostFacts> boost = {};
   std::vector<Importance> importances = {};  ///< In the order of the features.
   std::optional<Tuning> tuning = {};
 

@@ -1,4 +1,4 @@
-// The search for the forest that does best where it will be used. docs/tuning.md explains it.
+// The search for the model that does best where it will be used. docs/tuning.md explains it.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,8 @@ namespace rocwood {
 /// The options of TrainOptions that the search does not choose, and its budget.
 struct TuneOptions {
   DecisionOptions decision = {};  ///< A limit or costs also say where on the ROC curve to do well.
-  std::int64_t trees = ForestOptions{}.trees;  ///< In the model. The search grows more.
+  std::optional<Method> method = {};  ///< The only one to search. By default, both and blends.
+  std::int64_t trees = ForestOptions{}.trees;  ///< In a model of forests. The search grows more.
   std::optional<std::int64_t> max_depth = {};
   std::int64_t max_bins = ForestOptions{}.max_bins;
   Voting voting = ForestOptions{}.voting;

@@ -17,9 +17,9 @@ class Job {
  public:
   explicit Job(Control control = {});
 
-  /// For work inside one task of a parallel loop: it has one thread, reports no progress of its
-  /// own, and stops when this job does.
-  [[nodiscard]] Job nested() { return Job(*root_, Nested{}); }
+  /// For work inside one task of a parallel loop: it has so many threads, reports no progress of
+  /// its own, and stops when this job does.
+  [[nodiscard]] Job nested(int threads = 1) { return Job(*root_, threads); }
 
   [[nodiscard]] std::size_t threads() const;
 
@@ -37,8 +37,7 @@ class Job {
                     const std::function<void(std::size_t task, std::size_t worker)>& body);
 
  private:
-  struct Nested {};
-  Job(Job& root, Nested /*tag*/) : control_{.threads = 1}, root_(&root) {}
+  Job(Job& root, int threads) : control_{.threads = threads}, root_(&root) {}
 
   void poll_caller();
 

@@ -9,6 +9,7 @@ inline constexpr std::uint64_t kRows = 1'000'000'000;
 inline constexpr std::uint64_t kColumns = 1'000'000;
 inline constexpr std::uint64_t kLevels = 10'000'000;
 inline constexpr std::uint64_t kTrees = 1'000'000;
+inline constexpr std::uint64_t kBoosters = 1'000;
 
 inline constexpr std::uint64_t kLineBytes = 64 << 20;
 inline constexpr std::uint64_t kSparseCells = 4'000'000'000;  ///< Rows x columns of a sparse file.

@@ -18,6 +18,8 @@ enum class Purpose : std::uint64_t {
   kResample,
   kTrial,
   kFolds,
+  kMemberFolds,
+  kStoppingRows,
 };
 
 /// SplitMix64 (Steele, Lea and Flood 2014): one word of state, so seeding costs nothing.

@@ -1,4 +1,4 @@
-// One thread's means to have tree after tree vote on the rows of a block.
+// One thread's means to have member after member vote on the rows of a block.
 #pragma once
 
 #include <cstddef>
@@ -10,6 +10,7 @@
 #include "base/job.hpp"
 #include "forest/bag.hpp"
 #include "forest/block.hpp"
+#include "forest/members.hpp"
 #include "forest/walker.hpp"
 #include "stats/tally.hpp"
 
@@ -49,16 +50,30 @@ class BlockVoter {
     return votes_.data();
   }
 
-  /// The mean vote of the trees on each row of the block.
-  void score_all_rows(std::span<const Tree> trees, std::span<double> scores, Job& job) {
+  const std::uint32_t* vote(const Booster& booster, Job& job) {
+    step_sums_.assign(chosen_, 0);
+    for (const Tree& tree : booster.trees) {
+      const std::uint32_t* steps = vote(tree, job);
+      for (std::size_t i = 0; i < chosen_; ++i) step_sums_[i] += steps[rows_[i]];
+    }
+    for (std::size_t i = 0; i < chosen_; ++i) votes_[rows_[i]] = booster.vote(step_sums_[i]);
+    return votes_.data();
+  }
+
+  /// The members' mean vote on each row of the block.
+  void score_all_rows(const Members& members, std::span<double> scores, Job& job) {
     const std::size_t count = scores.size();
     std::vector<std::uint64_t> sums(count);
     choose_all_rows(count);
-    for (const Tree& tree : trees) {
+    for (const Tree& tree : members.trees) {
       const std::uint32_t* votes = vote(tree, job);
       for (std::size_t i = 0; i < count; ++i) sums[i] += votes[i];
     }
-    for (std::size_t i = 0; i < count; ++i) scores[i] = mean_vote(sums[i], trees.size());
+    for (const Booster& booster : members.boosters) {
+      const std::uint32_t* votes = vote(booster, job);
+      for (std::size_t i = 0; i < count; ++i) sums[i] += members.booster_weight * votes[i];
+    }
+    for (std::size_t i = 0; i < count; ++i) scores[i] = mean_vote(sums[i], members.weight());
   }
 
  private:
@@ -72,6 +87,7 @@ class BlockVoter {
   Walker walker_;
   Buffer<std::uint32_t> rows_;
   Buffer<std::uint32_t> votes_;
+  std::vector<std::uint64_t> step_sums_;
   std::size_t chosen_ = 0;
   std::size_t unchecked_rows_ = 0;
 };

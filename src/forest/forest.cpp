@@ -35,23 +35,24 @@ struct Renumbering {
 
 }  // namespace
 
-Forest make_forest(std::span<const CodedFeature> features, std::vector<Tree> trees, Job& job) {
+Forest make_forest(std::span<const CodedFeature> features, Members members, Job& job) {
+  const std::vector<Tree*> trees = members.all_trees();
   const EdgePlaces places(features);
   std::vector<std::atomic<bool>> used(places.size());
   job.parallel_for(trees.size(), [&](std::size_t tree, std::size_t /*worker*/) {
-    for (const Node& node : trees[tree].nodes) {
+    for (const Node& node : trees[tree]->nodes) {
       std::atomic<bool>& mark = used[places.of(node)];
       if (!mark.load(std::memory_order_relaxed)) mark.store(true, std::memory_order_relaxed);
     }
   });
 
-  Forest forest;
+  std::vector<ForestInput> inputs;
   std::vector<Renumbering> renumberings(places.size());
   std::vector<double> edges;
   for (std::uint32_t index = 0; index < features.size(); ++index) {
     const CodedFeature& feature = features[index];
     const std::size_t start = places.start(index);
-    const auto skipped_slots = static_cast<std::uint32_t>(2 * (index - forest.inputs.size()));
+    const auto skipped_slots = static_cast<std::uint32_t>(2 * (index - inputs.size()));
     edges.clear();
     for (std::uint32_t edge = 0; start + edge < places.start(index + 1); ++edge) {
       if (!used[start + edge].load(std::memory_order_relaxed)) continue;
@@ -59,21 +60,20 @@ Forest make_forest(std::span<const CodedFeature> features, std::vector<Tree> tre
       edges.push_back(feature.categorical ? 0 : feature.bins.edges[edge]);
     }
     if (edges.empty()) continue;
-    forest.inputs.push_back({.feature = index,
+    inputs.push_back({.feature = index,
                              .had_missing = feature.has_missing,
                              .levels = feature.categorical ? feature.values : 0,
                              .numbers = feature.categorical ? NumberCoder() : NumberCoder(edges)});
   }
 
   job.parallel_for(trees.size(), [&](std::size_t tree, std::size_t /*worker*/) {
-    for (Node& node : trees[tree].nodes) {
+    for (Node& node : trees[tree]->nodes) {
       const Renumbering renumbering = renumberings[places.of(node)];
       node.slot -= renumbering.slot;
       node.test_and_operand -= renumbering.operand;
     }
   });
-  forest.trees = std::move(trees);
-  return forest;
+  return {std::move(members), std::move(inputs)};
 }
 
 }  // namespace rocwood

@@ -1,4 +1,4 @@
-// A finished forest: trees, and just the features and edges that they use.
+// A finished ensemble: its members, and just the features and edges that they use.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +9,7 @@
 #include "base/job.hpp"
 #include "data/coded_table.hpp"
 #include "data/coder.hpp"
-#include "forest/tree.hpp"
+#include "forest/members.hpp"
 
 namespace rocwood {
 
@@ -28,12 +28,11 @@ struct ForestInput {
   [[nodiscard]] bool is_wide() const { return values() + (is_categorical() ? 1 : 0) > kByteCodes; }
 };
 
-struct Forest {
+struct Forest : Members {
   std::vector<ForestInput> inputs;
-  std::vector<Tree> trees;
 };
 
 /// Renumbers trees that were grown on these features.
-Forest make_forest(std::span<const CodedFeature> features, std::vector<Tree> trees, Job& job);
+Forest make_forest(std::span<const CodedFeature> features, Members members, Job& job);
 
 }  // namespace rocwood

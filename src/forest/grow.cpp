@@ -48,7 +48,7 @@ GrownTrees grow_trees(const CodedTable& table, const Sampler& sampler, const Gro
     });
     if (scoring) {
       tally_out_of_bag(table, rows_to_score(sampler.rows(), plan.scored), sampler.rows().labels,
-                       {trees, first, in_bag.data()}, grown.tally, job);
+                       MemberBatch<Tree>{trees, first, in_bag.data()}, grown.tally, job);
     }
   }
   for (const auto& worker : workers) {

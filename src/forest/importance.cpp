@@ -1,5 +1,6 @@
 #include "forest/importance.hpp"
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -16,11 +17,51 @@ constexpr std::int64_t kExtraPrecision = 1 << 10;
 class Permuter {
  public:
   explicit Permuter(const CodedTable& table)
-      : table_(table), changes_(table.features().size()), last_turned_(table.features().size()) {}
+      : table_(table),
+        changes_(table.features().size()),
+        last_turned_(table.features().size()),
+        step_changes_(table.features().size()) {}
 
-  /// `voters` is how many trees vote on the row.
+  /// `voters` is how many members vote on the row.
   void add(const Tree& tree, std::uint32_t row, std::uint32_t donor, std::uint8_t label,
            std::uint32_t voters) {
+    walk(tree, row, donor, [&](std::uint32_t feature, std::int64_t change) {
+      changes_[feature][label] += change * kExtraPrecision / voters;
+    });
+  }
+
+  void add(const Booster& booster, std::uint32_t row, std::uint32_t donor, std::uint8_t label,
+           std::uint32_t voters) {
+    std::uint64_t leaves = 0;
+    stepped_.clear();
+    for (const Tree& tree : booster.trees) {
+      leaves += walk(tree, row, donor, [&](std::uint32_t feature, std::int64_t change) {
+        if (step_changes_[feature] == 0) stepped_.push_back(feature);
+        step_changes_[feature] += change;
+      });
+    }
+    const std::int64_t vote = booster.vote(leaves);
+    for (const std::uint32_t feature : stepped_) {
+      const std::int64_t other = booster.vote(leaves + std::exchange(step_changes_[feature], 0));
+      changes_[feature][label] += (other - vote) * kExtraPrecision / voters;
+    }
+  }
+
+  /// By feature and label, the sum over rows of the change in their scores.
+  [[nodiscard]] const std::vector<std::array<std::int64_t, 2>>& changes() const { return changes_; }
+
+  Sampler::Scratch scratch;
+
+ private:
+  struct Turn {
+    std::uint32_t feature;
+    std::uint32_t node;
+  };
+
+  /// Returns what the row's leaf holds. Calls visit(feature, change in that) for each feature
+  /// whose donated value leads to another leaf.
+  template <class Visit>
+  std::uint32_t walk(const Tree& tree, std::uint32_t row, std::uint32_t donor, const Visit& visit) {
     ++visit_;
     turns_.clear();
     const Node* node = tree.nodes.data();
@@ -37,21 +78,10 @@ class Permuter {
       while (!other->is_leaf()) {
         other = &tree.nodes[child(tree, *other, other->feature() == turn.feature ? donor : row)];
       }
-      const std::int64_t change = std::int64_t{other->operand()} - node->operand();
-      changes_[turn.feature][label] += change * kExtraPrecision / voters;
+      visit(turn.feature, std::int64_t{other->operand()} - node->operand());
     }
+    return node->operand();
   }
-
-  /// By feature and label, the sum over rows of the change in their scores.
-  [[nodiscard]] const std::vector<std::array<std::int64_t, 2>>& changes() const { return changes_; }
-
-  Sampler::Scratch scratch;
-
- private:
-  struct Turn {
-    std::uint32_t feature;
-    std::uint32_t node;
-  };
 
   [[nodiscard]] std::uint32_t child(const Tree& tree, const Node& node, std::uint32_t row) const {
     const CodedFeature& feature = table_.features()[node.feature()];
@@ -67,32 +97,41 @@ class Permuter {
   std::vector<std::uint64_t> last_turned_;
   std::uint64_t visit_ = 0;
   std::vector<Turn> turns_;
+  std::vector<std::int64_t> step_changes_;  // by feature; all 0 between rows
+  std::vector<std::uint32_t> stepped_;
 };
 
-}  // namespace
+/// What trees and boosters have in common here.
+template <class Member>
+struct PermutedMembers {
+  std::span<const Member> members;
+  std::uint64_t first_number;
+  std::uint64_t seed;
+  std::vector<std::uint64_t> scored;
+  std::span<const std::uint32_t> voters;
+};
 
-std::vector<std::array<double, 2>> strength_drops(const CodedTable& table, const Sampler& sampler,
-                                                  const GrowthPlan& plan, const GrownTrees& grown,
-                                                  Job& job) {
-  const std::span<const std::uint8_t> labels = sampler.rows().labels;
-  const std::span<const std::uint32_t> voters = grown.tally.counts();
-  const std::vector<std::uint64_t> scored = rows_to_score(sampler.rows(), plan.scored);
+/// find_bag(place, scratch, bits) gives a member's in-bag rows.
+template <class Member, class FindBag>
+StrengthDrops permute_members(const CodedTable& table, std::span<const std::uint8_t> labels,
+                              const PermutedMembers<Member>& all, const FindBag& find_bag, Job& job) {
+  const std::span<const std::uint32_t> voters = all.voters;
   std::vector<std::unique_ptr<Permuter>> permuters(job.threads());
-  job.begin("measuring importance", grown.trees.size());
-  job.parallel_for(grown.trees.size(), [&](std::size_t tree, std::size_t worker) {
+  job.begin("measuring importance", all.members.size());
+  job.parallel_for(all.members.size(), [&](std::size_t place, std::size_t worker) {
     auto& permuter = permuters[worker];
     if (!permuter) permuter = std::make_unique<Permuter>(table);
-    std::vector<std::uint64_t> in_bag(scored.size());
-    sampler.draw(plan.first_tree + tree, permuter->scratch, in_bag);
+    std::vector<std::uint64_t> in_bag(all.scored.size());
+    find_bag(place, permuter->scratch, in_bag);
     std::vector<std::uint32_t> rows;
-    for (std::size_t word = 0; word < scored.size(); ++word) {
-      for_each_row(scored[word] & ~in_bag[word], word, [&](auto row) { rows.push_back(row); });
+    for (std::size_t word = 0; word < in_bag.size(); ++word) {
+      for_each_row(all.scored[word] & ~in_bag[word], word, [&](auto row) { rows.push_back(row); });
     }
     std::vector<std::uint32_t> donors = rows;
-    Random(plan.seed, Purpose::kImportance, plan.first_tree + tree).shuffle(std::span(donors));
+    Random(all.seed, Purpose::kImportance, all.first_number + place).shuffle(std::span(donors));
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      if (i % 4096 == 0) job.check();
-      permuter->add(grown.trees[tree], rows[i], donors[i], labels[rows[i]], voters[rows[i]]);
+      if (i % 256 == 0) job.check();
+      permuter->add(all.members[place], rows[i], donors[i], labels[rows[i]], voters[rows[i]]);
     }
     job.advance();
   });
@@ -101,7 +140,7 @@ std::vector<std::array<double, 2>> strength_drops(const CodedTable& table, const
   for (std::size_t row = 0; row < voters.size(); ++row) {
     if (voters[row] > 0) ++class_rows[labels[row]];
   }
-  std::vector<std::array<double, 2>> drops(table.features().size());
+  StrengthDrops drops(table.features().size());
   for (std::size_t feature = 0; feature < drops.size(); ++feature) {
     for (const int label : {0, 1}) {
       std::int64_t change = 0;
@@ -114,6 +153,28 @@ std::vector<std::array<double, 2>> strength_drops(const CodedTable& table, const
     }
   }
   return drops;
+}
+
+}  // namespace
+
+StrengthDrops strength_drops(const CodedTable& table, const Sampler& sampler,
+                             const GrowthPlan& plan, const GrownTrees& grown, Job& job) {
+  const PermutedMembers<Tree> trees = {grown.trees, plan.first_tree, plan.seed,
+                                       rows_to_score(sampler.rows(), plan.scored), grown.tally.counts()};
+  const auto redraw = [&](std::size_t place, Sampler::Scratch& scratch, RowBits in_bag) {
+    sampler.draw(plan.first_tree + place, scratch, in_bag);
+  };
+  return permute_members(table, sampler.rows().labels, trees, redraw, job);
+}
+
+StrengthDrops strength_drops(const CodedTable& table, const RowFacts& rows, const BoostPlan& plan,
+                             const GrownBoosters& grown, Job& job) {
+  const PermutedMembers<Booster> boosters = {grown.boosters, plan.first_member, plan.seed,
+                                             rows_to_score(rows, plan.scored), grown.tally.counts()};
+  const auto recall = [&](std::size_t place, Sampler::Scratch& /*scratch*/, RowBits in_bag) {
+    std::copy_n(&grown.in_bag[place * in_bag.size()], in_bag.size(), in_bag.begin());
+  };
+  return permute_members(table, rows.labels, boosters, recall, job);
 }
 
 }  // namespace rocwood

@@ -27,9 +27,9 @@ void load_coded_rows(const CodedTable& table, std::size_t first, std::size_t cou
   }
 }
 
-template <class Code>
+template <class Code, class Member>
 void tally_blocks(const CodedTable& table, std::span<const std::uint64_t> scored,
-                  std::span<const std::uint8_t> labels, const TreeBatch& batch, Tally& tally,
+                  std::span<const std::uint8_t> labels, const MemberBatch<Member>& batch, Tally& tally,
                   Job& job) {
   const std::size_t size = Block<Code>::rows_for(table.rows(), table.features().size(), job);
   std::vector<BlockVoter<Code>> voters(job.threads());
@@ -39,19 +39,19 @@ void tally_blocks(const CodedTable& table, std::span<const std::uint64_t> scored
     BlockVoter<Code>& voter = voters[worker];
     load_coded_rows(table, first, count, voter.block);
     const auto wanted = scored.subspan(first / kRowsPerWord, pieces(count, kRowsPerWord));
-    std::vector<MemberSums> sums(batch.trees.size());
-    for (std::size_t tree = 0; tree < batch.trees.size(); ++tree) {
-      voter.choose_rows(wanted, batch.in_bag + tree * scored.size() + first / kRowsPerWord);
-      const std::uint32_t* votes = voter.vote(batch.trees[tree], job);
-      sums[tree] = tally.add_to_rows(first, voter.rows(), votes, labels.data() + first);
+    std::vector<MemberSums> sums(batch.members.size());
+    for (std::size_t i = 0; i < sums.size(); ++i) {
+      voter.choose_rows(wanted, batch.in_bag + i * scored.size() + first / kRowsPerWord);
+      const std::uint32_t* votes = voter.vote(batch.members[i], job);
+      sums[i] = tally.add_to_rows(first, voter.rows(), votes, labels.data() + first);
     }
     tally.add_to_members(batch.first_member, sums);
-    job.advance(count * batch.trees.size());
+    job.advance(count * batch.members.size());
   });
 }
 
 template <class Code>
-void score_coded_blocks(const CodedTable& table, std::span<const Tree> trees,
+void score_coded_blocks(const CodedTable& table, const Members& members,
                         std::span<const std::uint32_t> rows, std::span<double> scores, Job& job) {
   const std::vector<CodedFeature>& features = table.features();
   const std::size_t size = Block<Code>::rows_for(rows.size(), features.size(), job);
@@ -66,7 +66,7 @@ void score_coded_blocks(const CodedTable& table, std::span<const Tree> trees,
       voter.block.set_feature(index, std::span<const std::uint32_t>(codes), features[index].values,
                               features[index].categorical);
     }
-    voter.score_all_rows(trees, scores.subspan(first, codes.size()), job);
+    voter.score_all_rows(members, scores.subspan(first, codes.size()), job);
     job.advance(codes.size());
   });
 }
@@ -82,21 +82,27 @@ std::vector<std::uint64_t> rows_to_score(const RowFacts& rows, ScoredRowKind kin
   return bits;
 }
 
+template <class Member>
 void tally_out_of_bag(const CodedTable& table, std::span<const std::uint64_t> scored,
-                      std::span<const std::uint8_t> labels, const TreeBatch& batch, Tally& tally,
+                      std::span<const std::uint8_t> labels, const MemberBatch<Member>& batch, Tally& tally,
                       Job& job) {
-  const auto run = table.any_wide() ? tally_blocks<std::uint32_t> : tally_blocks<std::uint8_t>;
+  const auto run = table.any_wide() ? tally_blocks<std::uint32_t, Member> : tally_blocks<std::uint8_t, Member>;
   run(table, scored, labels, batch, tally, job);
 }
 
-std::vector<double> score_coded_rows(const CodedTable& table, std::span<const Tree> trees,
+template void tally_out_of_bag(const CodedTable&, std::span<const std::uint64_t>,
+                               std::span<const std::uint8_t>, const MemberBatch<Tree>&, Tally&, Job&);
+template void tally_out_of_bag(const CodedTable&, std::span<const std::uint64_t>,
+                               std::span<const std::uint8_t>, const MemberBatch<Booster>&, Tally&, Job&);
+
+std::vector<double> score_coded_rows(const CodedTable& table, const Members& members,
                                      std::span<const std::uint32_t> rows, Job& job) {
   std::vector<double> scores(rows.size());
   if (rows.empty()) return scores;
   job.begin("setting the threshold", rows.size());
   const auto run =
       table.any_wide() ? score_coded_blocks<std::uint32_t> : score_coded_blocks<std::uint8_t>;
-  run(table, trees, rows, scores, job);
+  run(table, members, rows, scores, job);
   return scores;
 }
 

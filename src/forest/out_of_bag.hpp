@@ -1,4 +1,4 @@
-// The votes of trees on the training rows that they did not draw.
+// The votes of members on the training rows that they did not draw.
 #pragma once
 
 #include <cstddef>
@@ -8,7 +8,7 @@
 
 #include "base/job.hpp"
 #include "data/coded_table.hpp"
-#include "forest/tree.hpp"
+#include "forest/members.hpp"
 #include "stats/rows.hpp"
 #include "stats/tally.hpp"
 
@@ -19,20 +19,23 @@ enum class ScoredRowKind { kNone, kHeldOut, kOutOfBag };
 /// A bit for each row that gets votes from the trees that did not draw it.
 std::vector<std::uint64_t> rows_to_score(const RowFacts& rows, ScoredRowKind kind);
 
-struct TreeBatch {
-  std::span<const Tree> trees;
-  std::size_t first_member;     ///< The first tree's place in the tally.
-  const std::uint64_t* in_bag;  ///< Each tree's RowBits, one after another.
+/// Of trees, or of boosters.
+template <class Member>
+struct MemberBatch {
+  std::span<const Member> members;
+  std::size_t first_member;     ///< The first one's place in the tally.
+  const std::uint64_t* in_bag;  ///< Each one's RowBits, one after another.
 };
 
 /// Adds the batch's votes on the rows in `scored` to the tally. Advances the job by one step for
-/// each row and tree.
+/// each row and member.
+template <class Member>
 void tally_out_of_bag(const CodedTable& table, std::span<const std::uint64_t> scored,
-                      std::span<const std::uint8_t> labels, const TreeBatch& batch, Tally& tally,
+                      std::span<const std::uint8_t> labels, const MemberBatch<Member>& batch, Tally& tally,
                       Job& job);
 
-/// The scores of some training rows by all the trees, in bag or not.
-std::vector<double> score_coded_rows(const CodedTable& table, std::span<const Tree> trees,
+/// The scores of some training rows by all the members, in bag or not.
+std::vector<double> score_coded_rows(const CodedTable& table, const Members& members,
                                      std::span<const std::uint32_t> rows, Job& job);
 
 }  // namespace rocwood

@@ -1,6 +1,7 @@
 #include "forest/score.hpp"
 
 #include <algorithm>
+#include <array>
 #include <memory>
 
 #include "forest/block_voter.hpp"
@@ -72,7 +73,8 @@ void score_few_rows(const Forest& forest, std::span<InputColumn> columns,
     Block<Code, 1> block;
     load_new_rows(forest, columns, 0, scores.size(), block);
     for (std::size_t row = 0; row < scores.size(); ++row) {
-      scores[row] = mean_vote(sum_votes(forest.trees, block.row(row)), forest.trees.size());
+      scores[row] = forest.score(
+          [&](std::span<const Tree> trees) { return sum_votes(trees, block.row(row)); });
     }
   });
 }
@@ -88,27 +90,39 @@ std::vector<double> score_rows(const Forest& forest, std::span<InputColumn> colu
   }
   for_each_block(forest, columns, rows, job,
                  [&](auto& voter, std::size_t first, std::size_t count) {
-                   voter.score_all_rows(forest.trees, std::span(scores).subspan(first, count), job);
+                   voter.score_all_rows(forest, std::span(scores).subspan(first, count), job);
                  });
   return scores;
 }
 
-Tally tally_rows(const Forest& forest, std::span<InputColumn> columns,
+VoteMoments tally_rows(const Forest& forest, std::span<InputColumn> columns,
                  std::span<const std::uint8_t> labels, Job& job) {
-  Tally tally(labels.size(), forest.trees.size());
+  const auto tally_for = [&](const auto& members) {
+    return members.empty() ? Tally() : Tally(labels.size(), members.size());
+  };
+  Tally of_trees = tally_for(forest.trees);
+  Tally of_boosters = tally_for(forest.boosters);
   const std::vector<std::uint64_t> scored = rows_to_score({labels}, ScoredRowKind::kOutOfBag);
   const std::vector<std::uint64_t> none(scored.size());
   const auto add_block = [&](auto& voter, std::size_t first, std::size_t count) {
     voter.choose_rows(std::span(scored).subspan(first / kRowsPerWord, pieces(count, kRowsPerWord)),
                       none.data());
-    std::vector<MemberSums> sums;
-    for (const Tree& tree : forest.trees) {
-      sums.push_back(tally.add_to_rows(first, voter.rows(), voter.vote(tree, job), &labels[first]));
-    }
-    tally.add_to_members(0, sums);
+    const auto add_votes = [&](const auto& members, Tally& tally) {
+      std::vector<MemberSums> sums;
+      sums.reserve(members.size());
+      for (const auto& one : members) {
+        sums.push_back(tally.add_to_rows(first, voter.rows(), voter.vote(one, job), &labels[first]));
+      }
+      tally.add_to_members(0, sums);
+    };
+    add_votes(forest.trees, of_trees);
+    add_votes(forest.boosters, of_boosters);
   };
   for_each_block(forest, columns, labels.size(), job, add_block);
-  return tally;
+  if (forest.boosters.empty()) return of_trees.moments();
+  if (forest.trees.empty()) return of_boosters.moments();
+  const std::array votes = {of_trees.moments(), of_boosters.moments()};
+  return pool_votes(std::array{VotingPart{votes.data()}, VotingPart{&votes[1], forest.booster_weight}});
 }
 
 }  // namespace rocwood

@@ -26,8 +26,8 @@ struct InputColumn {
 std::vector<double> score_rows(const Forest& forest, std::span<InputColumn> columns,
                                std::size_t rows, Job& job);
 
-/// Every tree's votes on every row that is not left out.
-Tally tally_rows(const Forest& forest, std::span<InputColumn> columns,
+/// Every member's votes on every row that is not left out.
+VoteMoments tally_rows(const Forest& forest, std::span<InputColumn> columns,
                  std::span<const std::uint8_t> labels, Job& job);
 
 }  // namespace rocwood

@@ -23,7 +23,7 @@ struct TreeCursor {
 template <class T>
 std::optional<double> score_row(const Forest& forest, const T* values, std::ptrdiff_t stride) {
   const auto value_of = [&](const ForestInput& input) { return values[input.feature * stride]; };
-  if (forest.inputs.empty()) return {};
+  if (forest.inputs.empty() || !forest.boosters.empty()) return {};
   // Most rows lack nothing, which the row alone shows sooner than the inputs do.
   std::uint32_t missing = 0;
   for (std::ptrdiff_t j = 0, last = forest.inputs.back().feature; j <= last; ++j) {

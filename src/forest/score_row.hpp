@@ -12,7 +12,7 @@
 namespace rocwood {
 
 /// What score_rows() gives for the row whose value of feature j is values[j * stride]. None if the
-/// row needs more than a walk: for a category, or a missing value where training had none.
+/// row needs more than a walk: for a booster, a category, or a value that training never lacked.
 template <class T>
 std::optional<double> score_row(const Forest& forest, const T* values, std::ptrdiff_t stride);
 

@@ -143,6 +143,30 @@ ForestInput read_input(ByteReader& reader, const Schema& schema) {
   return input;
 }
 
+void put_trees(std::string& bytes, std::span<const Tree> trees, std::span<const ForestInput> inputs) {
+  put_varint(bytes, trees.size());
+  for (const Tree& tree : trees) put_tree(bytes, tree, inputs);
+}
+
+std::vector<Tree> read_trees(ByteReader& reader, std::span<const ForestInput> inputs) {
+  const std::size_t count = reader.count(2);
+  require_sound(count <= limits::kTrees, "it has more trees than the limit");
+  std::vector<Tree> trees;
+  for (std::size_t i = 0; i < count; ++i) trees.push_back(read_tree(reader, inputs));
+  return trees;
+}
+
+void read_boosters(ByteReader& reader, Forest& forest) {
+  constexpr const char* kBadBoosters = "its boosters' number, weight or start is out of range";
+  const std::size_t count = reader.varint(limits::kBoosters + 1, kBadBoosters);
+  forest.booster_weight = reader.varint(limits::kTrees + 1, kBadBoosters);
+  require_sound(count > 0 && forest.booster_weight > 0, kBadBoosters);
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto start = static_cast<std::uint32_t>(reader.varint(kFullVote + 1, kBadBoosters));
+    forest.boosters.push_back({start, read_trees(reader, forest.inputs)});
+  }
+}
+
 }  // namespace
 
 void put_forest(std::string& bytes, const Forest& forest) {
@@ -154,8 +178,14 @@ void put_forest(std::string& bytes, const Forest& forest) {
     put_varint(bytes, input.numbers.edges().size());
     for (const double edge : input.numbers.edges()) put_double(bytes, edge);
   }
-  put_varint(bytes, forest.trees.size());
-  for (const Tree& tree : forest.trees) put_tree(bytes, tree, forest.inputs);
+  put_trees(bytes, forest.trees, forest.inputs);
+  if (forest.boosters.empty()) return;
+  put_varint(bytes, forest.boosters.size());
+  put_varint(bytes, forest.booster_weight);
+  for (const Booster& booster : forest.boosters) {
+    put_varint(bytes, booster.start);
+    put_trees(bytes, booster.trees, forest.inputs);
+  }
 }
 
 Forest read_forest(ByteReader& reader, const Schema& schema) {
@@ -166,9 +196,9 @@ Forest read_forest(ByteReader& reader, const Schema& schema) {
                   "the features of its trees are out of order");
     forest.inputs.push_back(std::move(input));
   }
-  const std::size_t trees = reader.count(2);
-  require_sound(trees > 0 && trees <= limits::kTrees, "it has no trees, or more than the limit");
-  for (std::size_t i = 0; i < trees; ++i) forest.trees.push_back(read_tree(reader, forest.inputs));
+  forest.trees = read_trees(reader, forest.inputs);
+  if (reader.remaining() > 0) read_boosters(reader, forest);
+  require_sound(forest.weight() > 0, "it has no trees");
   return forest;
 }
 

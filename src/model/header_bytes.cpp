@@ -52,7 +52,6 @@ void check_schema(const Schema& schema) {
 
 std::string header_bytes(const Model::Parts& parts) {
   nlohmann::json header;
-  header["method"] = "forest";
   header["schema"] = to_record(parts.schema);
   header["options"] = to_record(parts.options);
   header["summary"] = to_record(parts.summary);
@@ -67,7 +66,7 @@ void read_header(std::string_view bytes, Model::Parts& parts) {
   require_sound(nlohmann::json::sax_parse(bytes, &guard, nlohmann::json::input_format_t::msgpack),
                 "its header cannot be parsed");
   nlohmann::json header = nlohmann::json::from_msgpack(bytes);
-  require_sound(header.is_object() && header["method"] == "forest", "its method is unknown");
+  require_sound(header.is_object(), "its header cannot be parsed");
   parts.schema = schema_from_record(header["schema"]);
   parts.options = options_from_record(header["options"]);
   parts.summary = summary_from_record(header["summary"]);

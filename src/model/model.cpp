@@ -40,7 +40,7 @@ Summary evaluate(const Model& model, const Dataset& data, const Control& control
   const Model::Parts& parts = model.parts();
   const LabelledRows rows(data);
   MatchedColumns columns(parts, data.features);
-  const VoteMoments votes = tally_rows(parts.forest, columns.inputs(), rows.labels, job).moments();
+  const VoteMoments votes = tally_rows(parts.forest, columns.inputs(), rows.labels, job);
   Summary summary = analyse_new_rows(votes, rows.view(), parts.summary, parts.calibration,
                                      !rows.weights.empty(), job);
   complete_summary(summary, parts.schema, data.notes, data.warnings);

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 #include <iterator>
 #include <utility>
 
@@ -7,36 +6,6 @@
 
 namespace rocwood {
 namespace {
-
-// Adding up the parts' votes would leak the label: a part that draws few negatives votes on a
-// negative more often than on a positive. So each part weighs as it does on a new row.
-VoteMoments pool_votes(std::span<const GrownForest> parts, double trees) {
-  const std::size_t rows = parts[0].votes.scores.size();
-  VoteMoments pooled;
-  pooled.scores.resize(rows);
-  pooled.variances.resize(rows);
-  pooled.counts.resize(rows);
-  for (std::size_t row = 0; row < rows; ++row) {
-    double votes = 0;
-    double spread = 0;
-    double noise = 0;
-    for (const GrownForest& part : parts) {
-      const auto weight = static_cast<double>(part.trees.size());
-      votes += weight * part.votes.scores[row];
-      spread += weight * part.votes.variances[row];
-      noise += weight * weight / std::max(part.votes.counts[row], 1U);
-    }
-    pooled.scores[row] = votes / trees;
-    if (std::isnan(votes)) continue;
-    // Only the spread within a part is chance, and this many equal votes would be as noisy.
-    pooled.variances[row] = spread / trees;
-    pooled.counts[row] = static_cast<std::uint32_t>(std::lround(trees * trees / noise));
-  }
-  for (const GrownForest& part : parts) {
-    std::ranges::copy(part.votes.members, std::back_inserter(pooled.members));
-  }
-  return pooled;
-}
 
 void add_importance_share(Importance& sum, const Importance& part, double share) {
   sum.feature = part.feature;
@@ -47,30 +16,59 @@ void add_importance_share(Importance& sum, const Importance& part, double share)
   }
 }
 
+/// Adds the counts and means that both kinds of facts have.
+template <class Facts>
+void add_trees(Facts& sum, const Facts& part) {
+  const double share = static_cast<double>(part.trees) / static_cast<double>(sum.trees + part.trees);
+  sum.mean_leaves += share * (part.mean_leaves - sum.mean_leaves);
+  sum.mean_depth += share * (part.mean_depth - sum.mean_depth);
+  sum.trees += part.trees;
+  sum.settings += part.settings;
+}
+
+void add_facts(GrownForest& pooled, const GrownForest& part) {
+  if (part.facts && pooled.facts) {
+    add_trees(*pooled.facts, *part.facts);
+  } else if (part.facts) {
+    pooled.facts = part.facts;
+  } else if (pooled.boost_facts) {
+    add_trees(*pooled.boost_facts, *part.boost_facts);
+    pooled.boost_facts->members += part.boost_facts->members;
+    pooled.boost_facts->unfinished += part.boost_facts->unfinished;
+  } else {
+    pooled.boost_facts = part.boost_facts;
+  }
+}
+
 }  // namespace
 
-GrownForest pool_forests(std::vector<GrownForest> parts) {
+GrownForest pool_forests(std::vector<GrownForest> parts, std::uint64_t booster_weight) {
   if (parts.size() == 1) return std::move(parts[0]);
-  double trees = 0;
-  for (const GrownForest& part : parts) trees += static_cast<double>(part.trees.size());
-
   GrownForest pooled;
-  pooled.votes = pool_votes(parts, trees);
-  pooled.importances.resize(parts[0].importances.size());
-  pooled.facts = parts[0].facts;
-  pooled.facts.mean_leaves = pooled.facts.mean_depth = 0;
+  pooled.members.booster_weight = booster_weight;
+  std::vector<VotingPart> voting;
+  double whole = 0;
   for (GrownForest& part : parts) {
-    const double share = static_cast<double>(part.trees.size()) / trees;
-    pooled.facts.mean_leaves += share * part.facts.mean_leaves;
-    pooled.facts.mean_depth += share * part.facts.mean_depth;
+    part.members.booster_weight = booster_weight;
+    voting.push_back({&part.votes, part.facts ? 1 : booster_weight});
+    whole += static_cast<double>(part.members.weight());
+  }
+  pooled.votes = pool_votes(voting);
+
+  pooled.importances.resize(parts[0].importances.size());
+  for (GrownForest& part : parts) {
+    const double share = static_cast<double>(part.members.weight()) / whole;
     for (std::size_t i = 0; i < part.importances.size(); ++i) {
       add_importance_share(pooled.importances[i], part.importances[i], share);
     }
-    pooled.sums += part.sums;
-    std::ranges::move(part.trees, std::back_inserter(pooled.trees));
+    add_facts(pooled, part);
+    if (part.facts) pooled.sums += part.sums;
+    std::ranges::move(part.members.trees, std::back_inserter(pooled.members.trees));
+    std::ranges::move(part.members.boosters, std::back_inserter(pooled.members.boosters));
   }
-  pooled.facts.trees = pooled.trees.size();
-  pooled.facts.settings = parts.size();
+  if (pooled.boost_facts) {
+    pooled.boost_facts->share = 1 - static_cast<double>(pooled.members.trees.size()) / whole;
+  }
   return pooled;
 }
 

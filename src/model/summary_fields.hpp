@@ -41,6 +41,7 @@ template <> inline constexpr auto kNames<ScoreSource> =
 template <> inline constexpr auto kNames<Region> = names("I", "II", "III");
 template <> inline constexpr auto kNames<Rule> = names("threshold", "max_far", "max_miss", "cost");
 template <> inline constexpr auto kNames<Verdict> = names("kept", "doubtful", "broken");
+template <> inline constexpr auto kNames<Method> = names("forest", "boost");
 template <> inline constexpr auto kNames<Sampling> = names("auto", "bootstrap", "per_class");
 template <> inline constexpr auto kNames<Voting> = names("soft", "hard");
 template <> inline constexpr auto kNames<Criterion> = names("gini", "entropy");
@@ -96,16 +97,20 @@ ROCWOOD_RECORD(Unlabeled, F(hidden_share), F(corrected_auc), F(corrected_far), F
 ROCWOOD_RECORD(ForestFacts, F(trees), F(max_features), F(sampling), F(sample_positives),
                F(sample_negatives), F(replace), F(voting), F(mean_leaves), F(mean_depth), F(seed),
                F(weighted), F(settings));
+ROCWOOD_RECORD(BoostFacts, F(members), F(trees), F(unfinished), F(learning_rate), F(asymmetry),
+               F(max_features), F(mean_leaves), F(mean_depth), F(seed), F(weighted), F(share),
+               F(settings));
 ROCWOOD_RECORD(Importance, F(feature), F(impurity), F(positive_strength_drop),
                F(negative_strength_drop));
-ROCWOOD_RECORD(TriedSetting, F(max_features), F(min_leaf), F(criterion), F(splitter), F(sampling),
-               F(sample_positives), F(sample_negatives), F(merit), F(search_trees), F(trees));
+ROCWOOD_RECORD(TriedSetting, F(method), F(max_features), F(min_leaf), F(criterion), F(splitter),
+               F(sampling), F(sample_positives), F(sample_negatives), F(max_leaves),
+               F(learning_rate), F(asymmetry), F(merit), F(search_trees), F(trees), F(share));
 ROCWOOD_RECORD(Tuning, F(low_miss), F(width), F(area), F(default_area), F(gain),
                F(default_positive), F(default_negative), F(settings), F(cut_short));
 ROCWOOD_RECORD(Summary, F(source), F(rows), F(features), F(groups), F(positive), F(negative),
                F(confidence), F(auc), F(partial_auc), F(diagnostics), F(decision), F(curves),
-               F(reliability), F(unlabeled), F(forest), F(importances), F(tuning), F(notes),
-               F(warnings));
+               F(reliability), F(unlabeled), F(forest), F(boost), F(importances), F(tuning),
+               F(notes), F(warnings));
 ROCWOOD_RECORD(Calibration, F(scores), F(probabilities));
 
 ROCWOOD_RECORD(ClassLabels, F(negative), F(positive));
@@ -116,9 +121,13 @@ ROCWOOD_RECORD(Schema, F(features), F(classes), F(label_column), F(groups_column
 ROCWOOD_RECORD(ForestOptions, F(trees), F(max_features), F(min_leaf), F(max_depth), F(criterion),
                F(splitter), F(max_bins), F(voting), F(sampling), F(sample_positives),
                F(sample_negatives), F(replace));
+ROCWOOD_RECORD(BoostOptions, F(members), F(trees), F(patience), F(learning_rate), F(asymmetry),
+               F(subsample), F(max_features), F(max_leaves), F(max_depth), F(min_leaf), F(l2),
+               F(max_bins));
 ROCWOOD_RECORD(DecisionOptions, F(max_far), F(max_miss), F(cost_miss), F(cost_false_alarm),
                F(threshold), F(confidence), F(holdout), F(prevalence));
-ROCWOOD_RECORD(TrainOptions, F(forest), F(decision), F(unlabeled), F(oob), F(importance), F(seed));
+ROCWOOD_RECORD(TrainOptions, F(method), F(forest), F(boost), F(decision), F(unlabeled), F(oob),
+               F(importance), F(seed));
 
 #undef F
 #undef ROCWOOD_RECORD

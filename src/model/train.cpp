@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "base/text.hpp"
 #include "forest/importance.hpp"
 #include "forest/out_of_bag.hpp"
 #include "model/grown_forest.hpp"
@@ -34,22 +35,69 @@ ForestFacts describe_forest(const ForestRecipe& recipe, const TrainOptions& opti
           .weighted = !recipe.sampler.rows().weights.empty()};
 }
 
-std::vector<Importance> measure_importances(const TrainingSet& set, const ForestRecipe& recipe,
-                                            const GrownTrees& grown, bool permute, Job& job) {
-  const std::vector<std::uint64_t>& falls = grown.sums.impurity_falls;
+BoostFacts describe_boosters(const BoostPlan& plan, const GrownBoosters& grown, bool weighted) {
+  std::uint64_t trees = 0;
+  for (const Booster& booster : grown.boosters) trees += booster.trees.size();
+  const auto mean = [&](std::uint64_t sum) {
+    return static_cast<double>(sum) / static_cast<double>(trees);
+  };
+  return {.members = grown.boosters.size(),
+          .trees = trees,
+          .unfinished = grown.unfinished,
+          .learning_rate = plan.options.learning_rate,
+          .asymmetry = plan.options.asymmetry,
+          .max_features = plan.steps.max_features,
+          .mean_leaves = mean(grown.sums.leaves),
+          .mean_depth = mean(grown.sums.deepest_levels),
+          .seed = plan.seed,
+          .weighted = weighted};
+}
+
+/// `drops` may be empty.
+std::vector<Importance> list_importances(const Schema& schema, const GrowthSums& sums,
+                                         const StrengthDrops& drops) {
+  const std::vector<std::uint64_t>& falls = sums.impurity_falls;
   const auto all = static_cast<double>(std::accumulate(falls.begin(), falls.end(), 0ULL));
   std::vector<Importance> importances(falls.size());
   for (std::size_t i = 0; i < falls.size(); ++i) {
-    importances[i].feature = set.schema.features[i].name;
+    importances[i].feature = schema.features[i].name;
     importances[i].impurity = all > 0 ? static_cast<double>(falls[i]) / all : 0;
   }
-  if (!permute) return importances;
-  const auto drops = strength_drops(set.table, recipe.sampler, recipe.plan, grown, job);
-  for (std::size_t i = 0; i < falls.size(); ++i) {
+  for (std::size_t i = 0; i < drops.size(); ++i) {
     if (!std::isnan(drops[i][0])) importances[i].negative_strength_drop = drops[i][0];
     if (!std::isnan(drops[i][1])) importances[i].positive_strength_drop = drops[i][1];
   }
   return importances;
+}
+
+GrownForest grow_boosted(const TrainingSet& set, const TrainOptions& options, std::uint64_t first_member,
+                  Job& job) {
+  const TrainingRows rows = set.rows.view();
+  const BoostPlan plan = plan_boosters(set, options, first_member);
+  GrownBoosters grown = grow_boosters(set.table, rows, plan, job);
+  GrownForest forest;
+  forest.importances = list_importances(
+      set.schema, grown.sums,
+      options.importance ? strength_drops(set.table, rows, plan, grown, job) : StrengthDrops());
+  forest.boost_facts = describe_boosters(plan, grown, !rows.weights.empty());
+  forest.votes = grown.tally.moments();
+  forest.members.boosters = std::move(grown.boosters);
+  return forest;
+}
+
+void warn_of_boosters(const BoostFacts& facts, const TrainOptions& options, Summary& summary) {
+  if (summary.tuning) return;
+  if (facts.mean_leaves == 1) {
+    summary.warnings.push_back(fmt::format(
+        "No tree could split, so every row has much the same score. Lower --min-leaf from {}, or "
+        "add data.",
+        options.boost.min_leaf));
+  } else if (2 * facts.unfinished > facts.members) {
+    summary.warnings.push_back(fmt::format(
+        "{} of {} were still improving at the limit of {}. More --trees or a higher "
+        "--learning-rate may help.",
+        facts.unfinished, counted(facts.members, "booster"), counted(options.boost.trees, "tree")));
+  }
 }
 
 /// Leaving a row out moves the vote of its ties away from its own label.
@@ -67,6 +115,7 @@ void warn_of_ties(const GrowthSums& sums, Summary& summary) {
 
 void validate(const TrainOptions& options) {
   validate(options.forest);
+  validate(options.boost);
   validate(options.decision, options.oob);
   if (options.importance && !options.oob) {
     throw OptionError("--importance is measured out of bag; leave out --no-oob");
@@ -80,15 +129,16 @@ void validate(const TrainOptions& options) {
 }
 
 GrownForest grow_forest(const TrainingSet& set, const TrainOptions& options,
-                        std::uint64_t first_tree, Job& job) {
+                        std::uint64_t first_member, Job& job) {
+  if (options.method == Method::kBoost) return grow_boosted(set, options, first_member, job);
   ForestRecipe recipe(set, options);
-  recipe.plan.first_tree = first_tree;
+  recipe.plan.first_tree = first_member;
   GrownTrees grown = grow_trees(set.table, recipe.sampler, recipe.plan, job);
   GrownForest forest;
-  forest.importances = measure_importances(set, recipe, grown, options.importance, job);
+  forest.importances = list_importances(set.schema, grown.sums, options.importance ? strength_drops(set.table, recipe.sampler, recipe.plan, grown, job) : StrengthDrops());
   forest.facts = describe_forest(recipe, options, grown.sums);
   forest.votes = grown.tally.moments();
-  forest.trees = std::move(grown.trees);
+  forest.members.trees = std::move(grown.trees);
   forest.sums = std::move(grown.sums);
   return forest;
 }
@@ -101,19 +151,21 @@ Training make_model(const TrainingSet& set, const TrainOptions& options, GrownFo
       .unlabeled = options.unlabeled,
       .seed = options.seed,
       .forest = forest.facts,
+      .boost = forest.boost_facts,
       .full_scores = [&](auto rows) {
-        return score_coded_rows(set.table, forest.trees, rows, job);
+        return score_coded_rows(set.table, forest.members, rows, job);
       }};
   Analysis analysis = forest.votes.scores.empty()
                           ? Analysis{analyse_unscored(set.rows.view(), how), {}}
                           : analyse(forest.votes, set.rows.view(), how, job);
   complete_summary(analysis.summary, set.schema, set.notes, set.warnings);
   number_as_in_source(analysis.summary, set.source_rows);
-  warn_of_ties(forest.sums, analysis.summary);
+  if (forest.facts) warn_of_ties(forest.sums, analysis.summary);
   analysis.summary.importances = std::move(forest.importances);
   analysis.summary.tuning = std::move(tuning);
+  if (forest.boost_facts) warn_of_boosters(*forest.boost_facts, options, analysis.summary);
 
-  Forest finished = make_forest(set.table.features(), std::move(forest.trees), job);
+  Forest finished = make_forest(set.table.features(), std::move(forest.members), job);
   auto parts = std::make_shared<Model::Parts>(
       Model::Parts{set.schema, options, std::move(analysis.summary),
                    std::move(analysis.calibration), std::move(finished)});
@@ -123,7 +175,7 @@ Training make_model(const TrainingSet& set, const TrainOptions& options, GrownFo
 Training train_on(const TrainingSet& set, const TrainOptions& options, Job& job) {
   GrownForest forest = grow_forest(set, options, 0, job);
   // Out of bag, such trees would seem to rank the classes the wrong way round.
-  if (options.oob && forest.sums.leaves == forest.trees.size() && options.forest.min_leaf > 1) {
+  if (options.oob && forest.facts && forest.facts->mean_leaves == 1 && options.forest.min_leaf > 1) {
     throw DataError(
         fmt::format("no tree could split with --min-leaf {}; lower it, or give each tree more rows",
                     options.forest.min_leaf));

@@ -54,7 +54,9 @@ TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job&
   require_enough_rows(rows.view(), options.decision);
 
   ScreenedColumns screened = screen_columns(data, job);
-  CodedTable table(screened.table, options.forest.max_bins, undrawable_rows(rows), job);
+  const std::int64_t max_bins =
+      options.method == Method::kBoost ? options.boost.max_bins : options.forest.max_bins;
+  CodedTable table(screened.table, max_bins, undrawable_rows(rows), job);
   Schema schema = make_schema(data, std::move(screened.names), table);
   if (std::none_of(schema.features.begin(), schema.features.end(),
                    [](const Feature& feature) { return feature.used; })) {
@@ -81,5 +83,11 @@ ForestRecipe::ForestRecipe(const TrainingSet& set, const TrainingRows& rows,
            .trees = static_cast<std::uint64_t>(options.forest.trees),
            .seed = options.seed,
            .scored = scored_rows_of(rows, options)} {}
+
+BoostPlan plan_boosters(const TrainingSet& set, const TrainOptions& options,
+                        std::uint64_t first_member) {
+  return {options.boost, resolve_step_options(options.boost, set.features), first_member,
+          options.seed, scored_rows_of(set.rows.view(), options)};
+}
 
 }  // namespace rocwood

@@ -7,6 +7,7 @@
 
 #include "base/job.hpp"
 #include "data/coded_table.hpp"
+#include "forest/boost/ensemble.hpp"
 #include "forest/grow.hpp"
 #include "model/labelled_rows.hpp"
 #include "rocwood/model.hpp"
@@ -37,6 +38,10 @@ struct ForestRecipe {
   Sampler sampler;
   GrowthPlan plan;
 };
+
+/// The same for boosters.
+BoostPlan plan_boosters(const TrainingSet& set, const TrainOptions& options,
+                        std::uint64_t first_member);
 
 /// All of train() after the preparation.
 Training train_on(const TrainingSet& set, const TrainOptions& options, Job& job);

@@ -52,6 +52,7 @@ Summary begin_training_summary(const RowFacts& rows, const AnalysisOptions& opti
                                ScoreSource source) {
   Summary summary = count_classes(rows, source, options.decision.confidence);
   summary.forest = options.forest;
+  summary.boost = options.boost;
   summary.decision = decision_from(options.decision);
   if (options.unlabeled) summary.unlabeled = explain_sampling(summary);
   return summary;
@@ -164,7 +165,8 @@ Analysis analyse(const VoteMoments& votes, const RowFacts& rows, const AnalysisO
     if (options.unlabeled) estimate_hidden_positives(scored, summary);
   }
   const bool left_out = summary.rows > summary.negative.rows + summary.positive.rows;
-  add_remarks(summary, left_out || (options.forest && options.forest->weighted));
+  add_remarks(summary, left_out || (options.forest && options.forest->weighted) ||
+ (options.boost && options.boost->weighted));
   return result;
 }
 
@@ -178,6 +180,7 @@ Summary analyse_new_rows(const VoteMoments& votes, const RowFacts& rows, const S
                          const Calibration& calibration, bool weighted, Job& job) {
   Summary summary = count_classes(rows, ScoreSource::kNewRows, trained.confidence);
   summary.forest = trained.forest;
+  summary.boost = trained.boost;
   Decision& decision = summary.decision = unmeasured(trained.decision);
   const ScoredRows scored = count_scored(votes, rows, summary);
   measure_errors(scored, summary.confidence, decision);

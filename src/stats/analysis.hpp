@@ -36,6 +36,7 @@ struct AnalysisOptions {
   bool unlabeled = false;
   std::uint64_t seed = 0;
   std::optional<ForestFacts> forest = {};  ///< Copied to the summary; explains noise and weights.
+  std::optional<BoostFacts> boost = {};
   FullScorer full_scores = {};  ///< Without it, a promise on out-of-bag scores can fail on ties.
 };
 
@@ -53,7 +54,7 @@ Analysis analyse(const VoteMoments& votes, const RowFacts& rows, const AnalysisO
 Summary analyse_unscored(const RowFacts& rows, const AnalysisOptions& options);
 
 /// New rows, which may lack a class, at the decision that `trained` records. The result has the
-/// forest of `trained`, and no importances. `weighted` says that the new rows came with weights.
+/// members of `trained`, and no importances. `weighted` says that the new rows came with weights.
 Summary analyse_new_rows(const VoteMoments& votes, const RowFacts& rows, const Summary& trained,
                          const Calibration& calibration, bool weighted, Job& job);
 

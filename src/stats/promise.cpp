@@ -112,7 +112,7 @@ std::vector<RowRisk> riskiest_rows(const ScoredRows& rows, int label, std::uint6
 
 std::string scatter_warning(std::uint64_t rows) {
   return fmt::format(
-      "Many rows near the threshold get the same score from the whole forest, and out of bag {} of "
+      "Many rows near the threshold get the same score from the whole model, and out of bag {} of "
       "them fall on its other side by chance. The promise allows for this, but FAR and DET on new "
       "rows may lie outside their intervals. --holdout measures them without that noise.",
       with_commas(rows));

@@ -21,7 +21,7 @@ const ClassCounts& counts_of(const Summary& summary, int label) {
 }
 
 const char* member_name(const Summary& summary) {
-  return summary.source == ScoreSource::kVoteTable ? "member" : "tree";
+  return summary.source == ScoreSource::kVoteTable || summary.boost ? "member" : "tree";
 }
 
 void remark_on_unscored(Summary& summary) {

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "base/random.hpp"
 #include "base/text.hpp"
 #include "rocwood/error.hpp"
 
@@ -71,6 +70,34 @@ std::vector<std::uint32_t> dense_groups(std::span<const std::uint32_t> groups) {
     dense.push_back(ids.try_emplace(group, static_cast<std::uint32_t>(ids.size())).first->second);
   }
   return dense;
+}
+
+std::vector<std::uint8_t> deal_folds(const RowFacts& rows, std::size_t count, Random random) {
+  std::vector<std::uint8_t> dealt(rows.labels.size());
+  for (std::size_t row = 0; row < dealt.size(); ++row) {
+    const bool held_out = !rows.held_out.empty() && rows.held_out[row] != 0;
+    dealt[row] = rows.labels[row] != kLeftOut && !held_out ? 1 : 0;
+  }
+  const std::vector<std::uint8_t> classes = classes_by_unit(rows, dealt);
+  std::vector<std::uint32_t> order;
+  for (std::uint32_t unit = 0; unit < classes.size(); ++unit) {
+    if (classes[unit] != 0) order.push_back(unit);
+  }
+  random.shuffle(std::span(order));
+
+  // Units of both classes come between the others, so that each class is dealt in one run.
+  std::vector<std::uint8_t> unit_folds(classes.size());
+  std::size_t turn = 0;
+  for (const int kind : {0b01, 0b11, 0b10}) {
+    for (const std::uint32_t unit : order) {
+      if (classes[unit] == kind) unit_folds[unit] = turn++ % count;
+    }
+  }
+  std::vector<std::uint8_t> folds(dealt.size());
+  for (std::size_t row = 0; row < folds.size(); ++row) {
+    folds[row] = dealt[row] != 0 ? unit_folds[unit_of(rows, row)] : kNoFold;
+  }
+  return folds;
 }
 
 std::vector<std::uint8_t> choose_held_out(const RowFacts& rows, double share, std::uint64_t seed) {

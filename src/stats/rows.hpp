@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "base/random.hpp"
 #include "stats/votes.hpp"
 
 namespace rocwood {
@@ -35,6 +36,12 @@ RowCounts count_rows(const RowFacts& rows, std::span<const std::uint8_t> mask = 
 
 /// Renumbers any group ids from 0, in order of first appearance.
 std::vector<std::uint32_t> dense_groups(std::span<const std::uint32_t> groups);
+
+/// The fold of a row that is held out, or has no weight.
+inline constexpr std::uint8_t kNoFold = 255;
+
+/// Each row's fold, below `count`. Groups stay whole, and each class is spread evenly.
+std::vector<std::uint8_t> deal_folds(const RowFacts& rows, std::size_t count, Random random);
 
 /// One mark per row: 1 for about `share` of each class, in whole groups. It looks only at labels,
 /// groups and the seed, and leaves some of each class to train on. Throws DataError if it cannot

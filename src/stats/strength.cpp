@@ -43,9 +43,9 @@ struct Mean {
   double sum = 0;
   double count = 0;
 
-  void add(double value) {
-    sum += value;
-    count += 1;
+  void add(double value, double weight = 1) {
+    sum += weight * value;
+    count += weight;
   }
 };
 
@@ -69,7 +69,7 @@ ByClassAndAll member_deviations(const VoteMoments& votes) {
     }
     spreads[2] = pooled(spreads[0], spreads[1]);
     for (std::size_t i = 0; i < spreads.size(); ++i) {
-      if (spreads[i].count > 0) means[i].add(std::sqrt(spreads[i].variance));
+      if (spreads[i].count > 0) means[i].add(std::sqrt(spreads[i].variance), member[0].weight);
     }
   }
   return means;

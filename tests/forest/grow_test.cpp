@@ -86,7 +86,7 @@ TEST_P(Growing, TheTallyEqualsATableOfOutOfBagVotes) {
 
 TEST_P(Growing, TheFinishedForestScoresRawRowsAsTheTreesScoreCodedOnes) {
   const GrownTrees grown = grow();
-  const Forest forest = make_forest(table.features(), grown.trees, job);
+  const Forest forest = make_forest(table.features(), {grown.trees}, job);
   std::vector<InputColumn> columns;
   for (const ForestInput& input : forest.inputs) {
     const Column& column = data.features.columns()[input.feature];

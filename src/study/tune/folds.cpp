@@ -2,41 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
-#include "base/random.hpp"
 #include "base/sort.hpp"
 
 namespace rocwood::tuning {
-
-std::vector<std::uint8_t> deal_folds(const RowFacts& rows, std::uint64_t seed) {
-  const auto unit = [&](std::size_t row) { return rows.groups.empty() ? row : rows.groups[row]; };
-  const auto chooses = [&](std::size_t row) {
-    return rows.labels[row] != kLeftOut && (rows.held_out.empty() || rows.held_out[row] == 0);
-  };
-  std::vector<std::uint8_t> classes(rows.labels.size());  // per unit, a bit for each label
-  for (std::size_t row = 0; row < classes.size(); ++row) {
-    if (chooses(row)) classes[unit(row)] |= 1U << rows.labels[row];
-  }
-  std::vector<std::uint32_t> order(classes.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::erase_if(order, [&](std::uint32_t one) { return classes[one] == 0; });
-  Random(seed, Purpose::kFolds).shuffle(std::span(order));
-
-  // Units of both classes come between the others, so that each class is dealt in one run.
-  std::vector<std::uint8_t> unit_folds(classes.size());
-  std::size_t dealt = 0;
-  for (const int kind : {0b01, 0b11, 0b10}) {
-    for (const std::uint32_t one : order) {
-      if (classes[one] == kind) unit_folds[one] = dealt++ % kFoldCount;
-    }
-  }
-  std::vector<std::uint8_t> folds(classes.size());
-  for (std::size_t row = 0; row < folds.size(); ++row) {
-    folds[row] = chooses(row) ? unit_folds[unit(row)] : kNoFold;
-  }
-  return folds;
-}
 
 std::vector<std::uint8_t> choosing_rows(std::span<const std::uint8_t> folds, std::size_t fold) {
   std::vector<std::uint8_t> marks(folds.size());

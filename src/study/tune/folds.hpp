@@ -12,12 +12,6 @@ namespace rocwood::tuning {
 
 inline constexpr std::uint8_t kFoldCount = 10;
 
-/// Of a row that takes part in no choice: it is held out, or has no weight.
-inline constexpr std::uint8_t kNoFold = 255;
-
-/// Each row's fold. Groups stay whole, and each class is spread evenly.
-std::vector<std::uint8_t> deal_folds(const RowFacts& rows, std::uint64_t seed);
-
 /// Marks the rows that choose for this fold: those of all others. For kFoldCount, that is all.
 std::vector<std::uint8_t> choosing_rows(std::span<const std::uint8_t> folds, std::size_t fold);
 

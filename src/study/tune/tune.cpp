@@ -69,7 +69,7 @@ GrownForest grow_winners(const TrainingSet& set, const Race& race, const TrainOp
     own.forest.trees = static_cast<std::int64_t>(trees_at_rank(race, rank, options.forest.trees));
     parts.push_back(grow_forest(set, own, first_tree_of(place), job));
   }
-  return pool_forests(std::move(parts));
+  return pool_forests(std::move(parts), 1);
 }
 
 /// Held-out rows chose nothing, and keep their scores. So does a fold that chose as all rows did.
@@ -147,7 +147,7 @@ Training tune(Dataset data, const TuneOptions& options, const Control& control) 
   TrainOptions training = untuned_options(options);
   TrainingSet set = prepare_training_set(std::move(data), training, job);
   const TrainingRows rows = set.rows.view();
-  const std::vector<std::uint8_t> folds = deal_folds(rows, options.seed);
+  const std::vector<std::uint8_t> folds = deal_folds(rows, kFoldCount, Random(options.seed, Purpose::kFolds));
   const std::vector<std::uint8_t> choosing = choosing_rows(folds, kFoldCount);
   const RowCounts counts = count_rows(rows, choosing);
   require_rows_to_choose(rows, counts);
