@@ -52,8 +52,8 @@ struct BoostOptions {
   MaxFeatures max_features = 0.5;  ///< Features drawn for each tree.
   std::int64_t max_leaves = 31;
   std::optional<std::int64_t> max_depth = {};
-  std::int64_t min_leaf = 10;  ///< Fewest rows in a leaf.
-  double l2 = 1;               ///< The penalty on the square of a leaf's value.
+  std::int64_t min_leaf = 10;   ///< Fewest rows in a leaf.
+  double l2 = 1;                ///< The penalty on the square of a leaf's value.
   std::int64_t max_bins = 256;  ///< At most 256.
 };
 

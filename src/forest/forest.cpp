@@ -61,9 +61,9 @@ Forest make_forest(std::span<const CodedFeature> features, Members members, Job&
     }
     if (edges.empty()) continue;
     inputs.push_back({.feature = index,
-                             .had_missing = feature.has_missing,
-                             .levels = feature.categorical ? feature.values : 0,
-                             .numbers = feature.categorical ? NumberCoder() : NumberCoder(edges)});
+                      .had_missing = feature.has_missing,
+                      .levels = feature.categorical ? feature.values : 0,
+                      .numbers = feature.categorical ? NumberCoder() : NumberCoder(edges)});
   }
 
   job.parallel_for(trees.size(), [&](std::size_t tree, std::size_t /*worker*/) {

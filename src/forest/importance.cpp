@@ -114,7 +114,8 @@ struct PermutedMembers {
 /// find_bag(place, scratch, bits) gives a member's in-bag rows.
 template <class Member, class FindBag>
 StrengthDrops permute_members(const CodedTable& table, std::span<const std::uint8_t> labels,
-                              const PermutedMembers<Member>& all, const FindBag& find_bag, Job& job) {
+                              const PermutedMembers<Member>& all, const FindBag& find_bag,
+                              Job& job) {
   const std::span<const std::uint32_t> voters = all.voters;
   std::vector<std::unique_ptr<Permuter>> permuters(job.threads());
   job.begin("measuring importance", all.members.size());
@@ -160,7 +161,8 @@ StrengthDrops permute_members(const CodedTable& table, std::span<const std::uint
 StrengthDrops strength_drops(const CodedTable& table, const Sampler& sampler,
                              const GrowthPlan& plan, const GrownTrees& grown, Job& job) {
   const PermutedMembers<Tree> trees = {grown.trees, plan.first_tree, plan.seed,
-                                       rows_to_score(sampler.rows(), plan.scored), grown.tally.counts()};
+                                       rows_to_score(sampler.rows(), plan.scored),
+                                       grown.tally.counts()};
   const auto redraw = [&](std::size_t place, Sampler::Scratch& scratch, RowBits in_bag) {
     sampler.draw(plan.first_tree + place, scratch, in_bag);
   };
@@ -170,7 +172,8 @@ StrengthDrops strength_drops(const CodedTable& table, const Sampler& sampler,
 StrengthDrops strength_drops(const CodedTable& table, const RowFacts& rows, const BoostPlan& plan,
                              const GrownBoosters& grown, Job& job) {
   const PermutedMembers<Booster> boosters = {grown.boosters, plan.first_member, plan.seed,
-                                             rows_to_score(rows, plan.scored), grown.tally.counts()};
+                                             rows_to_score(rows, plan.scored),
+                                             grown.tally.counts()};
   const auto recall = [&](std::size_t place, Sampler::Scratch& /*scratch*/, RowBits in_bag) {
     std::copy_n(&grown.in_bag[place * in_bag.size()], in_bag.size(), in_bag.begin());
   };

@@ -29,8 +29,8 @@ void load_coded_rows(const CodedTable& table, std::size_t first, std::size_t cou
 
 template <class Code, class Member>
 void tally_blocks(const CodedTable& table, std::span<const std::uint64_t> scored,
-                  std::span<const std::uint8_t> labels, const MemberBatch<Member>& batch, Tally& tally,
-                  Job& job) {
+                  std::span<const std::uint8_t> labels, const MemberBatch<Member>& batch,
+                  Tally& tally, Job& job) {
   const std::size_t size = Block<Code>::rows_for(table.rows(), table.features().size(), job);
   std::vector<BlockVoter<Code>> voters(job.threads());
   job.parallel_for(pieces(table.rows(), size), [&](std::size_t task, std::size_t worker) {
@@ -84,16 +84,19 @@ std::vector<std::uint64_t> rows_to_score(const RowFacts& rows, ScoredRowKind kin
 
 template <class Member>
 void tally_out_of_bag(const CodedTable& table, std::span<const std::uint64_t> scored,
-                      std::span<const std::uint8_t> labels, const MemberBatch<Member>& batch, Tally& tally,
-                      Job& job) {
-  const auto run = table.any_wide() ? tally_blocks<std::uint32_t, Member> : tally_blocks<std::uint8_t, Member>;
+                      std::span<const std::uint8_t> labels, const MemberBatch<Member>& batch,
+                      Tally& tally, Job& job) {
+  const auto run =
+      table.any_wide() ? tally_blocks<std::uint32_t, Member> : tally_blocks<std::uint8_t, Member>;
   run(table, scored, labels, batch, tally, job);
 }
 
 template void tally_out_of_bag(const CodedTable&, std::span<const std::uint64_t>,
-                               std::span<const std::uint8_t>, const MemberBatch<Tree>&, Tally&, Job&);
+                               std::span<const std::uint8_t>, const MemberBatch<Tree>&, Tally&,
+                               Job&);
 template void tally_out_of_bag(const CodedTable&, std::span<const std::uint64_t>,
-                               std::span<const std::uint8_t>, const MemberBatch<Booster>&, Tally&, Job&);
+                               std::span<const std::uint8_t>, const MemberBatch<Booster>&, Tally&,
+                               Job&);
 
 std::vector<double> score_coded_rows(const CodedTable& table, const Members& members,
                                      std::span<const std::uint32_t> rows, Job& job) {

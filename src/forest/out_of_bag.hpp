@@ -31,8 +31,8 @@ struct MemberBatch {
 /// each row and member.
 template <class Member>
 void tally_out_of_bag(const CodedTable& table, std::span<const std::uint64_t> scored,
-                      std::span<const std::uint8_t> labels, const MemberBatch<Member>& batch, Tally& tally,
-                      Job& job);
+                      std::span<const std::uint8_t> labels, const MemberBatch<Member>& batch,
+                      Tally& tally, Job& job);
 
 /// The scores of some training rows by all the members, in bag or not.
 std::vector<double> score_coded_rows(const CodedTable& table, const Members& members,

@@ -96,7 +96,7 @@ std::vector<double> score_rows(const Forest& forest, std::span<InputColumn> colu
 }
 
 VoteMoments tally_rows(const Forest& forest, std::span<InputColumn> columns,
-                 std::span<const std::uint8_t> labels, Job& job) {
+                       std::span<const std::uint8_t> labels, Job& job) {
   const auto tally_for = [&](const auto& members) {
     return members.empty() ? Tally() : Tally(labels.size(), members.size());
   };
@@ -111,7 +111,8 @@ VoteMoments tally_rows(const Forest& forest, std::span<InputColumn> columns,
       std::vector<MemberSums> sums;
       sums.reserve(members.size());
       for (const auto& one : members) {
-        sums.push_back(tally.add_to_rows(first, voter.rows(), voter.vote(one, job), &labels[first]));
+        sums.push_back(
+            tally.add_to_rows(first, voter.rows(), voter.vote(one, job), &labels[first]));
       }
       tally.add_to_members(0, sums);
     };
@@ -122,7 +123,8 @@ VoteMoments tally_rows(const Forest& forest, std::span<InputColumn> columns,
   if (forest.boosters.empty()) return of_trees.moments();
   if (forest.trees.empty()) return of_boosters.moments();
   const std::array votes = {of_trees.moments(), of_boosters.moments()};
-  return pool_votes(std::array{VotingPart{votes.data()}, VotingPart{&votes[1], forest.booster_weight}});
+  return pool_votes(
+      std::array{VotingPart{votes.data()}, VotingPart{&votes[1], forest.booster_weight}});
 }
 
 }  // namespace rocwood

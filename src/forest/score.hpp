@@ -28,6 +28,6 @@ std::vector<double> score_rows(const Forest& forest, std::span<InputColumn> colu
 
 /// Every member's votes on every row that is not left out.
 VoteMoments tally_rows(const Forest& forest, std::span<InputColumn> columns,
-                 std::span<const std::uint8_t> labels, Job& job);
+                       std::span<const std::uint8_t> labels, Job& job);
 
 }  // namespace rocwood

@@ -143,7 +143,8 @@ ForestInput read_input(ByteReader& reader, const Schema& schema) {
   return input;
 }
 
-void put_trees(std::string& bytes, std::span<const Tree> trees, std::span<const ForestInput> inputs) {
+void put_trees(std::string& bytes, std::span<const Tree> trees,
+               std::span<const ForestInput> inputs) {
   put_varint(bytes, trees.size());
   for (const Tree& tree : trees) put_tree(bytes, tree, inputs);
 }

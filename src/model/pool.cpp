@@ -19,7 +19,8 @@ void add_importance_share(Importance& sum, const Importance& part, double share)
 /// Adds the counts and means that both kinds of facts have.
 template <class Facts>
 void add_trees(Facts& sum, const Facts& part) {
-  const double share = static_cast<double>(part.trees) / static_cast<double>(sum.trees + part.trees);
+  const double share =
+      static_cast<double>(part.trees) / static_cast<double>(sum.trees + part.trees);
   sum.mean_leaves += share * (part.mean_leaves - sum.mean_leaves);
   sum.mean_depth += share * (part.mean_depth - sum.mean_depth);
   sum.trees += part.trees;

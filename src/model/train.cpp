@@ -70,8 +70,8 @@ std::vector<Importance> list_importances(const Schema& schema, const GrowthSums&
   return importances;
 }
 
-GrownForest grow_boosted(const TrainingSet& set, const TrainOptions& options, std::uint64_t first_member,
-                  Job& job) {
+GrownForest grow_boosted(const TrainingSet& set, const TrainOptions& options,
+                         std::uint64_t first_member, Job& job) {
   const TrainingRows rows = set.rows.view();
   const BoostPlan plan = plan_boosters(set, options, first_member);
   GrownBoosters grown = grow_boosters(set.table, rows, plan, job);
@@ -135,7 +135,10 @@ GrownForest grow_forest(const TrainingSet& set, const TrainOptions& options,
   recipe.plan.first_tree = first_member;
   GrownTrees grown = grow_trees(set.table, recipe.sampler, recipe.plan, job);
   GrownForest forest;
-  forest.importances = list_importances(set.schema, grown.sums, options.importance ? strength_drops(set.table, recipe.sampler, recipe.plan, grown, job) : StrengthDrops());
+  forest.importances = list_importances(
+      set.schema, grown.sums,
+      options.importance ? strength_drops(set.table, recipe.sampler, recipe.plan, grown, job)
+                         : StrengthDrops());
   forest.facts = describe_forest(recipe, options, grown.sums);
   forest.votes = grown.tally.moments();
   forest.members.trees = std::move(grown.trees);
@@ -175,7 +178,8 @@ Training make_model(const TrainingSet& set, const TrainOptions& options, GrownFo
 Training train_on(const TrainingSet& set, const TrainOptions& options, Job& job) {
   GrownForest forest = grow_forest(set, options, 0, job);
   // Out of bag, such trees would seem to rank the classes the wrong way round.
-  if (options.oob && forest.facts && forest.facts->mean_leaves == 1 && options.forest.min_leaf > 1) {
+  if (options.oob && forest.facts && forest.facts->mean_leaves == 1 &&
+      options.forest.min_leaf > 1) {
     throw DataError(
         fmt::format("no tree could split with --min-leaf {}; lower it, or give each tree more rows",
                     options.forest.min_leaf));

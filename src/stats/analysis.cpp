@@ -166,7 +166,7 @@ Analysis analyse(const VoteMoments& votes, const RowFacts& rows, const AnalysisO
   }
   const bool left_out = summary.rows > summary.negative.rows + summary.positive.rows;
   add_remarks(summary, left_out || (options.forest && options.forest->weighted) ||
- (options.boost && options.boost->weighted));
+                           (options.boost && options.boost->weighted));
   return result;
 }
 

@@ -33,7 +33,7 @@ TEST(Train, UnrelatedLabelsGiveAnAucNearOneHalf) {
        {ForestOptions{.trees = 50},
         {.trees = 50, .sampling = Sampling::kPerClass},
         {.trees = 50, .sampling = Sampling::kPerClass, .replace = true}}) {
-    EXPECT_NEAR(auc_of(data, {forest}), 0.5, 0.04);
+    EXPECT_NEAR(auc_of(data, {.forest = forest}), 0.5, 0.04);
   }
 }
 

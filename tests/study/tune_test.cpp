@@ -122,7 +122,8 @@ TEST(TuneFolds, KeepGroupsWholeAndLeaveOutHeldRows) {
   const std::vector<std::uint8_t> held = labels_from(80, [](auto row) { return row >= 70; });
   std::vector<std::uint32_t> groups(80);
   for (std::uint32_t row = 0; row < 80; ++row) groups[row] = row / 2;
-  const std::vector<std::uint8_t> folds = deal_folds({labels, groups, held}, tuning::kFoldCount, Random(7));
+  const std::vector<std::uint8_t> folds =
+      deal_folds({labels, groups, held}, tuning::kFoldCount, Random(7));
   for (std::size_t row = 0; row < 80; row += 2) EXPECT_EQ(folds[row], folds[row + 1]);
   EXPECT_EQ(std::set(folds.begin(), folds.begin() + 20).size(), tuning::kFoldCount);
   const std::vector<std::uint8_t> choosing = tuning::choosing_rows(folds, 3);

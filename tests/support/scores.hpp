@@ -32,7 +32,7 @@ struct Scores {
     std::array<MemberMoments, 2> member;
     const SortedScores by_class = sorted();
     for (const int label : {0, 1}) {
-      auto& [rows, mean, variance] = member[label];
+      auto& [rows, mean, variance, weight] = member[label];
       rows = by_class[label].size();
       for (const double score : by_class[label]) mean += score / rows;
       for (const double score : by_class[label]) variance += (score - mean) * (score - mean) / rows;

@@ -38,9 +38,10 @@ void validate(const BoostOptions& options) {
   if (options.max_depth) require_within("--max-depth", *options.max_depth, 1, limits::kRows);
   require_within("--min-leaf", options.min_leaf, 1, limits::kRows);
   if (options.max_bins < 2 || options.max_bins > kByteCodes) {
-    throw OptionError(fmt::format(
-        "--max-bins is {}, but boosters have no exact splits and take 2 to {} bins; give one of those",
-        options.max_bins, kByteCodes));
+    throw OptionError(
+        fmt::format("--max-bins is {}, but boosters have no exact splits and take 2 to {} bins; "
+                    "give one of those",
+                    options.max_bins, kByteCodes));
   }
 }
 

@@ -48,7 +48,8 @@ BoosterRows rows_of_booster(const TrainingRows& rows, const BoostPlan& plan, std
   for (std::uint32_t row = 0; row < unseen.size(); ++row) {
     if (unseen[row] != 0 || rows.labels[row] == kLeftOut) continue;
     add_row(in_bag, row);
-    (unfitted[row] != 0 ? own.stopping : own.fitted).push_back(Draw::make(row, rows.labels[row], 1));
+    (unfitted[row] != 0 ? own.stopping : own.fitted)
+        .push_back(Draw::make(row, rows.labels[row], 1));
   }
   return own;
 }

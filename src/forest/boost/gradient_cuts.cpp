@@ -32,7 +32,8 @@ Prefix best_prefix(std::span<const Gradients> bins, Gradients left, const Gradie
   Prefix best;
   double to_beat = (1 + kLeastRelativeGain) * all * all / (both - l2);
   std::size_t bin = 0;
-  for (; bin < bins.size() && scale.rows(left + bins[bin]) < rule.min_leaf; ++bin) left += bins[bin];
+  for (; bin < bins.size() && scale.rows(left + bins[bin]) < rule.min_leaf; ++bin)
+    left += bins[bin];
   for (; bin < bins.size(); ++bin) {
     left += bins[bin];
     if (scale.rows(left) > most_rows) break;
@@ -93,7 +94,8 @@ GradientCut cut_levels(const CodedFeature& feature, std::span<const Gradients> b
   for (std::size_t i = 0; i < order.size(); ++i) {
     if (std::cmp_equal(order[i].second, feature.values)) swap_sides = i > best.last;
   }
-  const double chance = kChanceGainPerLevel * rule.dispersion * static_cast<double>(order.size() - 2);
+  const double chance =
+      kChanceGainPerLevel * rule.dispersion * static_cast<double>(order.size() - 2);
   GradientCut cut = {.gain = best.gain - chance, .left = swap_sides ? node - best.left : best.left};
   for (std::size_t i = 0; i < order.size(); ++i) {
     if ((i > best.last) != swap_sides) cut.right_levels.push_back(order[i].second);

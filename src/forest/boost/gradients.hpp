@@ -34,7 +34,8 @@ class GradientScale {
 
   /// One row's. Its hessian is rounded up, which can only shorten a step.
   [[nodiscard]] Gradients of_row(double gradient, double hessian) const {
-    const auto whole = static_cast<std::uint64_t>(static_cast<std::int64_t>(hessian * unit_hessian_));
+    const auto whole =
+        static_cast<std::uint64_t>(static_cast<std::int64_t>(hessian * unit_hessian_));
     return {static_cast<std::int64_t>(gradient * kUnitGradient), (whole + 1) << row_bits_ | 1};
   }
 

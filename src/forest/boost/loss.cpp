@@ -74,7 +74,8 @@ Derivatives BoostLoss::derive(std::span<const Draw> draws, const std::int64_t* l
   job.parallel_for(parts.size(), [&](std::size_t task, std::size_t /*worker*/) {
     const std::size_t first = task * kRowsDerivedAtOnce;
     Piece piece;
-    for (const Draw draw : draws.subspan(first, std::min(kRowsDerivedAtOnce, draws.size() - first))) {
+    for (const Draw draw :
+         draws.subspan(first, std::min(kRowsDerivedAtOnce, draws.size() - first))) {
       const double vote = static_cast<double>(logistic_vote(logits[draw.row])) / kFullVote;
       const double row_weight = weight(draw);
       const double gradient = row_weight * (draw.label() - vote);

@@ -27,7 +27,8 @@ StepGrower::StepGrower(const CodedTable& table, const StepOptions& options)
   for (std::uint32_t index = 0; index < table.features().size(); ++index) {
     const CodedFeature& feature = table.features()[index];
     if (!feature.is_constant()) usable_.push_back(index);
-    if (feature.categorical && feature.codes() > is_right_.size()) is_right_.resize(feature.codes());
+    if (feature.categorical && feature.codes() > is_right_.size())
+      is_right_.resize(feature.codes());
   }
 }
 

@@ -91,7 +91,7 @@ class StepGrower {
   std::vector<float> reach_;  // per node, for choose_crown()
   std::vector<Buffer<Gradients>> spare_histograms_;
   std::size_t kept_histograms_ = 0;
-  std::vector<GradientCut> cuts_;  // per column, for a leaf and then for its sibling
+  std::vector<GradientCut> cuts_;       // per column, for a leaf and then for its sibling
   std::vector<std::uint8_t> is_right_;  // by level; all 0 between splits
   Buffer<Gradients> gathered_;
   Buffer<Draw> spare_draws_;

@@ -147,7 +147,8 @@ Training tune(Dataset data, const TuneOptions& options, const Control& control) 
   TrainOptions training = untuned_options(options);
   TrainingSet set = prepare_training_set(std::move(data), training, job);
   const TrainingRows rows = set.rows.view();
-  const std::vector<std::uint8_t> folds = deal_folds(rows, kFoldCount, Random(options.seed, Purpose::kFolds));
+  const std::vector<std::uint8_t> folds =
+      deal_folds(rows, kFoldCount, Random(options.seed, Purpose::kFolds));
   const std::vector<std::uint8_t> choosing = choosing_rows(folds, kFoldCount);
   const RowCounts counts = count_rows(rows, choosing);
   require_rows_to_choose(rows, counts);

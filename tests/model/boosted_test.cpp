@@ -1,0 +1,210 @@
+#include <algorithm>
+#include <numeric>
+
+#include "model/grown_forest.hpp"
+#include "model/model_file.hpp"
+#include "stats/bounds.hpp"
+#include "support/scores.hpp"
+#include "support/tables.hpp"
+
+namespace rocwood::test {
+namespace {
+
+TrainOptions quick_boosting() {
+  return {.method = Method::kBoost,
+          .boost = {.trees = 40, .patience = 5, .learning_rate = 0.2, .max_leaves = 8}};
+}
+
+/// Twenty trees and five boosters that count for six each.
+Training blend_of(const Dataset& data, const DecisionOptions& decision = {}) {
+  Job job;
+  TrainOptions options = quick_boosting();
+  options.boost.members = 5;
+  options.forest = {.trees = 20, .min_leaf = 3};
+  options.decision = decision;
+  const TrainingSet set = prepare_training_set(data, options, job);
+  std::vector<GrownForest> parts;
+  for (const Method method : {Method::kForest, Method::kBoost}) {
+    options.method = method;
+    parts.push_back(grow_forest(set, options, 0, job));
+  }
+  return make_model(set, options, pool_forests(std::move(parts), 6), {}, job);
+}
+
+TEST(Boosted, OutOfBagFiguresForetellThoseOnNewRows) {
+  const Model model = train(mixed_dataset(3000, 1), quick_boosting()).model;
+  const Summary fresh = evaluate(model, mixed_dataset(6000, 2));
+  EXPECT_GT(fresh.auc->value, 0.89);
+  EXPECT_NEAR(model.summary().auc->value, fresh.auc->value, 0.015);
+  EXPECT_NEAR(*model.summary().diagnostics.positive.strength, *fresh.diagnostics.positive.strength,
+              0.04);
+  EXPECT_NEAR(*model.summary().diagnostics.negative.correlation_debiased,
+              *fresh.diagnostics.negative.correlation_debiased, 0.03);
+  EXPECT_EQ(fresh.boost->members, 10U);
+  EXPECT_FALSE(fresh.forest.has_value());
+}
+
+TEST(Boosted, LearnsNothingOutOfBagFromNoiseOrFromGroups) {
+  Dataset data = mixed_dataset(2400, 1, true);
+  Random random(4);
+  std::vector<Column> columns = data.features.columns();
+  columns.push_back(numbers_from("group", 2400, [](std::size_t row) { return row / 12; }));
+  data.features = Table(columns);
+  for (std::uint32_t row = 0; row < 2400; ++row) {
+    data.labels[row] = row % 12 == 0 ? random.below(2) : data.labels[row - 1];
+  }
+  EXPECT_GT(train(data, quick_boosting()).model.summary().auc->value, 0.8);
+  for (std::uint32_t row = 0; row < 2400; ++row) data.groups.push_back(row / 12);
+  EXPECT_NEAR(train(data, quick_boosting()).model.summary().auc->value, 0.5, 0.12);
+}
+
+TEST(Boosted, AsymmetryIsAWeightOnThePositives) {
+  Dataset data = mixed_dataset(800, 1);
+  TrainOptions options = quick_boosting();
+  const Model even = train(data, options).model;
+  options.boost.asymmetry = 8;
+  const Model tilted = train(data, options).model;
+  EXPECT_GT(tilted.summary().decision.det->value, even.summary().decision.det->value + 0.1);
+  for (const std::uint8_t label : data.labels) data.weights.push_back(label == 1 ? 8 : 1);
+  EXPECT_EQ(train(data, quick_boosting()).model.score(data.features), tilted.score(data.features));
+}
+
+TEST(Boosted, IsTheSameOnAnyNumberOfThreads) {
+  Dataset data = mixed_dataset(70'000, 1, true);
+  for (std::uint32_t row = 0; row < 70'000; ++row) data.weights.push_back(1 + row % 3);
+  const TrainOptions options = {
+      .method = Method::kBoost,
+      .boost = {.members = 2, .trees = 3, .patience = 0, .max_features = 1.0}};
+  const std::string bytes = train(data, options, {.threads = 1}).model.to_bytes();
+  EXPECT_TRUE(train(data, options, {.threads = 6}).model.to_bytes() == bytes);
+}
+
+TEST(Boosted, ImportanceFindsTheFeaturesThatMatter) {
+  TrainOptions options = quick_boosting();
+  options.importance = true;
+  const std::vector<Importance> found =
+      train(mixed_dataset(2000, 1), options).model.summary().importances;
+  EXPECT_GT(found[0].impurity, 0.6);
+  EXPECT_GT(*found[0].positive_strength_drop, 0.3);
+  EXPECT_GT(*found[3].negative_strength_drop, 0.01);
+  for (const int noise : {2, 4}) {
+    EXPECT_LT(found[noise].impurity, 0.04);
+    EXPECT_NEAR(*found[noise].positive_strength_drop, 0, 0.01);
+  }
+}
+
+TEST(Boosted, CopesWithTinyClassesAndSaysWhatWentWrong) {
+  Dataset data = mixed_dataset(60, 1);
+  for (const std::size_t positives : {1, 2, 5}) {
+    data.labels = labels_from(60, [&](std::size_t row) { return row < positives; });
+    const Summary summary = train(data, quick_boosting()).model.summary();
+    EXPECT_EQ(summary.positive.scored, positives == 1 ? 0 : positives);
+  }
+  TrainOptions options = quick_boosting();
+  options.boost.min_leaf = 40;
+  EXPECT_THAT(train(data, options).model.summary().warnings, Mentions("No tree could split"));
+  options = quick_boosting();
+  options.boost.trees = 2;
+  EXPECT_THAT(train(mixed_dataset(500, 1), options).model.summary().warnings,
+              Mentions("10 of 10 boosters were still improving"));
+}
+
+TEST(Boosted, RefusesOptionsByName) {
+  const auto refused = [](const BoostOptions& boost, const char* option) {
+    EXPECT_THAT([&] { validate(TrainOptions{.method = Method::kBoost, .boost = boost}); },
+                FailsWith<OptionError>(option));
+  };
+  refused({.members = 0}, "--members");
+  refused({.trees = 0}, "--trees");
+  refused({.patience = -1}, "--patience");
+  refused({.learning_rate = kGap}, "--learning-rate");
+  refused({.asymmetry = 0}, "--asymmetry");
+  refused({.subsample = 1.5}, "--subsample");
+  refused({.max_leaves = 1}, "--max-leaves");
+  refused({.l2 = -1}, "--l2");
+  refused({.max_bins = 0}, "--max-bins");
+}
+
+TEST(Blend, ScoresAreTheWeightedMeanOfItsParts) {
+  const Dataset data = mixed_dataset(600, 1, true);
+  TrainOptions boosting = quick_boosting();
+  boosting.boost.members = 5;
+  const auto boosted = train(data, boosting).model.score(data.features);
+  const auto forest =
+      train(data, {.forest = {.trees = 20, .min_leaf = 3}}).model.score(data.features);
+  const Model blend = blend_of(data).model;
+  EXPECT_DOUBLE_EQ(blend.summary().boost->share, 0.6);
+  const auto scores = blend.score(data.features);
+  for (std::size_t row = 0; row < scores.size(); ++row) {
+    ASSERT_NEAR(scores[row], 0.4 * forest[row] + 0.6 * boosted[row], 1e-15);
+  }
+  const Table few = mixed_dataset(3, 1).features;
+  EXPECT_EQ(Model::from_bytes(blend.to_bytes()).score(few), blend.score(few));
+}
+
+// A threshold is one of these scores, so one bit would flag all the rows that tie with it.
+TEST(Blend, HeldOutRowsHaveExactlyTheirScoresInUse) {
+  const Dataset data = mixed_dataset(600, 1);
+  const DecisionOptions decision = {.max_far = 0.2, .holdout = 0.5};
+  const Training blend = blend_of(data, decision);
+  const auto in_use = blend.model.score(data.features);
+  const auto held_out = choose_held_out({data.labels}, 0.5, 0);
+  for (std::size_t row = 0; row < in_use.size(); ++row) {
+    if (held_out[row] != 0) {
+      ASSERT_EQ(blend.oob_scores[row], in_use[row]);
+    }
+  }
+  const Summary evaluated = evaluate(blend.model, data);
+  const auto flagged =
+      std::ranges::count_if(in_use, [&](double s) { return blend.model.flags(s); });
+  EXPECT_EQ(
+      evaluated.decision.false_alarms + evaluated.decision.positives - evaluated.decision.misses,
+      flagged);
+}
+
+TEST(Blend, CorrelationCountsAMemberAsOftenAsItVotes) {
+  const std::vector<std::uint8_t> labels = {0, 0, 0, 1, 1, 1};
+  const std::vector<std::vector<std::uint32_t>> votes = {
+      {0, 4, 1, 4, 3, 0}, {1, 1, 2, 3, 3, 2}, {0, 2, 2, 4, 1, 3}};
+  const auto moments_of = [&](const std::vector<int>& members) {
+    const std::vector<std::uint32_t> rows = {0, 1, 2, 3, 4, 5};
+    Tally tally(rows.size(), members.size());
+    for (std::size_t i = 0; i < members.size(); ++i) {
+      std::vector<std::uint32_t> own = votes[members[i]];
+      for (std::uint32_t& vote : own) vote *= kFullVote / 4;
+      const MemberSums sums = tally.add_to_rows(0, rows, own.data(), labels.data());
+      tally.add_to_members(i, {&sums, 1});
+    }
+    return tally.moments();
+  };
+  const auto correlation = [&](const VoteMoments& moments) {
+    return *diagnostics_of(moments, labels, sort_scores(moments.scores, labels))
+                .negative.correlation;
+  };
+  const VoteMoments light = moments_of({0});
+  const VoteMoments heavy = moments_of({1, 2});
+  EXPECT_NEAR(correlation(pool_votes(std::array{VotingPart{&light}, VotingPart{&heavy, 3}})),
+              correlation(moments_of({0, 1, 1, 1, 2, 2, 2})), 1e-12);
+}
+
+TEST(Blend, DamageBehindAValidChecksumIsRefusedOrHarmless) {
+  const std::string bytes = blend_of(mixed_dataset(80, 1)).model.to_bytes();
+  const std::string body(unframe_model(bytes, "m"));
+  const Table rows = mixed_dataset(20, 2).features;
+  Random random(1);
+  int refusals = 0;
+  for (std::size_t from_end = 1; from_end < 300; ++from_end) {
+    std::string damaged = body;
+    damaged[body.size() - from_end] = static_cast<char>(random.next());
+    try {
+      const std::vector<double> scores = Model::from_bytes(frame_model(damaged)).score(rows);
+      ASSERT_THAT(scores, testing::Each(testing::AllOf(testing::Ge(0), testing::Le(1))));
+    } catch (const DataError&) {
+      ++refusals;
+    }
+  }
+  EXPECT_GT(refusals, 50);
+}
+
+}  // namespace
+}  // namespace rocwood::test
