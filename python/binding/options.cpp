@@ -47,8 +47,32 @@ void each_option(ForestOptions& options, const Visit& visit) {
 }
 
 template <class Visit>
+void each_option(BoostOptions& options, const Visit& visit) {
+  visit("n_members", options.members);
+  visit("n_estimators", options.trees);
+  std::optional<std::int64_t> patience;  // None stands for 0
+  if (options.patience != 0) patience = options.patience;
+  visit("n_iter_no_change", patience);
+  options.patience = patience.value_or(0);
+  visit("learning_rate", options.learning_rate);
+  visit("asymmetry", options.asymmetry);
+  visit("subsample", options.subsample);
+  visit("max_features", options.max_features);
+  visit("max_leaf_nodes", options.max_leaves);
+  visit("max_depth", options.max_depth);
+  visit("min_samples_leaf", options.min_leaf);
+  visit("l2_regularization", options.l2);
+  visit("max_bins", options.max_bins);
+}
+
+template <class Visit>
 void each_option(TrainOptions& options, const Visit& visit) {
-  each_option(options.forest, visit);
+  visit("method", options.method);
+  if (options.method == Method::kBoost) {
+    each_option(options.boost, visit);
+  } else {
+    each_option(options.forest, visit);
+  }
   each_option(options.decision, visit);
   visit("unlabeled", options.unlabeled);
   visit("oob_score", options.oob);
@@ -59,6 +83,7 @@ void each_option(TrainOptions& options, const Visit& visit) {
 template <class Visit>
 void each_option(TuneOptions& options, const Visit& visit) {
   each_option(options.decision, visit);
+  visit("method", options.method);
   visit("n_estimators", options.trees);
   visit("max_depth", options.max_depth);
   visit("max_bins", options.max_bins);
@@ -113,6 +138,7 @@ void each_option(OneSidedNoiseOptions& options, const Visit& visit) {
 
 /// In the order of the enumerators.
 constexpr auto words_for(FeatureRule /*tag*/) { return std::array{"sqrt", "log2"}; }
+constexpr auto words_for(Method /*tag*/) { return std::array{"forest", "boost"}; }
 constexpr auto words_for(Criterion /*tag*/) { return std::array{"gini", "entropy"}; }
 constexpr auto words_for(Splitter /*tag*/) { return std::array{"best", "random"}; }
 constexpr auto words_for(Voting /*tag*/) { return std::array{"soft", "hard"}; }

@@ -31,9 +31,10 @@ struct PlainTree {
   }
 };
 
-nb::dict plain_tree(const Model& model, std::size_t index) {
+/// Part 0 is the forest, and the boosters follow.
+nb::dict plain_tree(const Model& model, std::size_t part, std::size_t index) {
   const Forest& forest = model.parts().forest;
-  const Tree& tree = forest.trees.at(index);
+  const Tree& tree = (part == 0 ? forest.trees : forest.boosters.at(part - 1).trees).at(index);
   PlainTree plain;
   for (const Node& node : tree.nodes) plain.add(node, tree, forest);
   nb::dict arrays;
@@ -45,6 +46,22 @@ nb::dict plain_tree(const Model& model, std::size_t index) {
   arrays["level_counts"] = to_array(std::move(plain.level_counts));
   arrays["levels"] = to_array(std::move(plain.levels));
   return arrays;
+}
+
+nb::dict plain_members(const Model& model) {
+  const Members& members = model.parts().forest;
+  std::vector<std::size_t> trees = {members.trees.size()};
+  std::vector<std::int64_t> offsets;
+  for (const Booster& booster : members.boosters) {
+    trees.push_back(booster.trees.size());
+    offsets.push_back(booster.start - kNoStep * (std::ssize(booster.trees) + 1));
+  }
+  nb::dict plain;
+  plain["trees"] = trees;
+  plain["offsets"] = to_array(std::move(offsets));
+  plain["booster_weight"] = members.booster_weight;
+  plain["weight"] = members.weight();
+  return plain;
 }
 
 nb::list feature_levels(const Model& model, std::size_t feature) {
@@ -59,7 +76,8 @@ nb::list feature_levels(const Model& model, std::size_t feature) {
 
 void bind_trees(nb::module_& module) {
   module.attr("full_vote") = kFullVote;
-  module.def("tree_count", [](const Model& model) { return model.parts().forest.trees.size(); });
+  module.attr("unit_logit") = kUnitLogit;
+  module.def("plain_members", plain_members);
   module.def("plain_tree", plain_tree);
   module.def("feature_levels", feature_levels);
   module.def("calibration_knots", [](const Model& model) {

@@ -1,4 +1,4 @@
-"""A random forest for two classes whose errors cost different amounts."""
+"""Random forests and boosted trees for two classes whose errors cost different amounts."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -7,10 +7,12 @@ from rocwood._core import version as __version__
 
 if TYPE_CHECKING:
     from rocwood import plot, study
+    from rocwood._boost import RocBoostClassifier
     from rocwood._compare import compare
     from rocwood._diagnose import diagnose
-    from rocwood._forest import RocForestClassifier, load
+    from rocwood._forest import RocForestClassifier
     from rocwood._messages import RocwoodWarning
+    from rocwood._methods import load
     from rocwood._onnx import to_onnx
     from rocwood._results import Record, Result
     from rocwood._tune import tune
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Record",
     "Result",
+    "RocBoostClassifier",
     "RocForestClassifier",
     "RocwoodWarning",
     "__version__",
@@ -34,11 +37,12 @@ __all__ = [
 _HOMES = {
     "Record": "_results",
     "Result": "_results",
+    "RocBoostClassifier": "_boost",
     "RocForestClassifier": "_forest",
     "RocwoodWarning": "_messages",
     "compare": "_compare",
     "diagnose": "_diagnose",
-    "load": "_forest",
+    "load": "_methods",
     "to_onnx": "_onnx",
     "tune": "_tune",
 }

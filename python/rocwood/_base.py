@@ -1,6 +1,7 @@
 """What rocwood's estimators share: everything but their own parameters."""
 
 import json
+import math
 import os
 from abc import ABCMeta, abstractmethod
 from collections.abc import Callable, Iterable
@@ -62,8 +63,8 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # t
             Weights shape the trees; figures and thresholds count each row once. A row of zero
             weight is absent.
         groups : array-like of shape (n_samples,), optional
-            The patient, customer or place of each row. A row is out of bag only for trees that
-            drew no row of its group.
+            The patient, customer or place of each row. A row is out of bag only for members that
+            saw no row of its group.
 
         Returns
         -------
@@ -158,7 +159,7 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # t
         return trained.labels_by_flag[trained.model.flags(trained.rows(X, self), *self._how())]
 
     def predict_score(self, X: Any) -> NDArray[np.float64]:
-        """Give the trees' mean vote for the positive class, whatever `calibrate` is.
+        """Give the members' mean vote for the positive class, whatever `calibrate` is.
 
         Parameters
         ----------
@@ -263,7 +264,7 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # t
 
     @property
     def feature_importances_(self) -> NDArray[np.float64]:
-        """Each feature's share of the impurity that all splits removed."""
+        """Each feature's share of the impurity, or of a booster's loss, that all splits removed."""
         return np.array([importance["impurity"] for importance in self.summary_["importances"]])
 
     @property
@@ -290,6 +291,17 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # t
         tags.input_tags.allow_nan = True
         tags.input_tags.sparse = True
         return tags
+
+
+def tree_options(parameters: dict[str, Any], rows: int) -> dict[str, Any]:
+    """Put scikit-learn's ways of giving an option into the library's."""
+    options = dict(parameters)
+    if "max_features" in options and options["max_features"] is None:
+        options["max_features"] = 1.0
+    share = options.get("min_samples_leaf")
+    if isinstance(share, float) and 0 < share < 1:
+        options["min_samples_leaf"] = math.ceil(share * rows)
+    return options
 
 
 def _require_calibration(model: _core.Model) -> None:

@@ -14,6 +14,7 @@ _Progress: TypeAlias = Callable[[str, int, int], object] | None
 
 version: str
 full_vote: int
+unit_logit: int
 
 def run_program(words: Sequence[bytes], /) -> int: ...
 def write_file(path: _Path, contents: bytes, /) -> None: ...
@@ -137,13 +138,21 @@ class _PlainTree(TypedDict):
 
     feature: NDArray[np.int64]  # its place in the training table, or -1 at a leaf
     left: NDArray[np.int64]  # the right child follows the left one
-    vote: NDArray[np.int64]  # of a leaf, out of full_vote
+    vote: NDArray[np.int64]  # of a leaf, out of full_vote; in a booster, its step
     edge: _Floats  # a number above it goes right; NaN for a leaf or a category
     missing_right: NDArray[np.int64]  # 1 if a missing number goes right
     level_counts: NDArray[np.int64]  # how many of `levels` are this node's
     levels: NDArray[np.int64]  # those that go right; missing and unseen ones go left
 
-def tree_count(model: Model, /) -> int: ...
-def plain_tree(model: Model, index: int, /) -> _PlainTree: ...
+class _PlainMembers(TypedDict):
+    """Part 0 is the forest, which may have no trees. Each booster is one more part."""
+
+    trees: list[int]  # in each part
+    offsets: NDArray[np.int64]  # a booster's logit is (this + its leaves' steps) / unit_logit
+    booster_weight: int  # for how many trees' votes a booster's counts
+    weight: int  # of all members
+
+def plain_members(model: Model, /) -> _PlainMembers: ...
+def plain_tree(model: Model, part: int, index: int, /) -> _PlainTree: ...
 def feature_levels(model: Model, feature: int, /) -> list[str]: ...
 def calibration_knots(model: Model, /) -> tuple[_Floats, _Floats]: ...

@@ -1,12 +1,9 @@
 """The random forest as a scikit-learn classifier."""
 
-import math
-import os
 from collections.abc import Iterable
 from typing import Any, Literal
 
-from rocwood import _core
-from rocwood._base import BaseRocClassifier
+from rocwood._base import BaseRocClassifier, tree_options
 from rocwood._running import RandomState
 
 
@@ -172,28 +169,8 @@ class RocForestClassifier(BaseRocClassifier):
 
 
 def forest_options(parameters: dict[str, Any], rows: int) -> dict[str, Any]:
-    """Put scikit-learn's ways of giving an option into the library's."""
-    options = dict(parameters)
-    for name, meaning_of_none in (("max_features", 1.0), ("max_bins", 0)):
-        if name in options and options[name] is None:
-            options[name] = meaning_of_none
-    share = options.get("min_samples_leaf")
-    if isinstance(share, float) and 0 < share < 1:
-        options["min_samples_leaf"] = math.ceil(share * rows)
+    """`tree_options`, and None for exact splits."""
+    options = tree_options(parameters, rows)
+    if "max_bins" in options and options["max_bins"] is None:
+        options["max_bins"] = 0
     return options
-
-
-def load(path: str | os.PathLike[str]) -> RocForestClassifier:
-    """Read a model file, written by ``save`` or by the command line.
-
-    Parameters
-    ----------
-    path : str or path-like
-
-    Returns
-    -------
-    RocForestClassifier
-        Fitted, with the parameters that it was trained with. Labels that the command line read
-        become booleans or numbers if both read as such, and otherwise stay text.
-    """
-    return RocForestClassifier._from_model(_core.Model.load(path))

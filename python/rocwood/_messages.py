@@ -29,9 +29,13 @@ _NAMES = {
     "categorical": "categorical_features",
     "details": "to_text(details=True)",
     "json": "to_dict()",
+    "l2": "l2_regularization",
     "label": "y",
+    "max-leaves": "max_leaf_nodes",
+    "members": "n_members",
     "min-leaf": "min_samples_leaf",
     "no-oob": "oob_score=False",
+    "patience": "n_iter_no_change",
     "positive": "pos_label",
     "sampling per-class": "sampling='per-class'",
     "seed": "random_state",
@@ -43,7 +47,7 @@ _NAMES = {
 
 # The library puts users' text in quotes, and that must stay as it is.
 _QUOTED = re.compile(r"((?<!\w)'[^'\n]*'(?!\w))")
-_FLAG = re.compile(r"(?<![\w-])--(sampling per-class|[a-z]+(?:-[a-z]+)*)")
+_FLAG = re.compile(r"(?<![\w-])--(sampling per-class|[a-z][a-z0-9]*(?:-[a-z]+)*)")
 
 
 def reword(text: str) -> str:

@@ -42,6 +42,15 @@ class _Graph:
         self.nodes.append(helper.make_node(operator, names, [result], **attributes))
         return result
 
+    def model(self) -> ModelProto:
+        return helper.make_model(
+            helper.make_graph(self.nodes, "rocwood", self.inputs, self.outputs, self.constants),
+            opset_imports=_OPSETS,
+            ir_version=_IR_VERSION,
+            producer_name="rocwood",
+            producer_version=_core.version,
+        )
+
     def _constant(self, value: Any) -> str:
         name = f"/constant_{len(self.constants)}"
         self.constants.append(numpy_helper.from_array(np.asarray(value), name))
@@ -76,14 +85,7 @@ def build_model(trained: Trained, calibrated: bool, inputs: str, dtype: str) -> 
     pair = [graph.apply("Sub", 1.0, share), share][:: -1 if trained.positive_first else 1]
     graph.output("probabilities", graph.apply("Concat", *pair, axis=1), np.float64, 2)
     graph.output("score", score, np.float64)
-
-    return helper.make_model(
-        helper.make_graph(graph.nodes, "rocwood", graph.inputs, graph.outputs, graph.constants),
-        opset_imports=_OPSETS,
-        ir_version=_IR_VERSION,
-        producer_name="rocwood",
-        producer_version=_core.version,
-    )
+    return graph.model()
 
 
 def _level_keys(levels: list[str]) -> NDArray[Any]:
@@ -146,13 +148,29 @@ def _read_columns(
 
 
 def _score(graph: _Graph, model: _core.Model, table: str, columns: NDArray[np.int64]) -> str:
-    trees = _core.tree_count(model)
-    attributes = ensemble_attributes(model, columns)
+    members = _core.plain_members(model)
+    counts = members["trees"]
+    values = digit_values(max(counts)).astype(np.float64)
+    attributes = ensemble_attributes(model, counts, columns)
     digits = graph.apply("TreeEnsembleRegressor", table, domain=_ML, **attributes)
     digits = graph.apply("Cast", digits, to=TensorProto.DOUBLE)
-    parts = graph.apply("Mul", digits, digit_values(trees).astype(np.float64))
-    votes = graph.apply("ReduceSum", parts, [1], keepdims=0)
-    return graph.apply("Div", votes, float(trees * _core.full_vote))
+    digits = graph.apply("Reshape", digits, [0, len(counts), len(values)])
+    sums = graph.apply("ReduceSum", graph.apply("Mul", digits, values), [2], keepdims=0)
+    votes = graph.apply("Gather", sums, 0, axis=1)
+    if len(counts) > 1:
+        steps = graph.apply("Slice", sums, [1], [len(counts)], [1])
+        logits = graph.apply("Add", steps, members["offsets"].astype(np.float64))
+        boosted = graph.apply("ReduceSum", _logistic_votes(graph, logits), [1], keepdims=0)
+        boosted = graph.apply("Mul", boosted, float(members["booster_weight"]))
+        votes = graph.apply("Add", votes, boosted)
+    return graph.apply("Div", votes, float(members["weight"] * _core.full_vote))
+
+
+def _logistic_votes(graph: _Graph, logits: str) -> str:
+    """No logit comes near a tie in the rounding, so the last bits of Exp do not matter."""
+    odds_against = graph.apply("Exp", graph.apply("Div", logits, -float(_core.unit_logit)))
+    votes = graph.apply("Div", float(_core.full_vote), graph.apply("Add", odds_against, 1.0))
+    return graph.apply("Round", votes)
 
 
 def _calibrated(graph: _Graph, model: _core.Model, score: str) -> str:

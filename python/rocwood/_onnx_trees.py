@@ -2,6 +2,7 @@
 
 Version 3 of that operator compares doubles but gives out floats. So each vote, a whole number, is
 cut into digits whose sums over all trees are exact in a float, and the graph joins the sums.
+The forest has one output for each digit, and so has each booster after it.
 """
 
 from typing import Any
@@ -34,12 +35,14 @@ def digit_values(trees: int) -> NDArray[np.int64]:
     return 1 << np.arange(0, _core.full_vote.bit_length(), bits)
 
 
-def ensemble_attributes(model: _core.Model, columns: NDArray[np.int64]) -> dict[str, Any]:
-    """`columns` gives each feature's column in the operator's input."""
-    count = _core.tree_count(model)
+def ensemble_attributes(
+    model: _core.Model, counts: list[int], columns: NDArray[np.int64]
+) -> dict[str, Any]:
+    """`counts` gives each part's trees, and `columns` each feature's column in the input."""
+    places = [(part, index) for part, count in enumerate(counts) for index in range(count)]
     trees, size = [], 0
-    for index in range(count):
-        trees.append(_tree_nodes(_core.plain_tree(model, index), index, columns))
+    for number, place in enumerate(places):
+        trees.append(_tree_nodes(_core.plain_tree(model, *place), number, columns))
         size += len(trees[-1]["id"])
         if size > _MOST_NODES:
             raise ValueError(
@@ -48,15 +51,17 @@ def ensemble_attributes(model: _core.Model, columns: NDArray[np.int64]) -> dict[
             )
     nodes = {key: np.concatenate([tree[key] for tree in trees]) for key in trees[0]}
 
-    values = digit_values(count)
+    values = digit_values(max(counts))
     leaves = np.flatnonzero(nodes["mode"] == _LEAF)
     digits = nodes["vote"][leaves, None] // values
     digits[:, :-1] %= values[1:] // values[:-1]
     needed = digits > 0
     needed[0, 0] = True  # the operator refuses an empty list
-    leaf, target = np.nonzero(needed)
+    leaf, digit = np.nonzero(needed)
+    parts = np.repeat(np.arange(len(counts)), counts)
+    target = parts[nodes["tree"][leaves[leaf]]] * len(values) + digit
     return {
-        "n_targets": len(values),
+        "n_targets": len(counts) * len(values),
         "nodes_treeids": nodes["tree"].tolist(),
         "nodes_nodeids": nodes["id"].tolist(),
         "nodes_modes": _MODES[nodes["mode"]].tolist(),

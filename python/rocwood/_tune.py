@@ -1,11 +1,13 @@
-"""The search for the forest that does best where it will be used."""
+"""The search for the model that does best where it will be used."""
 
-from typing import Any
+from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
 from rocwood import _core
+from rocwood._boost import RocBoostClassifier
 from rocwood._forest import RocForestClassifier
+from rocwood._methods import estimator_of
 
 # The search sets these itself, and needs out-of-bag scores to do so.
 _CHOSEN = (
@@ -20,6 +22,9 @@ _CHOSEN = (
     "oob_score",
 )
 
+# A model does not hold these as they were given.
+_AS_GIVEN = ("pos_label", "categorical_features", "calibrate", "random_state", "n_jobs", "verbose")
+
 
 def tune(
     X: Any,
@@ -27,29 +32,33 @@ def tune(
     *,
     sample_weight: ArrayLike | None = None,
     groups: ArrayLike | None = None,
+    method: Literal["forest", "boost"] | None = None,
     budget: float | None = None,
     **parameters: Any,
-) -> RocForestClassifier:
-    """Search for the forest that does best at a limit or at given costs.
+) -> RocForestClassifier | RocBoostClassifier:
+    """Search for the model that does best at a limit or at given costs.
 
     Parameters
     ----------
     X, y, sample_weight, groups
         As for `RocForestClassifier.fit`.
+    method : {"forest", "boost"}, optional
+        The only one to search. By default it searches both, and blends of the two.
     budget : float, optional
         Seconds after which the search starts nothing new. If they run out, the result depends on
         the machine's speed.
     **parameters
         Those of `RocForestClassifier`, such as `max_far`, `max_miss`, `cost_miss` and
         `random_state`, but for the ones that the search chooses: `max_features`,
-        `min_samples_leaf`, `criterion`, `splitter` and each tree's sample.
+        `min_samples_leaf`, `criterion`, `splitter` and each tree's sample. It also chooses all
+        that only `RocBoostClassifier` has.
 
     Returns
     -------
-    RocForestClassifier
-        Fitted, with the trees of the best few settings. ``summary_.tuning`` lists them, and gives
-        the gain over the default forest. Its parameters are those of the best setting, so fitting
-        it again grows that one alone.
+    RocForestClassifier or RocBoostClassifier
+        Fitted, with the members of the best few settings. ``summary_.tuning`` lists them, and
+        gives the gain over the default forest. Its class and parameters are those of the best
+        setting, so fitting it again grows that one alone.
 
     Examples
     --------
@@ -59,11 +68,16 @@ def tune(
     >>> model.summary_.decision.far <= 0.05
     True
     """
-    for name in _CHOSEN:
-        if name in parameters:
-            raise TypeError(f"tune() sets {name} itself; leave it out, or use RocForestClassifier")
-    estimator = RocForestClassifier(**parameters)
-    estimator._fit_by(_core.tune, X, y, sample_weight, groups, budget=budget)
-    best = estimator._fitted().model.parameters()
-    estimator.set_params(**{name: best[name] for name in _CHOSEN})
-    return estimator
+    of_forest = RocForestClassifier._get_param_names()
+    of_boosters = RocBoostClassifier._get_param_names()
+    for name in parameters:
+        if name in _CHOSEN or (name in of_boosters and name not in of_forest):
+            owner = RocForestClassifier if name in of_forest else RocBoostClassifier
+            raise TypeError(f"tune() sets {name} itself; leave it out, or use {owner.__name__}")
+    search = RocForestClassifier(**parameters)
+    search._fit_by(_core.tune, X, y, sample_weight, groups, method=method, budget=budget)
+    trained = search._fitted()
+    best = estimator_of(trained.model)
+    best.set_params(**{name: getattr(search, name) for name in _AS_GIVEN})
+    best._adopt(trained.model, trained.classes, search.oob_scores_)
+    return best

@@ -7,7 +7,7 @@ import re
 import numpy as np
 import pytest
 import sklearn
-from forests import forest
+from forests import boosters, forest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import metrics
 from sklearn.base import clone
@@ -22,14 +22,14 @@ import rocwood
 from rocwood import RocForestClassifier, RocwoodWarning
 
 # scikit-learn's own forest fails these too.
-REPEATS = "a row of weight 2 and two copies of it give different bootstrap samples"
+REPEATS = "a row of weight 2 and two copies of it give different samples"
 EXPECTED_FAILURES = {
     "check_sample_weight_equivalence_on_dense_data": REPEATS,
     "check_sample_weight_equivalence_on_sparse_data": REPEATS,
 }
 
 
-@parametrize_with_checks([forest()], expected_failed_checks=lambda _: EXPECTED_FAILURES)
+@parametrize_with_checks([forest(), boosters()], expected_failed_checks=lambda _: EXPECTED_FAILURES)
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 
@@ -61,9 +61,10 @@ def test_groups_are_routed_to_the_splitter_and_to_fit(numbers):
     assert [pipeline[-1].summary_.groups for pipeline in result["estimator"]] == [200] * 3
 
 
-def test_out_of_bag_attributes_agree_with_scikit_learns_metrics(numbers):
+@pytest.mark.parametrize("kind", [forest, boosters])
+def test_out_of_bag_attributes_agree_with_scikit_learns_metrics(numbers, kind):
     X, y = numbers
-    model = forest(max_far=0.05).fit(X, y)
+    model = kind(max_far=0.05).fit(X, y)
     scores = model.oob_scores_
     assert model.summary_.auc == pytest.approx(metrics.roc_auc_score(y, scores))
     assert model.oob_score_ == pytest.approx(metrics.accuracy_score(y, scores > model.threshold_))
@@ -186,9 +187,10 @@ def test_warnings_point_at_the_caller_and_leave_names_alone(mixed):
     assert str(caught[0].message) in model.summary_.warnings
 
 
-def test_pickles_keep_everything_and_notice_damage(mixed):
+@pytest.mark.parametrize("kind", [forest, boosters])
+def test_pickles_keep_everything_and_notice_damage(mixed, kind):
     X, y = mixed
-    model = forest(max_miss=0.2, calibrate=True).fit(X, y)
+    model = kind(max_miss=0.2, calibrate=True).fit(X, y)
     pickled = pickle.dumps(model)
     copy = pickle.loads(pickled)
     assert_array_equal(copy.predict_proba(X), model.predict_proba(X))
@@ -201,7 +203,9 @@ def test_pickles_keep_everything_and_notice_damage(mixed):
         pickle.loads(damaged)
 
 
-@pytest.mark.parametrize("name", ["RocForestClassifier", "diagnose", "load", "to_onnx"])
+@pytest.mark.parametrize(
+    "name", ["RocBoostClassifier", "RocForestClassifier", "diagnose", "load", "to_onnx"]
+)
 def test_docstrings_cover_every_parameter(name):
     thing = getattr(rocwood, name)
     listed = " ".join(re.findall(r"^(\w[\w, ]*?)(?: :.*)?$", inspect.getdoc(thing), re.MULTILINE))

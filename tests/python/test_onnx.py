@@ -5,10 +5,13 @@ import onnx
 import onnxruntime
 import pandas as pd
 import pytest
-from forests import forest
+from forests import boosters, forest
 from numpy.testing import assert_array_equal
+from scipy.special import expit
 
-from rocwood import to_onnx
+from rocwood import _core, _onnx_graph, to_onnx
+
+OVERFIT = {"learning_rate": 1, "l2_regularization": 0, "min_samples_leaf": 1}
 
 
 def assert_agrees(model, X, feed=None, **options):
@@ -25,18 +28,22 @@ def assert_agrees(model, X, feed=None, **options):
 
 
 @pytest.mark.parametrize(
-    "parameters",
+    ("kind", "parameters"),
     [
-        {},
-        {"min_samples_leaf": 7, "n_estimators": 700, "max_far": 0.05, "calibrate": True},
-        {"voting": "hard", "pos_label": 0, "splitter": "random", "calibrate": True},
-        {"max_bins": None, "n_estimators": 1},
-        {"min_samples_leaf": 600, "oob_score": False},
-        {"min_samples_leaf": 600, "oob_score": False, "voting": "hard"},
+        (forest, {}),
+        (forest, {"min_samples_leaf": 7, "n_estimators": 700, "max_far": 0.05, "calibrate": True}),
+        (forest, {"voting": "hard", "pos_label": 0, "splitter": "random", "calibrate": True}),
+        (forest, {"max_bins": None, "n_estimators": 1}),
+        (forest, {"min_samples_leaf": 600, "oob_score": False}),
+        (forest, {"min_samples_leaf": 600, "oob_score": False, "voting": "hard"}),
+        (boosters, {"max_far": 0.05, "calibrate": True, "pos_label": 0, "asymmetry": 3}),
+        (boosters, {"n_members": 1, "n_estimators": 1, "oob_score": False}),
+        (boosters, {"min_samples_leaf": 600}),
+        (boosters, {"n_members": 2, "n_estimators": 700, "n_iter_no_change": None, **OVERFIT}),
     ],
-    ids=str,
+    ids=lambda value: getattr(value, "__name__", str(value)),
 )
-def test_numbers_with_missing_and_infinite_values(numbers, parameters):
+def test_numbers_with_missing_and_infinite_values(numbers, kind, parameters):
     rng = np.random.default_rng(0)
 
     def spoiled(X):
@@ -44,8 +51,18 @@ def test_numbers_with_missing_and_infinite_values(numbers, parameters):
         return np.where(rng.random(X.shape) < 0.15, odd, X)
 
     X, y = numbers
-    model = forest(**parameters).fit(np.c_[X[:, :1], spoiled(X[:, 1:])], y)
+    model = kind(**parameters).fit(np.c_[X[:, :1], spoiled(X[:, 1:])], y)
     assert_agrees(model, spoiled(X + rng.normal(size=X.shape) / 10))
+
+
+def test_every_logit_gets_the_nearest_vote():
+    logits = np.r_[-(2**40), -17 * _core.unit_logit : 17 * _core.unit_logit, 2**40][:, None]
+    graph = _onnx_graph._Graph()
+    votes = _onnx_graph._logistic_votes(graph, graph.input("logits", float, 1))
+    graph.output("votes", votes, float, 1)
+    session = onnxruntime.InferenceSession(graph.model().SerializeToString())
+    exact = _core.full_vote * expit(logits.astype(np.longdouble) / _core.unit_logit)
+    assert_array_equal(session.run(None, {"logits": logits.astype(float)})[0], np.rint(exact))
 
 
 def test_neighbouring_doubles_stay_apart():
@@ -62,10 +79,11 @@ def test_float32_input(numbers, tmp_path):
     assert to_onnx(model, tmp_path / "m.onnx") == onnx.load(tmp_path / "m.onnx")
 
 
-def test_text_codes_and_dates(mixed):
+@pytest.mark.parametrize("kind", [forest, boosters])
+def test_text_codes_and_dates(mixed, kind):
     X, y = mixed
     X = X.rename(columns={"amount": "score"}).assign(constant=1)
-    model = forest(categorical_features=["shop"], min_samples_leaf=2, max_miss=0.2).fit(X, y)
+    model = kind(categorical_features=["shop"], min_samples_leaf=2, max_miss=0.2).fit(X, y)
     X.loc[:50, ["country", "shop"]] = "atlantis", 4
     feed = {
         "input_score": X.score,
@@ -78,14 +96,17 @@ def test_text_codes_and_dates(mixed):
         to_onnx(model, inputs="matrix")
 
 
-@pytest.mark.parametrize(("levels", "trees"), [(12, 40), (300, 10), (10_000, 2)])
-def test_codes_in_a_matrix(levels, trees):
+@pytest.mark.parametrize(
+    ("kind", "levels", "trees"),
+    [(forest, 12, 40), (forest, 300, 10), (forest, 10_000, 2), (boosters, 300, 5)],
+)
+def test_codes_in_a_matrix(kind, levels, trees):
     rng = np.random.default_rng(0)
     rows = max(2000, 10 * levels)
     codes = rng.integers(0, levels, rows)
     X = np.c_[rng.normal(size=rows), codes, rng.integers(0, 5, rows)]
     y = rng.normal(size=levels)[codes] + X[:, 0] + X[:, 2] % 2 > 1
     X[::17, 1] = np.nan
-    model = forest(n_estimators=trees, categorical_features=[1, 2]).fit(X, y)
+    model = kind(n_estimators=trees, categorical_features=[1, 2]).fit(X, y)
     X[::13, 1] = -7
     assert_agrees(model, X[:2000])
