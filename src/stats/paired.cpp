@@ -29,53 +29,6 @@ using PassWeights = std::array<double, kResamplesPerPass>;
 
 using ClassTotals = std::array<double, 2>;
 
-/// A ROC curve in rows, with the area under it up to each corner.
-class RunningCurve {
- public:
-  void add(double negatives, double positives) {
-    const Corner last = corners_.back();
-    corners_.push_back({{last.rows[0] + negatives, last.rows[1] + positives},
-                        last.area + negatives * (last.rows[1] + positives / 2)});
-  }
-  void clear() { corners_.resize(1); }
-
-  [[nodiscard]] double mean_over(const RocStretch& stretch) const {
-    const auto [negatives, positives] = corners_.back().rows;
-    const double whole = (stretch.to - stretch.from) * negatives * positives;
-    if (stretch.side == RocEnd::kLowFar) {
-      const double area = at(0, stretch.to * negatives).area - at(0, stretch.from * negatives).area;
-      return std::clamp(area / whole, 0.0, 1.0);
-    }
-    const auto area_to_the_left = [this](double detected) {
-      const Corner point = at(1, detected);
-      return point.rows[0] * point.rows[1] - point.area;
-    };
-    const double area = area_to_the_left((1 - stretch.from) * positives) -
-                        area_to_the_left((1 - stretch.to) * positives);
-    return std::clamp(1 - area / whole, 0.0, 1.0);
-  }
-
- private:
-  struct Corner {
-    ClassTotals rows = {};
-    double area = 0;
-  };
-
-  /// The first point of the curve at which so many rows of the class are flagged.
-  [[nodiscard]] Corner at(int label, double rows) const {
-    const auto end = std::partition_point(corners_.begin(), corners_.end() - 1,
-                                          [&](const Corner& c) { return c.rows[label] < rows; });
-    if (end == corners_.begin()) return *end;
-    const Corner& start = *(end - 1);
-    const double part = (rows - start.rows[label]) / (end->rows[label] - start.rows[label]);
-    const double dx = part * (end->rows[0] - start.rows[0]);
-    const double dy = part * (end->rows[1] - start.rows[1]);
-    return {{start.rows[0] + dx, start.rows[1] + dy}, start.area + dx * (start.rows[1] + dy / 2)};
-  }
-
-  std::vector<Corner> corners_ = {Corner{}};
-};
-
 struct Bundles {
   std::vector<std::uint16_t> of_row;
   std::vector<ClassTotals> rows;
@@ -264,12 +217,6 @@ PairedEstimate paired_estimate(double a, double b, double variance, double freed
   return {a, b, {b - a, std::max(b - a - reach, -1.0), std::min(b - a + reach, 1.0)}, error};
 }
 
-RunningCurve exact_curve(const ScoredRows& rows) {
-  RunningCurve curve;
-  for (const RocStep& step : rows.steps()) curve.add(step[0], step[1]);
-  return curve;
-}
-
 }  // namespace
 
 PairedResult paired_bootstrap(std::span<const double> a, std::span<const double> b,
@@ -289,8 +236,8 @@ PairedResult paired_bootstrap(std::span<const double> a, std::span<const double>
       difference_variances(rows_a, rows_b, result.counts.all_units, options, job);
   auto variance = variances.begin();
 
-  const RunningCurve curve_a = exact_curve(rows_a);
-  const RunningCurve curve_b = exact_curve(rows_b);
+  const RunningCurve curve_a(rows_a.steps());
+  const RunningCurve curve_b(rows_b.steps());
   for (const RocStretch& stretch : options.stretches) {
     result.areas.push_back(paired_estimate(curve_a.mean_over(stretch), curve_b.mean_over(stretch),
                                            *variance++, stretch_freedom(stretch, units),

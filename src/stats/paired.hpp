@@ -10,18 +10,10 @@
 
 #include "base/job.hpp"
 #include "rocwood/summary.hpp"
-#include "stats/roc.hpp"
 #include "stats/rows.hpp"
+#include "stats/stretch.hpp"
 
 namespace rocwood {
-
-/// A stretch of the ROC curve, of some length. Its area is the mean of DET over FAR in [from, to],
-/// or of 1 - FAR over miss rates in [from, to]. The default is the whole curve.
-struct RocStretch {
-  RocEnd::Side side = RocEnd::kLowFar;
-  double from = 0;
-  double to = 1;
-};
 
 struct PairedOptions {
   std::vector<RocStretch> stretches = {};

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "stats/bounds.hpp"
+#include "stats/stretch.hpp"
 #include "study/over_trials.hpp"
 
 namespace rocwood::study {
@@ -11,15 +12,10 @@ namespace {
 
 using MeritFigure = std::optional<double> RegionMerit::*;
 
-std::optional<double> area_over(std::span<const RocStep> steps, const RegionFinding& stretch) {
+std::optional<double> area_over(const RunningCurve& curve, const RegionFinding& stretch) {
   if (stretch.to <= stretch.from) return std::nullopt;
   const RocEnd::Side side = stretch.region == Region::kIII ? RocEnd::kLowMiss : RocEnd::kLowFar;
-  const auto area_up_to = [&](double width) {
-    return width > 0 ? width * area_influence(steps, {side, width}).area : 0;
-  };
-  const double mean =
-      (area_up_to(stretch.to) - area_up_to(stretch.from)) / (stretch.to - stretch.from);
-  return std::clamp(mean, 0.0, 1.0);
+  return curve.mean_over({side, stretch.from, stretch.to});
 }
 
 std::optional<double> area_under(std::span<const CurvePoint> curve) {
@@ -102,9 +98,9 @@ std::vector<RegionFinding> common_stretches(std::span<const ScoredForest> forest
 }
 
 AreaByRegion areas_over(const SortedScores& sorted, std::span<const RegionFinding> stretches) {
-  const std::vector<RocStep> steps = roc_steps(sorted);
-  return {area_over(steps, stretches[0]), area_over(steps, stretches[1]),
-          area_over(steps, stretches[2])};
+  const RunningCurve curve(roc_steps(sorted));
+  return {area_over(curve, stretches[0]), area_over(curve, stretches[1]),
+          area_over(curve, stretches[2])};
 }
 
 std::vector<RegionMerit> merits_of(const SettingResult& result,
