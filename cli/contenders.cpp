@@ -28,19 +28,6 @@ bool reads_as_date(const Schema& schema, const std::string& name) {
   return std::ranges::count(schema.conventions.date_columns, name) > 0;
 }
 
-/// Whether B takes the same columns, by position, as A.
-bool goes_by_position(const Schema& a, const Schema& b) {
-  const auto unnamed = [](const Schema& schema) { return schema.features[0].name.empty(); };
-  if (!unnamed(a) && !unnamed(b)) return false;
-  const auto alike = [](const Feature& x, const Feature& y) {
-    return x.name == y.name && x.categorical == y.categorical;
-  };
-  if (std::ranges::equal(a.features, b.features, alike)) return true;
-  throw DataError(
-      "a model trained without column names can be compared only with another that has the same "
-      "columns; train it on named columns, or compare the scores from rocwood predict");
-}
-
 void merge_conventions(Schema& merged, const Schema& more, const ColumnRoles& roles,
                        const ReadOptions& options) {
   Conventions& first = merged.conventions;
@@ -141,9 +128,8 @@ Dataset read_for_both(const std::string& path, std::array<Contender, 2>& pair,
   Schema merged = needs_of(first);
   const Schema more = needs_of(second);
   const auto own_columns = std::ranges::count_if(merged.features, &Feature::used);
-  const bool by_position = goes_by_position(merged, more);
   if (second.model) merge_conventions(merged, more, roles, options);
-  const auto places = by_position ? std::vector<std::size_t>() : merge_features(merged, more);
+  const std::vector<std::size_t> places = merge_features(merged, more);
 
   Dataset data;
   try {
@@ -152,7 +138,6 @@ Dataset read_for_both(const std::string& path, std::array<Contender, 2>& pair,
     for (const Contender& contender : pair) explain_absent_column(error, contender);
     throw;
   }
-  if (by_position) return data;
   const std::vector<Column>& columns = data.features.columns();
   std::vector<Column> of_second;
   of_second.reserve(places.size());

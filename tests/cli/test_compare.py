@@ -171,3 +171,84 @@ def test_one_class_is_refused(model, scored, tmp_path):
     rows = [row for row in scored if row["fraud"] == scored[0]["fraud"]]
     table = write_rows(tmp_path / "t.csv", rows)
     assert "needs both classes" in refused("compare", model, "score", table, code=1)
+
+
+@pytest.fixture
+def small(tmp_path):
+    """Writes a small table, with more columns if given, and trains a named model on it."""
+
+    def table(name, **more):
+        rows = [
+            {"x": i % 11, "y": i % 2, "z": i // 2 % 2, "g": i // 4, "h": i // 5}
+            | {column: cell(i) for column, cell in more.items()}
+            for i in range(120)
+        ]
+        return write_rows(tmp_path / f"{name}.csv", rows)
+
+    def trained(name, words="", **more):
+        run(
+            "train",
+            table(name, **more),
+            "--label=y",
+            "--trees=9",
+            *words.split(),
+            "-o",
+            tmp_path / name,
+        )
+        return tmp_path / name
+
+    return table, trained
+
+
+def day(i):
+    return f"{1 + i % 12:02}/{1 + i % 7:02}/2024"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "settled"),
+    [
+        ("--ignore=z", "--label=z --ignore=y", "--label=y"),
+        ("--groups=g --ignore=h", "--groups=h --ignore=g", "--groups=g"),
+        ("--missing=none", "--missing=void", "--missing=none"),
+        ("--date-order=dmy", "--date-order=mdy", "--date-order=dmy"),
+    ],
+)
+def test_models_that_read_files_differently_need_the_flag(small, first, second, settled):
+    table, trained = small
+    flag = settled.split("=")[0]
+    more = {"day": day} if flag == "--date-order" else {}
+    words = ["compare", trained("a", first, **more), trained("b", second, **more)]
+    words.append(table("new", **more))
+    assert f"trained with a different {flag}; give {flag}" in refused(*words, code=1)
+    assert summary(*words, settled)["rows"] == 120
+
+
+def test_a_column_of_dates_and_of_numbers_is_refused(small):
+    table, trained = small
+    a = trained("a", when=lambda i: f"2024-01-{1 + i % 28:02}")
+    b = trained("b", when=lambda i: i % 28)
+    for pair in (a, b), (b, a):
+        told = refused("compare", *pair, table("new", when=lambda i: i), code=1)
+        assert "'when' holds dates for one of A and B, and numbers for the other" in told
+
+
+def test_models_of_a_file_without_a_header_read_another(tmp_path):
+    bare, a, b = (tmp_path / name for name in ("bare.csv", "a", "b"))
+    bare.write_text("".join(f"{i % 11},{i % 7},{int(i % 7 > 4)}\n" for i in range(120)))
+    words = ["train", bare, "--no-header", "--label=last", "--trees=9"]
+    run(*words, "--ignore=2", "-o", a)
+    run(*words, "--categorical=1", "-o", b)
+    result = summary("compare", a, b, bare)
+    for side, model in ("a", a), ("b", b):
+        assert_as_evaluated(result, side, summary("evaluate", model, bare))
+
+
+def test_what_the_table_lacks_is_named(small):
+    table, trained = small
+    model, new = trained("a", extra=lambda i: i % 2), table("new", word=lambda i: "high")
+    assert "'extra', which the model needs" in refused("compare", model, "x", new, code=1)
+    assert "'word'" in refused("compare", "x", "word", new, "--label=y", code=1)
+    assert "--label" in refused("compare", "x", "g", new, code=2)
+    assert "not a rocwood model" in refused("compare", new, "x", new, "--label=y", code=1)
+    assert "only one input" in refused("compare", "-", model, "-", code=2)
+    assert "input" in refused("compare", model, "x", new, "--report", model, code=2)
