@@ -11,12 +11,14 @@ namespace rocwood::cli {
 /// Stores a flag's text. If it cannot, it throws OptionError with what to give instead.
 using Setter = std::function<void(const std::string&)>;
 
-/// With several values, `set` takes each in turn.
+/// With several values, `set` takes each in turn. Flags are set in the order of a command's
+/// sections, whatever their order on the command line.
 struct Flag {
   std::string names;  ///< "--trees" or "-o,--output"; or "DATA" for a required positional.
   std::string value;  ///< What help calls its value, such as "N". Empty for a switch.
   std::string help;
   Setter set;
+  std::function<void()> admit = {};  ///< Throws OptionError if earlier flags rule this one out.
 };
 
 struct Section {

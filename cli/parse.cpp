@@ -181,6 +181,7 @@ class Parser {
     if (is_positional(flag) && values.empty()) {
       refuse(fmt::format("{} is missing. Usage: {}.", name, usage()));
     }
+    if (flag.admit && !values.empty()) flag.admit();
     for (const std::string& value : values) {
       if (value.starts_with("--") && app_.get_option_no_throw(value) != nullptr) {
         refuse(fmt::format("{} needs a value ({}) before {}.", name, flag.value, value));

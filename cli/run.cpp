@@ -18,7 +18,7 @@ constexpr int kBadUsage = 2;
 Command program() {
   return {
       .name = "rocwood",
-      .purpose = "A random forest for two classes whose errors cost different amounts",
+      .purpose = "Forests and boosted trees for two classes whose errors cost different amounts",
       .examples = {"train payments.csv --label fraud --max-far 0.01 -o fraud.rocwood",
                    "predict fraud.rocwood new.csv --keep payment_id -o scores.csv", "train --help"},
       .commands = {
@@ -45,7 +45,7 @@ int run(const std::vector<std::string>& words) {
     return kBadUsage;
   } catch (const std::bad_alloc&) {
     tell("error",
-         "out of memory. Use fewer rows or --threads, or grow a smaller forest with --trees, "
+         "out of memory. Use fewer rows or --threads, or grow a smaller model with --trees, "
          "--min-leaf or --max-depth");
   } catch (const std::exception& error) {
     tell("error", error.what());

@@ -1,28 +1,12 @@
 #include "cli/training_flags.hpp"
 
 #include <utility>
-#include <variant>
 
 #include "cli/values.hpp"
 #include "rocwood/error.hpp"
 
 namespace rocwood::cli {
 namespace {
-
-MaxFeatures split_dimension(const std::string& text) {
-  if (text == "sqrt") return FeatureRule::kSqrt;
-  if (text == "log2") return FeatureRule::kLog2;
-  try {
-    return std::visit([](auto value) { return MaxFeatures(value); }, amount(text));
-  } catch (const OptionError&) {
-    refuse_choice({"a count", "a share such as 0.5", "sqrt", "log2"});
-  }
-}
-
-std::optional<std::int64_t> depth_limit(const std::string& text) {
-  if (text == "none") return std::nullopt;
-  return whole_number(text);
-}
 
 int thread_count(const std::string& text) {
   const std::int64_t count = whole_number(text);

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cmath>
 #include <string_view>
+#include <variant>
 
 #include "rocwood/error.hpp"
 
@@ -48,6 +49,21 @@ Amount amount(const std::string& text) {
   constexpr const char* kAdvice = "give a count such as 20, or a share such as 0.5";
   if (text.find_first_of(".eE%") != std::string::npos) return share_or_refusal(text, kAdvice);
   return number_or_refusal<std::int64_t>(text, kAdvice);
+}
+
+MaxFeatures split_dimension(const std::string& text) {
+  if (text == "sqrt") return FeatureRule::kSqrt;
+  if (text == "log2") return FeatureRule::kLog2;
+  try {
+    return std::visit([](auto value) { return MaxFeatures(value); }, amount(text));
+  } catch (const OptionError&) {
+    refuse_choice({"a count", "a share such as 0.5", "sqrt", "log2"});
+  }
+}
+
+std::optional<std::int64_t> depth_limit(const std::string& text) {
+  if (text == "none") return std::nullopt;
+  return whole_number(text);
 }
 
 std::string some_text(const std::string& text) {

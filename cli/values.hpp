@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -17,6 +18,8 @@ std::uint64_t natural_number(const std::string& text);
 double real_number(const std::string& text);
 double share(const std::string& text);   ///< 0.01 or 1%.
 Amount amount(const std::string& text);  ///< 1 is a count; 1.0 and 100% are shares.
+MaxFeatures split_dimension(const std::string& text);
+std::optional<std::int64_t> depth_limit(const std::string& text);
 std::string some_text(const std::string& text);
 
 /// The parts between commas. A part's own comma is written \, and an empty text has no parts.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cli/commands/commands.hpp"
+#include "cli/method_flags.hpp"
 #include "cli/progress.hpp"
 #include "cli/reading_flags.hpp"
 #include "cli/scores_csv.hpp"
@@ -22,6 +23,7 @@ struct TrainArguments {
   ColumnRoles roles;
   ReadOptions reading;
   TrainOptions options;
+  std::optional<Method> searched;
   std::optional<double> budget;
   ViewOptions view;
   Control control;
@@ -73,6 +75,7 @@ void run_train(const TrainArguments& given) {
 void run_tune(const TrainArguments& given) {
   const ForestOptions& forest = given.options.forest;
   const TuneOptions options = {.decision = given.options.decision,
+                               .method = given.searched,
                                .trees = forest.trees,
                                .max_depth = forest.max_depth,
                                .max_bins = forest.max_bins,
@@ -99,35 +102,42 @@ Section training_files(TrainArguments& given) {
 
 Command train_command() {
   const auto given = std::make_shared<TrainArguments>();
+  std::vector<Section> sections = {training_files(*given), column_flags(given->roles),
+                                   decision_flags(given->options.decision), view_flags(given->view),
+                                   training_flags(given->options)};
+  for (Section& section : method_flags(given->options)) sections.push_back(std::move(section));
+  sections.push_back(reading_flags(given->reading));
+  sections.push_back(control_flags(given->control));
   return {.name = "train",
-          .purpose = "Grow a forest on a labelled table, and say how well it does",
+          .purpose = "Grow a forest or boosters on a labelled table, and say how well it does",
           .examples = {"train payments.csv --label fraud --max-far 0.01 -o fraud.rocwood",
+                       "train payments.csv --label fraud --max-far 0.01 --method boost",
                        "train visits.csv --label disease --groups patient --max-miss 0.1",
                        "train loans.csv.gz --label status --positive bad --cost-miss 5",
                        "train sites.csv --label recorded --unlabeled --oob-scores scores.csv"},
-          .sections = {training_files(*given), column_flags(given->roles),
-                       decision_flags(given->options.decision), view_flags(given->view),
-                       training_flags(given->options), tree_flags(given->options.forest),
-                       sampling_flags(given->options.forest), reading_flags(given->reading),
-                       control_flags(given->control)},
+          .sections = std::move(sections),
           .run = [given] { run_train(*given); }};
 }
 
 Command tune_command() {
   const auto given = std::make_shared<TrainArguments>();
-  const Section search = {"Search",
-                          {{"--budget", "SECONDS", "Start no more candidates after this long",
-                            store(given->budget, real_number)}}};
+  const Section search = {
+      "Search",
+      {{"--method", "NAME", "Only forest, or only boost (default: both, and blends)",
+        store(given->searched, method_named)},
+       {"--budget", "SECONDS", "Start no more candidates after this long",
+        store(given->budget, real_number)}}};
+  Section trees =
+      tree_flags(given->options.forest).only({"--trees", "--max-depth", "--max-bins", "--voting"});
+  trees.flags[0].help = "How many in a model of forests (default: 500)";
   return {.name = "tune",
-          .purpose = "Search for the forest that does best at your limit or costs",
+          .purpose = "Search for the model that does best at your limit or costs",
           .examples = {"tune payments.csv --label fraud --max-far 0.01 -o fraud.rocwood",
                        "tune visits.csv --label disease --groups patient --max-miss 0.1",
                        "tune loans.csv.gz --label status --cost-miss 5 --budget 60"},
           .sections = {training_files(*given), column_flags(given->roles),
                        decision_flags(given->options.decision), search, view_flags(given->view),
-                       training_flags(given->options).without({"--no-oob"}),
-                       tree_flags(given->options.forest)
-                           .only({"--trees", "--max-depth", "--max-bins", "--voting"}),
+                       training_flags(given->options).without({"--no-oob"}), trees,
                        reading_flags(given->reading), control_flags(given->control)},
           .run = [given] { run_tune(*given); }};
 }

@@ -149,7 +149,7 @@ def importances(result: Any, ax: "Axes | None" = None, *, top: int = 20) -> "Axe
     """Draw the most important features as bars.
 
     They show the drop in each class's strength for a model trained with ``importance=True``, and
-    otherwise the share of impurity removed.
+    otherwise the share of impurity, or of boosters' loss, removed.
 
     Parameters
     ----------
@@ -169,7 +169,9 @@ def importances(result: Any, ax: "Axes | None" = None, *, top: int = 20) -> "Axe
     keys = [f"{side}_strength_drop" for side in _COLOURS] if permuted else ["impurity"]
     values = np.array([[feature[key] or 0.0 for key in keys] for feature in features])
     shown = np.argsort(-values.sum(axis=1), kind="stable")[:top]
-    ax = _axes(ax, "Drop in strength when permuted" if permuted else "Share of impurity removed")
+    kinds = {"impurity": "forest", "loss": "boost"}
+    removed = " or ".join(word for word, key in kinds.items() if _summary(result).get(key))
+    ax = _axes(ax, "Drop in strength when permuted" if permuted else f"Share of {removed} removed")
     height = 0.8 / len(keys)
     for bar, (side, column) in enumerate(zip(_COLOURS, values[shown].T, strict=False)):
         places = np.arange(len(shown)) - 0.4 + (bar + 0.5) * height

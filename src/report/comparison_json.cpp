@@ -29,6 +29,7 @@ Json compared_region_json(const RegionDifference& each) {
 Json contender_json(const ContenderResult& side) {
   return {{"name", side.name},
           {"kind", side.is_model ? "model" : "scores"},
+          {"boosted", side.boosted},
           {"reversed", side.reversed},
           {"threshold", or_null(side.threshold)},
           {"far", or_null(side.at_threshold, [](const CurvePoint& point) { return point.far; })},

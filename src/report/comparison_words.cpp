@@ -104,10 +104,17 @@ std::string correlation_change_words(const Comparison& comparison) {
   const double positive = change(&ContenderResult::positive);
   const double negative = change(&ContenderResult::negative);
   if (positive == 0 || negative == 0) return {};
+  if (comparison.a.boosted != comparison.b.boosted) {
+    return fmt::format(
+        "Only {} has boosters. A booster's vote sums many trees, so its correlation does not "
+        "compare "
+        "with a single tree's.",
+        comparison.a.boosted ? "A" : "B");
+  }
   const bool alike = (positive > 0) == (negative > 0);
   const Region region = alike ? Region::kII : positive > 0 ? Region::kI : Region::kIII;
   return fmt::format(
-      "B's trees are {} correlated than A's on positives, and {} on negatives. At equal strength "
+      "B's votes are {} correlated than A's on positives, and {} on negatives. At equal strength "
       "that would favour {} in region {} ({}).",
       positive > 0 ? "more" : "less", negative > 0 ? "more" : "less",
       alike && positive > 0 ? "A" : "B", name(region), region_meaning(region));
@@ -164,7 +171,7 @@ StudyTable stretch_differences(std::string caption, std::string rate,
 
 StudyTable vote_differences(const Comparison& comparison) {
   StudyTable table;
-  table.caption = "The trees' votes, with correlations debiased for the number of trees";
+  table.caption = "The members' votes, with correlations debiased for their number";
   table.rows.push_back({"Figure", "A", "B", "B - A"});
   for (const auto figure : {&Margins::strength, &Margins::correlation_debiased}) {
     for (const auto rows : {&ContenderResult::positive, &ContenderResult::negative}) {

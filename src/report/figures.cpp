@@ -87,6 +87,8 @@ std::string_view name(ScoreSource source) {
   return "none";
 }
 
+std::string_view name(Method method) { return method == Method::kBoost ? "boost" : "forest"; }
+
 std::string_view name(Sampling sampling) {
   return sampling == Sampling::kPerClass ? "per-class" : "bootstrap";
 }

@@ -32,6 +32,7 @@ std::string_view name(Region region);
 std::string_view name(Rule rule);
 std::string_view name(Verdict verdict);
 std::string_view name(ScoreSource source);
+std::string_view name(Method method);
 std::string_view name(Sampling sampling);
 std::string_view name(Voting voting);
 std::string_view name(Criterion criterion);

@@ -137,18 +137,34 @@ Json forest_json(const ForestFacts& forest) {
           {"settings", forest.settings}};
 }
 
+Json boost_json(const BoostFacts& boost) {
+  return {{"members", boost.members},         {"trees", boost.trees},
+          {"unfinished", boost.unfinished},   {"learning_rate", boost.learning_rate},
+          {"asymmetry", boost.asymmetry},     {"max_features", boost.max_features},
+          {"weighted", boost.weighted},       {"seed", boost.seed},
+          {"mean_leaves", boost.mean_leaves}, {"mean_depth", boost.mean_depth},
+          {"settings", boost.settings},       {"share", boost.share}};
+}
+
 Json tried_json(const TriedSetting& setting) {
-  const bool per_class = setting.sampling == Sampling::kPerClass;
-  return {{"max_features", setting.max_features},
+  const bool forest = setting.method == Method::kForest;
+  const bool per_class = forest && setting.sampling == Sampling::kPerClass;
+  const auto only_if = [](bool applies, const Json& value) { return applies ? value : Json(); };
+  return {{"method", name(setting.method)},
+          {"max_features", setting.max_features},
           {"min_leaf", setting.min_leaf},
-          {"criterion", name(setting.criterion)},
-          {"splitter", name(setting.splitter)},
-          {"sampling", name(setting.sampling)},
-          {"sample_positives", per_class ? Json(setting.sample_positives) : Json()},
-          {"sample_negatives", per_class ? Json(setting.sample_negatives) : Json()},
+          {"criterion", only_if(forest, name(setting.criterion))},
+          {"splitter", only_if(forest, name(setting.splitter))},
+          {"sampling", only_if(forest, name(setting.sampling))},
+          {"sample_positives", only_if(per_class, setting.sample_positives)},
+          {"sample_negatives", only_if(per_class, setting.sample_negatives)},
+          {"max_leaves", only_if(!forest, setting.max_leaves)},
+          {"learning_rate", only_if(!forest, setting.learning_rate)},
+          {"asymmetry", only_if(!forest, setting.asymmetry)},
           {"merit", setting.merit},
           {"search_trees", setting.search_trees},
-          {"trees", setting.trees}};
+          {"trees", setting.trees},
+          {"share", setting.share}};
 }
 
 Json tuning_json(const Tuning& tuning) {
@@ -254,6 +270,7 @@ Json summary_json(const Summary& summary) {
   json["notes"] = summary.notes;
   json["warnings"] = summary.warnings;
   json["forest"] = or_null(summary.forest, forest_json);
+  json["boost"] = or_null(summary.boost, boost_json);
   json["importances"] = list_of(summary.importances, importance_json);
   json["reliability"] = or_null(summary.reliability, reliability_json);
   json["curves"] = curves_json(summary.curves);

@@ -53,7 +53,7 @@ void add_tuning(Page& page, const Summary& summary, bool details) {
   if (!summary.tuning) return;
   page.paragraph(gain_words(summary));
   page.gap();
-  page.table("lrrllrr", tried_table(*summary.tuning, details));
+  page.table("lrrrrr", tried_table(*summary.tuning, details));
   page.paragraph(search_words(*summary.tuning));
   page.gap();
   page.table("lrrrl", movement_table(summary));
@@ -61,15 +61,19 @@ void add_tuning(Page& page, const Summary& summary, bool details) {
   page.gap();
 }
 
-void add_tree_words(Page& page, const Summary& summary) {
+void add_vote_words(Page& page, const Summary& summary) {
   const Margins& positive = summary.diagnostics.positive;
   const Margins& negative = summary.diagnostics.negative;
   if (!positive.strength && !negative.strength) return;
   page.entry("Votes",
              fmt::format("Strength (how right, -1 to 1): {} on positives, {} on negatives.",
                          decimal(positive.strength), decimal(negative.strength)));
-  page.entry("", fmt::format("Correlation (how alike, 0 to 1): {} on positives, {} on negatives.",
-                             decimal(positive.correlation), decimal(negative.correlation)));
+  // A row has so few boosters' votes out of bag that their plain correlation says little.
+  const bool debiased = summary.boost && !summary.forest;
+  const auto figure = debiased ? &Margins::correlation_debiased : &Margins::correlation;
+  page.entry("", fmt::format("Correlation (how alike, 0 to 1{}): {} on positives, {} on negatives.",
+                             debiased ? ", debiased" : "", decimal(positive.*figure),
+                             decimal(negative.*figure)));
 }
 
 void add_unlabeled(Page& page, const Summary& summary, bool details) {
@@ -82,9 +86,10 @@ void add_unlabeled(Page& page, const Summary& summary, bool details) {
 }
 
 void add_importance_table(Page& page, const std::vector<Importance>& features, std::size_t most,
-                          bool permuted) {
-  std::vector<Cells> rows = {permuted ? Cells{"impurity", "positives", "negatives", "feature"}
-                                      : Cells{"impurity", "feature"}};
+                          bool permuted, std::string_view removed) {
+  const std::string title(removed);
+  std::vector<Cells> rows = {permuted ? Cells{title, "positives", "negatives", "feature"}
+                                      : Cells{title, "feature"}};
   for (std::size_t i = 0; i < std::min(most, features.size()); ++i) {
     Cells& row = rows.emplace_back(Cells{percent(features[i].impurity)});
     if (permuted) {
@@ -94,9 +99,9 @@ void add_importance_table(Page& page, const std::vector<Importance>& features, s
     row.push_back(features[i].feature);
   }
   page.gap();
-  page.paragraph(permuted ? "Importance: the share of impurity removed, and the strength that each "
-                            "class loses when the feature is shuffled."
-                          : "Importance: the share of impurity removed.");
+  page.paragraph(fmt::format(
+      "Importance: the share of {} removed{}.", removed,
+      permuted ? ", and the strength that each class loses when the feature is shuffled" : ""));
   page.table(permuted ? "rrrl" : "rl", rows);
   if (features.size() > most) {
     page.paragraph(fmt::format("and {} more, which --details lists", features.size() - most));
@@ -109,7 +114,8 @@ void add_importance(Page& page, const Summary& summary, bool details) {
   const std::vector<Importance> features = by_importance(summary.importances);
   const bool permuted = std::any_of(features.begin(), features.end(), was_permuted);
   if (details || permuted) {
-    add_importance_table(page, features, details ? features.size() : kFeaturesListed, permuted);
+    add_importance_table(page, features, details ? features.size() : kFeaturesListed, permuted,
+                         removed_by_splits(summary));
     return;
   }
   std::string leading;
@@ -129,7 +135,7 @@ void add_bounds(Page& page, const Summary& summary, bool details) {
     page.gap();
     page.entry("ROC bound", roc_bound_words(summary.diagnostics));
   } else if (!summary.tuning) {
-    add_tree_words(page, summary);
+    add_vote_words(page, summary);
   }
   page.entry("Bounds", bound_words(summary));
   page.entry("Regions", region_words(summary));
@@ -151,6 +157,7 @@ std::string to_text(const Summary& summary, const TextOptions& options) {
   page.entry("Threshold", report::threshold_words(summary));
   page.entry("Data", report::data_words(summary));
   page.entry("Forest", report::forest_words(summary));
+  page.entry("Boosting", report::boost_words(summary));
   report::add_unlabeled(page, summary, options.details);
   report::add_importance(page, summary, options.details);
   // The bounds take every label as true, so with unlabeled rows they give up their room.

@@ -22,6 +22,20 @@ std::string_view gain_verdict(const Estimate& gain) {
                        : "These rows cannot tell the two apart.";
 }
 
+/// What only settings of this one's method have.
+std::string own_options(const TriedSetting& setting) {
+  if (setting.method == Method::kBoost) {
+    return fmt::format(
+        "boost: {} leaves, rate {:.3g}{}", setting.max_leaves, setting.learning_rate,
+        setting.asymmetry == 1 ? "" : fmt::format(", asymmetry {:.3g}", setting.asymmetry));
+  }
+  const std::string sample =
+      setting.sampling == Sampling::kPerClass
+          ? with_commas(setting.sample_positives) + " + " + with_commas(setting.sample_negatives)
+          : "bootstrap";
+  return fmt::format("forest: {}, {}, {}", sample, name(setting.criterion), name(setting.splitter));
+}
+
 }  // namespace
 
 std::string gain_words(const Summary& summary) {
@@ -39,29 +53,26 @@ std::string search_words(const Tuning& tuning) {
   const auto pooled = std::ranges::count_if(
       tuning.settings, [](const TriedSetting& setting) { return setting.trees > 0; });
   return fmt::format(
-      "The model has the trees of the best {} of {}. Merit is what they were chosen by, so it "
+      "The model pools {} of the {} tried. Merit is what they were chosen by, so it "
       "flatters them. In every other figure, a row is ranked by settings chosen without it.",
       pooled, counted(tuning.settings.size(), "setting"));
 }
 
 std::vector<Cells> tried_table(const Tuning& tuning, bool all) {
   std::vector<Cells> rows = {
-      {"Sample (pos + neg)", "features", "leaf", "criterion", "splitter", "merit", "trees"}};
+      {"Setting (sample: pos + neg)", "features", "leaf", "merit", "trees", "share"}};
   for (const TriedSetting& setting : tuning.settings) {
     if (!all && setting.trees == 0) continue;
-    rows.push_back(
-        {setting.sampling == Sampling::kPerClass
-             ? with_commas(setting.sample_positives) + " + " + with_commas(setting.sample_negatives)
-             : "bootstrap",
-         with_commas(setting.max_features), with_commas(setting.min_leaf),
-         std::string(name(setting.criterion)), std::string(name(setting.splitter)),
-         decimal(setting.merit), with_commas(setting.trees)});
+    rows.push_back({own_options(setting), with_commas(setting.max_features),
+                    with_commas(setting.min_leaf), decimal(setting.merit),
+                    with_commas(setting.trees), fmt::format("{:.0f}%", 100 * setting.share)});
   }
   return rows;
 }
 
 std::vector<Cells> movement_table(const Summary& summary) {
-  const std::optional<Guideline>& guideline = summary.decision.guideline;
+  const std::optional<Guideline> guideline =
+      summary.boost ? std::nullopt : summary.decision.guideline;
   std::vector<Cells> rows = {{"Votes", "default", "tuned", "moved", "guideline"}};
   const auto add = [&](std::string title, std::optional<double> before, std::optional<double> after,
                        bool raise) {
@@ -85,6 +96,11 @@ std::vector<Cells> movement_table(const Summary& summary) {
 
 std::string movement_words(const Summary& summary) {
   const Decision& decision = summary.decision;
+  if (summary.boost) {
+    return "Correlations are debiased. A booster's vote sums many trees, so its correlation does "
+           "not "
+           "compare with a single tree's, and the guideline does not apply.";
+  }
   if (!decision.guideline || !decision.region) {
     return "Correlations are debiased. There is no guideline at this threshold.";
   }

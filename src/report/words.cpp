@@ -5,19 +5,20 @@
 #include <algorithm>
 #include <string_view>
 
+#include "base/member_name.hpp"
 #include "base/text.hpp"
 #include "report/figures.hpp"
 
 namespace rocwood::report {
 namespace {
 
-std::string_view scored_on(const Summary& summary) {
+std::string scored_on(const Summary& summary) {
   if (summary.decision.on_held_out || summary.source == ScoreSource::kHeldOut) {
     return "On held-out rows";
   }
   if (summary.source == ScoreSource::kNewRows) return "On these new rows";
   if (summary.source == ScoreSource::kVoteTable) return "On these votes";
-  return "On rows that the voting trees never saw";
+  return fmt::format("On rows that the voting {}s never saw", member_name(summary));
 }
 
 std::string_view promised_rate(const Decision& decision) {
@@ -35,15 +36,33 @@ std::string verdict_words(const PromiseCheck& check) {
 }
 
 /// No option moves one correlation alone, or leaves strength as it was, so these ask for a trial.
-std::string options_to_try(Region region, const PartialAuc& partial) {
+std::string options_to_try(Region region, const Summary& summary) {
+  const std::string area =
+      region == Region::kII
+          ? "the AUC"
+          : fmt::format("the AUC up to {} {}", given_percent(summary.partial_auc.width),
+                        region == Region::kI ? "false alarms" : "misses");
+  if (summary.boost) {
+    return fmt::format(
+        "Boosters are much alike under any options, so try for strength instead, with other values "
+        "of --max-leaves, --min-leaf and --max-features. Keep a change if {} rises.",
+        area);
+  }
   if (region == Region::kII) {
     return "A smaller --max-features or --splitter random does that, but weakens each tree: keep "
            "the change if the AUC rises.";
   }
   return fmt::format(
       "Try other values of --max-features (smaller lowers both correlations), and unequal "
-      "--sample-positives and --sample-negatives. Keep a change if the AUC up to {} {} rises.",
-      given_percent(partial.width), region == Region::kI ? "false alarms" : "misses");
+      "--sample-positives and --sample-negatives. Keep a change if {} rises.",
+      area);
+}
+
+/// Also under evaluate, whose summary has no `tuning`.
+bool is_tuned(const Summary& summary) {
+  const std::uint64_t settings = (summary.forest ? summary.forest->settings : 0) +
+                                 (summary.boost ? summary.boost->settings : 0);
+  return summary.tuning || settings > 1;
 }
 
 std::string rate_bound_words(std::string_view rate, const RateBound& bound) {
@@ -191,9 +210,8 @@ std::string advice(const Summary& summary) {
     return place + ", which the ROC curve does not visit, so there is no advice for it.";
   }
   std::string words = fmt::format("{}. {}", place, decision.guideline->advice);
-  const bool tuned = summary.tuning || (summary.forest && summary.forest->settings > 1);
-  if (summary.source != ScoreSource::kVoteTable && !tuned) {
-    words += " " + options_to_try(*decision.region, summary.partial_auc);
+  if (summary.source != ScoreSource::kVoteTable && !is_tuned(summary)) {
+    words += " " + options_to_try(*decision.region, summary);
   }
   return words;
 }
@@ -254,6 +272,28 @@ std::string forest_words(const Summary& summary) {
                                  : "bootstrap samples";
   return fmt::format("{}, {} per split, {}, {} votes{}.", counted(forest.trees, "tree"),
                      counted(forest.max_features, "feature"), sample, name(forest.voting), weights);
+}
+
+std::string boost_words(const Summary& summary) {
+  if (!summary.boost) return {};
+  const BoostFacts& boost = *summary.boost;
+  std::string words = fmt::format("{} with {}{}", counted(boost.members, "booster"),
+                                  counted(boost.trees, "tree"), boost.members > 1 ? " in all" : "");
+  if (boost.settings > 1) {
+    words += fmt::format(", of {} tuned settings", boost.settings);
+  } else {
+    words += fmt::format(", {} per tree, learning rate {:g}",
+                         counted(boost.max_features, "feature"), boost.learning_rate);
+    if (boost.asymmetry != 1) words += fmt::format(", asymmetry {:g}", boost.asymmetry);
+  }
+  words += boost.weighted ? ", row weights." : ".";
+  if (summary.forest) words += fmt::format(" They give {} of the score.", percent(boost.share));
+  return words;
+}
+
+std::string_view removed_by_splits(const Summary& summary) {
+  if (!summary.boost) return "impurity";
+  return summary.forest ? "impurity or loss" : "loss";
 }
 
 std::string as_sentence(std::string message) {

@@ -1,7 +1,10 @@
 #include "stats/analysis.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "base/member_name.hpp"
 #include "rocwood/error.hpp"
 #include "stats/bounds.hpp"
 #include "stats/curves.hpp"
@@ -88,12 +91,14 @@ void measure_errors(const ScoredRows& rows, double confidence, Decision& decisio
   decision.costs->expected_without_model = std::min(cost_at(kFlagAll), cost_at(1));
 }
 
-void place_in_region(const ScoredRows& rows, const Diagnostics& diagnostics, Decision& decision) {
+void place_in_region(const ScoredRows& rows, Summary& summary) {
+  const Diagnostics& diagnostics = summary.diagnostics;
+  Decision& decision = summary.decision;
   decision.bounds = bound_point(rows, decision.threshold, diagnostics);
   decision.region = region_of(diagnostics, decision.threshold);
   for (const RegionSpan& span : diagnostics.regions) {
     if (span.region == decision.region && span.visited) {
-      decision.guideline = guideline_for(span.region);
+      decision.guideline = guideline_for(span.region, member_name(summary));
     }
   }
 }
@@ -105,7 +110,7 @@ void measure_curve(const VoteMoments& votes, const ScoredRows& rows, const Calib
   summary.diagnostics = diagnostics_of(votes, rows.facts().labels, rows.sorted());
   summary.curves = curves_of(rows, summary.diagnostics, summary.decision);
   if (!rows.has_both_classes()) return;
-  place_in_region(rows, summary.diagnostics, summary.decision);
+  place_in_region(rows, summary);
 
   const double width = summary.partial_auc.width;
   const std::array<RocEnd, 3> ends = {{{}, {RocEnd::kLowFar, width}, {RocEnd::kLowMiss, width}}};
@@ -148,9 +153,10 @@ Analysis analyse(const VoteMoments& votes, const RowFacts& rows, const AnalysisO
     result.calibration =
         fit_calibration(calibrating.sorted(), calibrating.steps(), decision.prevalence);
   } else if (decision.costs) {
-    throw DataError(
+    throw DataError(fmt::format(
         "--cost-miss and --cost-false-alarm need out-of-bag scores of both classes, and one class "
-        "has none; use more trees or more rows");
+        "has none; {}, or add rows",
+        more_members(options.boost && !options.forest)));
   }
   if (decision.costs) {
     decision.threshold =

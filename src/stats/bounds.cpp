@@ -1,5 +1,7 @@
 #include "stats/bounds.hpp"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 namespace rocwood {
@@ -70,22 +72,22 @@ void add_bound_curves(const Diagnostics& diagnostics, Curves& curves) {
   if (low > -1) curves.region_iii = trace_region(diagnostics, Region::kIII, low, -1);
 }
 
-Guideline guideline_for(Region region) {
+Guideline guideline_for(Region region, const char* member) {
+  const auto advice = [member](const char* aim, const char* rows) {
+    return fmt::format("To {}, the {}s should make their mistakes on different {}.", aim, member,
+                       rows);
+  };
   if (region == Region::kI) {
     return {.raise_positive_correlation = true,
-            .advice =
-                "To detect more at so few false alarms, the trees should make their mistakes on "
-                "different negatives, and agree with each other on the positives."};
+            .advice = advice("detect more at so few false alarms",
+                             "negatives, and agree with each other on the positives")};
   }
   if (region == Region::kIII) {
     return {.raise_negative_correlation = true,
-            .advice =
-                "To cut false alarms at so few misses, the trees should make their mistakes on "
-                "different positives, and agree with each other on the negatives."};
+            .advice = advice("cut false alarms at so few misses",
+                             "positives, and agree with each other on the negatives")};
   }
-  return {.advice =
-              "To cut both errors here, the trees should make their mistakes on different rows, "
-              "in both classes."};
+  return {.advice = advice("cut both errors here", "rows, in both classes")};
 }
 
 }  // namespace rocwood

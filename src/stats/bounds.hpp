@@ -34,7 +34,7 @@ double roc_lower_bound(const Diagnostics& diagnostics, double far);
 /// Fills roc_lower_bound, region_i and region_iii, if there are regions.
 void add_bound_curves(const Diagnostics& diagnostics, Curves& curves);
 
-/// Table 2.
-Guideline guideline_for(Region region);
+/// Table 2. The advice calls each member by this name.
+Guideline guideline_for(Region region, const char* member = "tree");
 
 }  // namespace rocwood

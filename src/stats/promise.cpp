@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/limits.hpp"
+#include "base/member_name.hpp"
 #include "base/random.hpp"
 #include "base/text.hpp"
 #include "rocwood/error.hpp"
@@ -160,7 +161,7 @@ void set_promised_threshold(const ScoredRows& rows, const AnalysisOptions& optio
   const std::optional<std::uint64_t> errors = allowed_errors(units, limit.rate, limit.confidence);
   if (!errors) {
     refuse_promise(limit, rows.facts(), units, "those with an out-of-bag vote number",
-                   "use more trees");
+                   more_members(options.boost && !options.forest));
   }
   decision.promise = {.limit = limit.rate,
                       .confidence = limit.confidence,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/member_name.hpp"
 #include "base/text.hpp"
 #include "stats/rows.hpp"
 
@@ -20,10 +21,6 @@ const ClassCounts& counts_of(const Summary& summary, int label) {
   return label == 0 ? summary.negative : summary.positive;
 }
 
-const char* member_name(const Summary& summary) {
-  return summary.source == ScoreSource::kVoteTable || summary.boost ? "member" : "tree";
-}
-
 void remark_on_unscored(Summary& summary) {
   const std::uint64_t negatives = summary.negative.rows - summary.negative.scored;
   const std::uint64_t positives = summary.positive.rows - summary.positive.scored;
@@ -31,13 +28,18 @@ void remark_on_unscored(Summary& summary) {
   const auto is_one_unit = [](const ClassCounts& counts) {
     return counts.scored == 0 && counts.groups.value_or(counts.rows) == 1;
   };
-  const bool always_drawn = summary.forest && summary.forest->sampling == Sampling::kPerClass &&
-                            (is_one_unit(summary.negative) || is_one_unit(summary.positive));
-  summary.warnings.push_back(fmt::format(
-      "No figure counts the {} ({} positive) that no {} left out of its bag. {}",
-      counted(negatives + positives, "row"), with_commas(positives), member_name(summary),
-      always_drawn ? "Every tree draws a class that has only one row or group."
-                   : fmt::format("More {}s would give them scores.", member_name(summary))));
+  const bool needs_each_class =
+      summary.forest ? summary.forest->sampling == Sampling::kPerClass : summary.boost.has_value();
+  const char* member = member_name(summary);
+  std::string reason = fmt::format("More {}s would give them scores.", member);
+  if (needs_each_class && (is_one_unit(summary.negative) || is_one_unit(summary.positive))) {
+    reason = fmt::format("Every {} draws a class that has only one row or group.", member);
+  } else if (summary.boost && !summary.forest) {
+    reason = "Each leaves out a fifth of the rows; raise --members to give them scores.";
+  }
+  summary.warnings.push_back(
+      fmt::format("No figure counts the {} ({} positive) that no {} left out of its bag. {}",
+                  counted(negatives + positives, "row"), with_commas(positives), member, reason));
 }
 
 void remark_on_missing_class(Summary& summary) {

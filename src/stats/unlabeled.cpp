@@ -45,6 +45,10 @@ std::string reason_for_sampling(const Summary& summary) {
     return "Per-class sampling will not help here: it thins out hidden positives only when the "
            "labelled positives are the smaller class.";
   }
+  if (!summary.forest && summary.boost) {
+    return "Boosters do not sample by class. The labelled positives are the smaller class, so a "
+           "forest's per-class samples would hold fewer hidden positives with the wrong label.";
+  }
   if (!summary.forest) {
     return "The labelled positives are the smaller class, so members that draw equally many rows "
            "from each class would see fewer hidden positives than members that bootstrap.";
@@ -111,7 +115,10 @@ Unlabeled explain_sampling(const Summary& summary) {
               "The labelled positives are taken to be a random sample of all positives, and the "
               "highest scores to be of positives alone. If the classes overlap there, the hidden "
               "share is too high and the corrected figures are too good.",
-          .sampling_reason = reason_for_sampling(summary)};
+          .sampling_reason = reason_for_sampling(summary) +
+                             (summary.forest && summary.boost
+                                  ? " That is of the forest; boosters do not sample by class."
+                                  : "")};
 }
 
 void estimate_hidden_positives(const ScoredRows& rows, Summary& summary) {

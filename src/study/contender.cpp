@@ -125,6 +125,7 @@ void score_model(const Side& side, std::span<const std::uint8_t> labels, ScoredC
   ContenderResult& result = scored.result;
   MatchedColumns columns(parts, side.table);
   VoteMoments votes = tally_rows(parts.forest, columns.inputs(), labels, job);
+  result.boosted = parts.summary.boost.has_value();
   if (!result.threshold) result.threshold = side.given.model->threshold();
   if (result.reversed) reverse_votes(votes, result);
   scored.sorted = sort_scores(votes.scores, labels);

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from program import ROOT, keys_in, make_table, refused, run, summary
+from program import ROOT, keys_in, make_table, refused, rows_of, run, summary, write_rows
 
 
 @pytest.fixture(scope="module")
@@ -42,3 +42,26 @@ def test_a_spent_budget_is_told(tune):
 @pytest.mark.parametrize("words", ["--budget 0", "--budget soon", "--min-leaf 3", "--no-oob"])
 def test_bad_usage(tune, words):
     assert words.split()[0] in refused(*tune, *words.split(), code=2)
+
+
+def test_groups_weights_and_unlabeled_rows_together(tmp_path):
+    rows = rows_of(make_table(tmp_path / "visits.csv", "screening", 600).read_text())
+    for index, row in enumerate(rows):
+        row["weight"] = index % 4
+    words = ["--label=disease", "--groups=patient", "--weights=weight", "--unlabeled", "--trees=40"]
+    words += ["--max-miss=0.3", "--oob-scores", tmp_path / "oob.csv"]
+    result = summary("tune", write_rows(tmp_path / "weighted.csv", rows), *words)
+    present = [row for row in rows if row["weight"]]
+    assert result["groups"] == len({row["patient"] for row in present})
+    assert result["decision"]["promise"]["by_group"]
+    assert all(result[kind]["weighted"] for kind in ("forest", "boost") if result[kind])
+    assert 0 <= result["unlabeled"]["hidden_share"] <= 1
+    scores = [row["score"] for row in rows_of((tmp_path / "oob.csv").read_text())]
+    assert [score != "" for score in scores] == [row["weight"] > 0 for row in rows]
+
+    # A row of zero weight has no say, whatever its label.
+    labels = sorted({row["disease"] for row in rows})
+    for row in rows[::4]:
+        row["disease"] = labels[labels.index(row["disease"]) - 1]
+    flipped = summary("tune", write_rows(tmp_path / "flipped.csv", rows), *words)
+    assert flipped["tuning"] == result["tuning"]

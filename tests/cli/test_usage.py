@@ -33,7 +33,7 @@ def test_help_fits_and_its_examples_are_good_usage(command, tmp_path):
 @pytest.mark.parametrize("command", COMMANDS + STUDIES)
 def test_every_flag_is_in_the_manual(command):
     manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
-    flag = re.compile(r"--[a-z][a-z-]+")
+    flag = re.compile(r"--[a-z][a-z0-9-]+")
     assert set(flag.findall(run(*command.split(), "--help").stdout)) <= set(flag.findall(manual))
 
 
@@ -60,6 +60,10 @@ def test_every_flag_is_in_the_manual(command):
         ("train x.csv --max-far 0.1 --threshold 0.3", "--threshold"),
         ("train x.csv --voting firm", "give soft or hard"),
         ("train x.csv --max-features half", "sqrt or log2"),
+        ("train x.csv --method gbm", "give forest or boost"),
+        ("train x.csv --max-bins 0 --method boost", "boosters have no exact splits"),
+        ("tune x.csv --method blend", "give forest or boost"),
+        ("study split-dimension x.csv --method boost", "no option '--method'"),
         ("train x.csv --no-oob=false", "no-oob"),
         ("train x.csv --no-oob --oob-scores s.csv", "--no-oob"),
         ("train x.csv -o ''", "must not be empty"),

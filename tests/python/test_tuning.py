@@ -9,15 +9,20 @@ from sklearn.base import clone
 import rocwood
 
 
-def test_it_gives_the_command_lines_model(numbers, tmp_path):
+@pytest.mark.parametrize("unlabeled", [False, True])
+def test_it_gives_the_command_lines_model(numbers, tmp_path, unlabeled):
     X, y = numbers
-    pairs = np.arange(len(y)) // 2
+    pairs, weights = np.arange(len(y)) // 2, np.arange(len(y)) % 5
     table = tmp_path / "table.csv"
-    pd.DataFrame(X).add_prefix("x").assign(y=y, pair=pairs).to_csv(table, index=False)
+    pd.DataFrame(X).add_prefix("x").assign(y=y, pair=pairs, w=weights).to_csv(table, index=False)
     words = ["--label=y", "--groups=pair", "--max-miss=0.1", "--trees=100", "--seed=3"]
-    expected = summary("tune", table, *words)
-    model = rocwood.tune(X, y, groups=pairs, max_miss=0.1, n_estimators=100, random_state=3)
-    assert model.summary_.to_dict()["tuning"] == expected["tuning"]
+    expected = summary("tune", table, *words, "--weights=w", *["--unlabeled"] * unlabeled)
+    options = {"max_miss": 0.1, "n_estimators": 100, "random_state": 3, "unlabeled": unlabeled}
+    model = rocwood.tune(X, y, groups=pairs, sample_weight=weights, **options)
+    assert model.unlabeled == ("unlabeled" in expected) == unlabeled
+    assert np.array_equal(np.isnan(model.oob_scores_), weights == 0)
+    for key in ("tuning", "groups", "forest", "boost", "auc"):
+        assert model.summary_.to_dict()[key] == expected[key]
     assert model.threshold_ == expected["decision"]["threshold"]
 
 
@@ -38,6 +43,10 @@ def test_it_is_an_ordinary_estimator(mixed):
 def test_bad_parameters(numbers):
     with pytest.raises(TypeError, match="sets criterion itself"):
         rocwood.tune(*numbers, criterion="gini")
+    with pytest.raises(TypeError, match=r"sets learning_rate itself.*RocBoostClassifier"):
+        rocwood.tune(*numbers, learning_rate=0.1)
+    with pytest.raises(ValueError, match="method must be 'forest' or 'boost' or None"):
+        rocwood.tune(*numbers, method="blend")
     with pytest.raises(TypeError, match="max_fra"):
         rocwood.tune(*numbers, max_fra=0.1)
     with pytest.raises(ValueError, match=r"^budget is -1"):

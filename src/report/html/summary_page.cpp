@@ -108,7 +108,8 @@ Markup importance_section(const Summary& summary) {
     return bar(decimal(drop), drop.value_or(0) / most_drop, colour);
   };
 
-  std::vector<std::vector<Markup>> rows = {{Markup("Feature"), Markup("Impurity")}};
+  std::vector<std::vector<Markup>> rows = {
+      {Markup("Feature"), Markup(summary.boost ? "Share" : "Impurity")}};
   if (permuted) rows[0].insert(rows[0].begin() + 1, {Markup("Positives"), Markup("Negatives")});
   for (const Importance& feature : features) {
     std::vector<Markup>& row = rows.emplace_back(1, short_name(feature.feature));
@@ -118,11 +119,11 @@ Markup importance_section(const Summary& summary) {
     }
     row.push_back(bar(percent(feature.impurity), feature.impurity / most_impurity, "muted"));
   }
+  const std::string share =
+      fmt::format("feature's share of the {} that all splits removed.", removed_by_splits(summary));
   std::string caption =
-      permuted ? "The strength that each class loses when the feature is shuffled, and the "
-                 "feature's share of the impurity that all splits removed."
-               : "Each feature's share of the impurity that all splits removed. --importance adds "
-                 "how much each class relies on it.";
+      permuted ? "The strength that each class loses when the feature is shuffled, and the " + share
+               : "Each " + share + " --importance adds how much each class relies on it.";
   if (summary.importances.size() > features.size()) {
     caption += fmt::format(" These are the first {} of {}.", features.size(),
                            with_commas(summary.importances.size()));
@@ -162,6 +163,7 @@ std::string to_html(const Summary& summary, const HtmlOptions& options) {
                       votes_section(summary) +
                       method_section({{"Data", data_words(summary)},
                                       {"Forest", forest_words(summary)},
+                                      {"Boosting", boost_words(summary)},
                                       {"Threshold", threshold_words(summary)}},
                                      summary.notes));
 }

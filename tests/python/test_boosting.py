@@ -1,0 +1,125 @@
+"""What RocBoostClassifier does that the forest does not."""
+
+import inspect
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from forests import boosters
+from numpy.testing import assert_array_equal
+from program import ROOT, run, summary
+from sklearn.base import clone
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.model_selection import cross_val_score
+from threadpoolctl import threadpool_limits
+
+import rocwood
+from rocwood import RocBoostClassifier
+
+# Each option's flag, and a value that is not the default.
+OPTIONS = {
+    "n_estimators": ("--trees", 25),
+    "n_members": ("--members", 6),
+    "n_iter_no_change": ("--patience", 3),
+    "learning_rate": ("--learning-rate", 0.27),
+    "asymmetry": ("--asymmetry", 2.5),
+    "subsample": ("--subsample", 0.61),
+    "max_features": ("--max-features", 4),
+    "max_leaf_nodes": ("--max-leaves", 7),
+    "max_depth": ("--max-depth", 4),
+    "min_samples_leaf": ("--min-leaf", 9),
+    "l2_regularization": ("--l2", 0.35),
+    "max_bins": ("--max-bins", 40),
+}
+
+
+@pytest.fixture(scope="module")
+def train(mixed, tmp_path_factory):
+    X, y = mixed
+    path = tmp_path_factory.mktemp("boosting") / "rows.csv"
+    X.assign(fraud=y).to_csv(path, index=False)
+    return ["train", path, "--label=fraud", "--method=boost"]
+
+
+def test_the_signature_and_the_manual_have_the_librarys_defaults(train, tmp_path):
+    run(*train, "-o", tmp_path / "m")
+    library, ours = rocwood.load(tmp_path / "m").get_params(), RocBoostClassifier().get_params()
+    manual = (ROOT / "docs/boosting.md").read_text()
+    for name, (flag, _) in OPTIONS.items():
+        default = library[name]
+        assert (name, ours[name], type(ours[name])) == (name, default, type(default))
+        (line,) = re.findall(rf"^{name} : .*", inspect.getdoc(RocBoostClassifier), re.MULTILINE)
+        assert line.endswith("optional" if default is None else f"default={default!r}")
+        (cell,) = re.findall(rf"^\| `{flag}` \| `{name}` \| (\S+) \|", manual, re.MULTILINE)
+        assert (name, None if cell == "none" else float(cell)) == (name, default)
+
+
+@pytest.mark.parametrize("patience", [3, None])
+def test_the_command_line_trains_the_same_model(mixed, train, tmp_path, patience):
+    X, y = mixed
+    parameters = {name: value for name, (_, value) in OPTIONS.items()}
+    parameters["n_iter_no_change"] = patience
+    flags = [f"{OPTIONS[name][0]}={value or 0}" for name, value in parameters.items()]
+    expected = summary(*train, *flags, "--max-miss=0.2", "--importance", "-o", tmp_path / "theirs")
+    model = RocBoostClassifier(**parameters, max_miss=0.2, importance=True, random_state=0)
+    for key in ("auc", "diagnostics", "curves", "importances", "boost"):
+        assert model.fit(X, y).summary_.to_dict()[key] == expected[key]
+
+    model.save(tmp_path / "ours")
+    run("predict", tmp_path / "ours", train[1], "-o", tmp_path / "scores.csv")
+    scores = pd.read_csv(tmp_path / "scores.csv").score
+    loaded = rocwood.load(tmp_path / "theirs")
+    assert type(loaded) is RocBoostClassifier
+    assert loaded.get_params().items() >= parameters.items()
+    for each in (model, loaded, clone(loaded).fit(X, y)):
+        assert_array_equal(each.predict_score(X), scores)
+
+
+def test_it_ranks_as_well_as_scikit_learn(numbers):
+    with threadpool_limits(1):  # OpenMP's threads spin when the machine is busy
+        ours, theirs = (
+            cross_val_score(kind(random_state=0), *numbers, scoring="roc_auc", cv=3).mean()
+            for kind in (RocBoostClassifier, HistGradientBoostingClassifier)
+        )
+    assert ours > theirs - 0.01
+
+
+def test_asymmetry_moves_scores_but_not_probabilities(numbers):
+    X, y = numbers
+    model = boosters(asymmetry=5, calibrate=True).fit(X[:400], y[:400])
+    assert model.predict_score(X[400:]).mean() > y.mean() + 0.1
+    assert model.predict_proba(X[400:])[:, 1].mean() == pytest.approx(y.mean(), abs=0.05)
+
+
+def test_groups_share_a_fold(numbers):
+    groups = np.arange(600) // 4
+    model = boosters(n_members=2).fit(*numbers, groups=groups)
+    scored = np.isfinite(model.oob_scores_).reshape(-1, 4)
+    assert_array_equal(scored.all(axis=1), scored.any(axis=1))
+    assert scored.mean() == pytest.approx(0.4, abs=0.05)
+
+
+def test_reports_plots_and_comparisons(numbers, tmp_path):
+    X, y = numbers
+    model = boosters(max_far=0.1).fit(X[:400], y[:400])
+    model.report(tmp_path / "report.html")
+    assert "boosters with" in (tmp_path / "report.html").read_text()
+    assert "max_leaf_nodes, min_samples_leaf" in " ".join(repr(model.summary_).split())
+    for plot in ("roc", "scores", "bounds", "reliability"):
+        assert getattr(rocwood.plot, plot)(model).has_data()
+    assert rocwood.plot.importances(model).get_xlabel() == "Share of loss removed"
+    compared = rocwood.compare(X[400:, 0], model, X[400:], y[400:])
+    assert compared.auc.b == pytest.approx(model.evaluate(X[400:], y[400:]).auc)
+    with pytest.raises(ValueError, match="A rocwood model has summary_"):
+        rocwood.diagnose(model, X, y)
+    with pytest.raises(TypeError, match="no parameter 'method'"):
+        rocwood.study.split_dimension(X, y, method="boost")
+
+
+@pytest.mark.parametrize("name", OPTIONS)
+@pytest.mark.parametrize(("value", "told"), [(-1, "is -1"), ("many", "must be")])
+def test_a_bad_parameter_is_named_as_python_spells_it(numbers, name, value, told):
+    with pytest.raises(ValueError, match=f"^{name} {told}") as raised:
+        boosters(**{name: value}).fit(*numbers)
+    assert "--" not in str(raised.value)
