@@ -44,7 +44,7 @@ std::string options_to_try(Region region, const Summary& summary) {
                         region == Region::kI ? "false alarms" : "misses");
   if (summary.boost) {
     return fmt::format(
-        "Boosters are much alike under any options, so try for strength instead, with other values "
+        "But boosters tend to be much alike, so try for strength instead, with other values "
         "of --max-leaves, --min-leaf and --max-features. Keep a change if {} rises.",
         area);
   }

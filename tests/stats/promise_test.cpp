@@ -91,7 +91,7 @@ TEST(Promise, KeepsClearOfATieThatOutOfBagNoiseScatters) {
 
     // Other rows just beyond the tie leave no room to step past its scatter.
     in_use[2] += label == 0 ? 1e-4 : -1e-4;
-    EXPECT_THAT(scores.analysed(options).summary.warnings, Mentions("the whole forest"));
+    EXPECT_THAT(scores.analysed(options).summary.warnings, Mentions("the whole model"));
   }
 }
 
