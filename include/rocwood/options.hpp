@@ -42,17 +42,17 @@ struct ForestOptions {
 struct BoostOptions {
   std::int64_t members = 10;  ///< Boosters. Each leaves out a fifth of the rows, to score them.
   std::int64_t trees = 1000;  ///< The most in one booster.
-  /// A booster stops after this many trees that do not lower its loss on rows that it set aside.
-  /// With 0 it sets none aside, and grows all its trees.
+  /// A booster's trial ends after this many trees that do not lower its loss on rows set aside,
+  /// which settles its number of trees. With 0 there is no trial, and it grows all `trees`.
   std::int64_t patience = 30;
   double learning_rate = 0.05;
   double asymmetry = 1;  ///< How many times the loss on a positive counts that on a negative.
 
   double subsample = 0.8;          ///< The share of a booster's rows that each tree gets.
-  MaxFeatures max_features = 0.5;  ///< Features drawn for each tree.
+  MaxFeatures max_features = 1.0;  ///< Features drawn for each tree.
   std::int64_t max_leaves = 31;
   std::optional<std::int64_t> max_depth = {};
-  std::int64_t min_leaf = 10;   ///< Fewest rows in a leaf.
+  std::int64_t min_leaf = 5;    ///< Fewest rows in a leaf.
   double l2 = 1;                ///< The penalty on the square of a leaf's value.
   std::int64_t max_bins = 256;  ///< At most 256.
 };

@@ -267,7 +267,7 @@ struct ForestFacts {
 struct BoostFacts {
   std::uint64_t members = 0;
   std::uint64_t trees = 0;       ///< In all members.
-  std::uint64_t unfinished = 0;  ///< Members that ran out of trees before they ran out of patience.
+  std::uint64_t unfinished = 0;  ///< Members whose trial reached the limit on trees.
   double learning_rate = 0;
   double asymmetry = 1;
   std::uint64_t max_features = 0;

@@ -164,9 +164,13 @@ class Boosting : public testing::Test {
 
   GrownBooster grow(const BoosterRows& rows, const BoostOptions& options,
                     std::size_t histogram_bytes = StepOptions{}.histogram_bytes) {
-    StepOptions steps = resolve_step_options(options, table.features().size());
-    steps.histogram_bytes = histogram_bytes;
-    return grow_booster(table, rows, options, steps, Random(5), job);
+    BoosterRules rules = rules_for(options);
+    rules.steps.histogram_bytes = histogram_bytes;
+    return grow_booster(table, rows, rules, Random(5), job);
+  }
+
+  [[nodiscard]] BoosterRules rules_for(const BoostOptions& options) const {
+    return {options, resolve_step_options(options, table.features().size())};
   }
 
   [[nodiscard]] double loss_by_hand(const Booster& booster, std::size_t trees,
@@ -190,7 +194,6 @@ TEST_F(Boosting, EachLeafTakesNewtonsStepOnTheRowsThatReachIt) {
                                 .learning_rate = 0.3,
                                 .asymmetry = 4,
                                 .subsample = 1,
-                                .max_features = 1.0,
                                 .max_leaves = 9,
                                 .min_leaf = 25,
                                 .l2 = 2};
@@ -226,20 +229,25 @@ TEST_F(Boosting, SubtractedHistogramsGiveTheSameTreesAsFilledOnes) {
   EXPECT_TRUE(grow({all, {}}, options, 20'000).booster == kept.booster);
 }
 
-TEST_F(Boosting, KeepsTheTreesUpToTheLeastLossOnTheStoppingRows) {
+TEST_F(Boosting, GrowsAQuarterMoreTreesThanATrialThatRanOutOfPatience) {
   const std::vector<Draw> fitted(all.begin(), all.begin() + 1100);
   const std::vector<Draw> stopping(all.begin() + 1100, all.end());
-  const BoostOptions options = {.trees = 40, .patience = 10, .learning_rate = 0.3};
+  const BoostOptions options = {.trees = 40, .patience = 8, .learning_rate = 0.3};
   const Booster whole = grow({fitted, {}}, options).booster;
   std::vector<double> losses;
   for (std::size_t trees = 1; trees <= 40; ++trees)
     losses.push_back(loss_by_hand(whole, trees, stopping));
   const std::size_t best = std::ranges::min_element(losses) - losses.begin() + 1;
-  ASSERT_THAT(best, testing::AllOf(testing::Gt(1U), testing::Lt(30U)));
+  ASSERT_THAT(best, testing::AllOf(testing::Gt(1U), testing::Lt(24U)));
+
+  EXPECT_EQ(trees_in_trial(table, {fitted, stopping}, rules_for(options), Random(5), job),
+            best + 8);
 
   const GrownBooster stopped = grow({fitted, stopping}, options);
   EXPECT_FALSE(stopped.unfinished);
-  EXPECT_TRUE(std::ranges::equal(stopped.booster.trees, std::span(whole.trees).first(best)));
+  Booster on_all = grow({all, {}}, options).booster;
+  on_all.trees.resize((best + 8) * 5 / 4);
+  EXPECT_TRUE(stopped.booster == on_all);
   EXPECT_TRUE(grow({fitted, stopping}, {.trees = 3}).unfinished);
 }
 

@@ -72,9 +72,8 @@ TEST(Boosted, AsymmetryIsAWeightOnThePositives) {
 TEST(Boosted, IsTheSameOnAnyNumberOfThreads) {
   Dataset data = mixed_dataset(70'000, 1, true);
   for (std::uint32_t row = 0; row < 70'000; ++row) data.weights.push_back(1 + row % 3);
-  const TrainOptions options = {
-      .method = Method::kBoost,
-      .boost = {.members = 2, .trees = 3, .patience = 0, .max_features = 1.0}};
+  const TrainOptions options = {.method = Method::kBoost,
+                                .boost = {.members = 2, .trees = 3, .patience = 0}};
   const std::string bytes = train(data, options, {.threads = 1}).model.to_bytes();
   EXPECT_TRUE(train(data, options, {.threads = 6}).model.to_bytes() == bytes);
 }

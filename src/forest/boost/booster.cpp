@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <numeric>
 #include <utility>
 
@@ -10,20 +11,61 @@
 namespace rocwood {
 namespace {
 
-/// Puts each fitted row among the draws with this chance, and the rest among the passengers.
-/// It returns how many are draws, which is at least one.
-std::size_t deal_rows(const BoosterRows& rows, double chance, Random& random, Draw* dealt) {
-  const std::size_t count = rows.fitted.size();
-  std::ranges::copy(rows.stopping, dealt + count);
-  std::size_t draws = 0;
-  for (std::size_t i = 0; chance < 1 && i < count; ++i) {
-    dealt[draws] = dealt[count - 1 - (i - draws)] = rows.fitted[i];
-    draws += random.uniform() < chance ? 1 : 0;
+/// A booster as it grows, with the logits that it gives its rows so far.
+class Descent {
+ public:
+  /// The spans must outlive it. The stopping rows have no say in the trees.
+  Descent(const CodedTable& table, std::span<const Draw> fitted, std::span<const Draw> stopping,
+          const BoosterRules& rules, Random random)
+      : fitted_(fitted),
+        stopping_(stopping),
+        subsample_(rules.options.subsample),
+        loss_(fitted, rules.weights, rules.options.asymmetry),
+        rule_{loss_.scale(), rules.options.l2, static_cast<std::uint64_t>(rules.options.min_leaf)},
+        grower_(table, rules.steps),
+        random_(random),
+        logits_(table.rows(), loss_.prior()),
+        gradients_(table.rows()),
+        dealt_(fitted.size() + stopping.size()) {}
+
+  StepTree add_tree(Job& job) {
+    const std::span draws = std::span(dealt_).first(deal_rows());
+    const Derivatives derived = loss_.derive(draws, logits_.data(), gradients_.data(), job);
+    rule_.dispersion = derived.dispersion;
+    const StepRows rows = {draws, std::span(dealt_).subspan(draws.size()), derived.sums,
+                           gradients_.data()};
+    return grower_.grow(rows, rule_, random_, logits_.data(), job);
   }
-  if (draws > 0) return draws;
-  std::ranges::copy(rows.fitted, dealt);
-  return count;
-}
+
+  [[nodiscard]] std::int64_t prior() const { return loss_.prior(); }
+  [[nodiscard]] double stopping_loss() const { return loss_.over(stopping_, logits_.data()); }
+
+ private:
+  /// Puts the tree's sample first, and says how large it is. It is never empty.
+  std::size_t deal_rows() {
+    const std::size_t count = fitted_.size();
+    std::ranges::copy(stopping_, dealt_.data() + count);
+    std::size_t draws = 0;
+    for (std::size_t i = 0; subsample_ < 1 && i < count; ++i) {
+      dealt_[draws] = dealt_[count - 1 - (i - draws)] = fitted_[i];
+      draws += random_.uniform() < subsample_ ? 1 : 0;
+    }
+    if (draws > 0) return draws;
+    std::ranges::copy(fitted_, dealt_.data());
+    return count;
+  }
+
+  std::span<const Draw> fitted_;
+  std::span<const Draw> stopping_;
+  double subsample_;
+  BoostLoss loss_;
+  StepRule rule_;
+  StepGrower grower_;
+  Random random_;
+  std::vector<std::int64_t> logits_;
+  Buffer<Gradients> gradients_;
+  std::vector<Draw> dealt_;
+};
 
 GrowthSums sum_growth(std::span<const StepTree> trees, std::size_t features) {
   GrowthSums sums;
@@ -42,44 +84,42 @@ GrowthSums sum_growth(std::span<const StepTree> trees, std::size_t features) {
 
 }  // namespace
 
-GrownBooster grow_booster(const CodedTable& table, const BoosterRows& rows,
-                          const BoostOptions& options, const StepOptions& steps, Random random,
-                          Job& job) {
-  const BoostLoss loss(rows.fitted, rows.weights, options.asymmetry);
-  std::vector<std::int64_t> logits(table.rows(), loss.prior());
-  Buffer<Gradients> gradients(table.rows());
-  std::vector<Draw> dealt(rows.fitted.size() + rows.stopping.size());
-  StepGrower grower(table, steps);
-  StepRule rule = {loss.scale(), options.l2, static_cast<std::uint64_t>(options.min_leaf)};
-
-  std::vector<StepTree> trees;
-  std::size_t kept = 0;
+std::int64_t trees_in_trial(const CodedTable& table, const BoosterRows& rows,
+                            const BoosterRules& rules, Random random, Job& job) {
+  Descent descent(table, rows.fitted, rows.stopping, rules, random);
   double least_loss = HUGE_VAL;
-  const auto is_patient = [&] {
-    return rows.stopping.empty() || std::cmp_less(trees.size() - kept, options.patience);
-  };
-  while (std::cmp_less(trees.size(), options.trees) && is_patient()) {
-    const std::size_t count = deal_rows(rows, options.subsample, random, dealt.data());
-    const std::span draws = std::span(dealt).first(count);
-    const Derivatives derived = loss.derive(draws, logits.data(), gradients.data(), job);
-    rule.dispersion = derived.dispersion;
-    const StepRows dealt_rows = {draws, std::span(dealt).subspan(count), derived.sums,
-                                 gradients.data()};
-    trees.push_back(grower.grow(dealt_rows, rule, random, logits.data(), job));
-
-    const double now = loss.over(rows.stopping, logits.data());
-    if (rows.stopping.empty() || now < least_loss || kept == 0) {
-      least_loss = now;
-      kept = trees.size();
+  std::int64_t best = 0;
+  std::int64_t trees = 0;
+  while (trees < rules.options.trees && trees - best < rules.options.patience) {
+    descent.add_tree(job);
+    ++trees;
+    if (const double loss = descent.stopping_loss(); loss < least_loss) {
+      least_loss = loss;
+      best = trees;
     }
   }
+  return trees;
+}
 
-  GrownBooster grown = {.booster = {static_cast<std::uint32_t>(kNoStep + loss.prior())},
-                        .sums = sum_growth(std::span(trees).first(kept), table.features().size()),
-                        .unfinished = !rows.stopping.empty() && is_patient()};
-  for (StepTree& tree : std::span(trees).first(kept)) {
-    grown.booster.trees.push_back(std::move(tree.tree));
+GrownBooster grow_booster(const CodedTable& table, const BoosterRows& rows,
+                          const BoosterRules& rules, Random random, Job& job) {
+  GrownBooster grown;
+  std::int64_t count = rules.options.trees;
+  if (!rows.stopping.empty()) {
+    const std::int64_t tried = trees_in_trial(table, rows, rules, random, job);
+    grown.unfinished = tried == count;
+    count = std::min(count, tried + tried / (kStoppingFolds - 1));
   }
+
+  std::vector<Draw> all;
+  std::ranges::merge(rows.fitted, rows.stopping, std::back_inserter(all), {}, &Draw::row,
+                     &Draw::row);
+  Descent descent(table, all, {}, rules, random);
+  std::vector<StepTree> trees(count);
+  for (StepTree& tree : trees) tree = descent.add_tree(job);
+  grown.sums = sum_growth(trees, table.features().size());
+  grown.booster.start = static_cast<std::uint32_t>(kNoStep + descent.prior());
+  for (StepTree& tree : trees) grown.booster.trees.push_back(std::move(tree.tree));
   return grown;
 }
 

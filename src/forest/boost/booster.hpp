@@ -1,4 +1,7 @@
 // Grows one booster: tree after tree, each a step down the loss that those before it left.
+//
+// A *trial* finds how many trees suit the rows: it grows on most of them until its loss on the
+// others stops falling. The booster then grows on all, and gets more trees in proportion.
 #pragma once
 
 #include <cstdint>
@@ -20,21 +23,32 @@ void validate(const BoostOptions& options);
 /// The options for a table with this many features. Throws DataError if they are too few.
 StepOptions resolve_step_options(const BoostOptions& options, std::size_t features);
 
-/// All the rows that a booster reads.
+/// One of so many folds of a booster's rows stops its trial.
+inline constexpr std::int64_t kStoppingFolds = 5;
+
+/// All the rows that a booster reads. Both lists ascend.
 struct BoosterRows {
   std::vector<Draw> fitted;    ///< Not empty.
-  std::vector<Draw> stopping;  ///< Their loss says how many trees to keep. With none, all are kept.
+  std::vector<Draw> stopping;  ///< With none there is no trial, and it grows all its trees.
+};
+
+struct BoosterRules {
+  BoostOptions options;
+  StepOptions steps;
   std::span<const double> weights = {};  ///< By row, or none.
 };
 
 struct GrownBooster {
   Booster booster;
   GrowthSums sums;          ///< Its impurity falls are shares of all that its splits gained.
-  bool unfinished = false;  ///< Whether the limit on trees came before the end of its patience.
+  bool unfinished = false;  ///< Whether its trial reached the limit on trees.
 };
 
+/// How many trees the trial grows, those that try its patience included.
+std::int64_t trees_in_trial(const CodedTable& table, const BoosterRows& rows,
+                            const BoosterRules& rules, Random random, Job& job);
+
 GrownBooster grow_booster(const CodedTable& table, const BoosterRows& rows,
-                          const BoostOptions& options, const StepOptions& steps, Random random,
-                          Job& job);
+                          const BoosterRules& rules, Random random, Job& job);
 
 }  // namespace rocwood

@@ -1,12 +1,11 @@
 #include "forest/boost/ensemble.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace rocwood {
 namespace {
-
-constexpr std::size_t kStoppingFolds = 5;
 
 /// Marks the rows of one fold of a new deal besides those marked as held out. It marks no more if
 /// the unmarked rows, or with `needs_both` the fold's, would then lack a class.
@@ -43,7 +42,7 @@ BoosterRows rows_of_booster(const TrainingRows& rows, const BoostPlan& plan, std
                            number % kStoppingFolds,
                            Random(plan.seed, Purpose::kStoppingRows, number), true);
 
-  BoosterRows own = {.fitted = {}, .stopping = {}, .weights = rows.weights};
+  BoosterRows own;
   std::ranges::fill(in_bag, 0);
   for (std::uint32_t row = 0; row < unseen.size(); ++row) {
     if (unseen[row] != 0 || rows.labels[row] == kLeftOut) continue;
@@ -67,8 +66,9 @@ GrownBoosters grow_boosters(const CodedTable& table, const TrainingRows& rows,
     const std::uint64_t number = plan.first_member + task;
     const RowBits in_bag = std::span(all.in_bag).subspan(task * words, words);
     Job own = job.nested(threads_each);
-    grown[task] = grow_booster(table, rows_of_booster(rows, plan, number, in_bag), plan.options,
-                               plan.steps, Random(plan.seed, Purpose::kSplits, number), own);
+    grown[task] = grow_booster(table, rows_of_booster(rows, plan, number, in_bag),
+                               {plan.options, plan.steps, rows.weights},
+                               Random(plan.seed, Purpose::kSplits, number), own);
     job.advance();
   });
   for (GrownBooster& one : grown) {

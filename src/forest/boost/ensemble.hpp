@@ -1,8 +1,8 @@
 // Grows many boosters, and tallies their votes on the rows that they left out.
 //
 // The rows are dealt into five folds, by group if there are groups. Five boosters leave out one
-// fold each, and the next five get a new deal. Of its own rows, each sets a fifth aside to stop by.
-// A booster depends only on the data, the seed and its number.
+// fold each, and the next five get a new deal. A booster reads only its own rows, even to choose
+// its number of trees. It depends on nothing but the data, the seed and its number.
 #pragma once
 
 #include <cstdint>
