@@ -75,6 +75,12 @@ void remark_on_class(Summary& summary, int label) {
   } else if (!margins.correlation_debiased) {
     summary.warnings.push_back(fmt::format(
         "The {} class's debiased correlation is undefined: none of its rows has two votes.", name));
+  } else if (*margins.correlation > kImpossibleCorrelation && summary.boost) {
+    // Boosters' correlation is near 1 anyway, so on a small table this is no surprise.
+    summary.notes.push_back(fmt::format(
+        "The {} class's correlation is above 1, because each booster scores a fold of its own and "
+        "the folds' scores spread unequally. Measure it on new rows.",
+        name));
   } else if (*margins.correlation > kImpossibleCorrelation) {
     summary.warnings.push_back(fmt::format(
         "The {} class's correlation is above 1, because many {}s saw no spread in the rows of it "

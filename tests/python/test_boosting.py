@@ -10,6 +10,7 @@ from forests import boosters
 from numpy.testing import assert_array_equal
 from program import ROOT, run, summary
 from sklearn.base import clone
+from sklearn.datasets import make_classification
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.model_selection import cross_val_score
 from threadpoolctl import threadpool_limits
@@ -123,3 +124,12 @@ def test_a_bad_parameter_is_named_as_python_spells_it(numbers, name, value, told
     with pytest.raises(ValueError, match=f"^{name} {told}") as raised:
         boosters(**{name: value}).fit(*numbers)
     assert "--" not in str(raised.value)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_correlation_above_1_is_explained():
+    X, y = make_classification(1000, weights=[0.9], random_state=0)
+    model = boosters().fit(X[:300], y[:300])
+    assert model.diagnostics_.negative.correlation > 1.1
+    assert "each booster scores a fold of its own" in " ".join(model.summary_.notes)
+    assert model.evaluate(X[300:], y[300:]).diagnostics.negative.correlation <= 1
