@@ -21,21 +21,21 @@ class RocBoostClassifier(BaseRocClassifier):
     n_members : int, default=10
         The number of boosters. Every five give each training row one out-of-bag vote.
     n_iter_no_change : int or None, default=30
-        A booster stops after this many trees that do not lower its loss on rows that it set aside.
-        With None or 0 it sets none aside, and grows all its trees.
+        A booster's trial ends after this many trees that do not lower its loss on rows set aside,
+        which settles its number of trees. With None or 0 it has no trial, and grows them all.
     learning_rate : float, default=0.05
         The share of its full step that each tree takes.
     asymmetry : float, default=1.0
         How many times the loss on a positive counts that on a negative.
     subsample : float, default=0.8
         The share of a booster's rows that each tree gets.
-    max_features : {"sqrt", "log2"}, int, float or None, default=0.5
+    max_features : {"sqrt", "log2"}, int, float or None, default=1.0
         Features drawn for each tree: a rule, a count, a share, or None for all.
     max_leaf_nodes : int, default=31
         The most leaves in a tree.
     max_depth : int, optional
         By default only `max_leaf_nodes` limits it.
-    min_samples_leaf : int or float, default=10
+    min_samples_leaf : int or float, default=5
         The fewest rows in a leaf, or a share of the training rows.
     l2_regularization : float, default=1.0
         The penalty on the square of a leaf's value.
@@ -69,10 +69,10 @@ class RocBoostClassifier(BaseRocClassifier):
         learning_rate: float = 0.05,
         asymmetry: float = 1.0,
         subsample: float = 0.8,
-        max_features: Literal["sqrt", "log2"] | float | None = 0.5,
+        max_features: Literal["sqrt", "log2"] | float | None = 1.0,
         max_leaf_nodes: int = 31,
         max_depth: int | None = None,
-        min_samples_leaf: float = 10,
+        min_samples_leaf: float = 5,
         l2_regularization: float = 1.0,
         max_bins: int = 256,
         unlabeled: bool = False,

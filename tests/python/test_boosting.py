@@ -129,7 +129,7 @@ def test_a_bad_parameter_is_named_as_python_spells_it(numbers, name, value, told
 @pytest.mark.filterwarnings("error")
 def test_a_correlation_above_1_is_explained():
     X, y = make_classification(1000, weights=[0.9], random_state=0)
-    model = boosters().fit(X[:300], y[:300])
+    model = boosters(n_iter_no_change=None).fit(X[:300], y[:300])
     assert model.diagnostics_.negative.correlation > 1.1
     assert "each booster scores a fold of its own" in " ".join(model.summary_.notes)
     assert model.evaluate(X[300:], y[300:]).diagnostics.negative.correlation <= 1
