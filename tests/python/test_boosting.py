@@ -89,7 +89,8 @@ def test_it_ranks_as_well_as_scikit_learn(numbers):
 def test_asymmetry_moves_scores_but_not_probabilities(numbers):
     X, y = numbers
     model = boosters(asymmetry=5, calibrate=True).fit(X[:400], y[:400])
-    assert model.predict_score(X[400:]).mean() > y.mean() + 0.1
+    plain = boosters().fit(X[:400], y[:400])
+    assert model.predict_score(X[400:]).mean() > 1.1 * plain.predict_score(X[400:]).mean()
     assert model.predict_proba(X[400:])[:, 1].mean() == pytest.approx(y.mean(), abs=0.05)
 
 
