@@ -32,19 +32,21 @@ VoteMoments pool_votes(std::span<const VotingPart> parts) {
     const auto has_none = [row](const VotingPart& part) { return part.votes->counts[row] == 0; };
     if (std::ranges::any_of(parts, has_none)) continue;
     std::uint64_t sum = 0;
-    double spread = 0;
+    double dilution = 0;
     double noise = 0;
     for (std::size_t i = 0; i < parts.size(); ++i) {
       const VoteMoments& votes = *parts[i].votes;
       // In whole numbers, a row that every member voted on gets exactly a new row's score.
       sum += std::llround(weights[i] * kFullVote * votes.scores[row]);
-      spread += weights[i] * votes.variances[row];
-      noise += weights[i] * weights[i] / votes.counts[row];
+      const double square = weights[i] * weights[i] / (all * all);
+      dilution += square / votes.counts[row];
+      if (votes.counts[row] > 1) noise += square * votes.variances[row] / (votes.counts[row] - 1);
     }
     pooled.scores[row] = mean_vote(sum, whole);
-    // Only the spread within a part is chance, and this many equal votes would be as noisy.
-    pooled.variances[row] = spread / all;
-    pooled.counts[row] = static_cast<std::uint32_t>(std::lround(all * all / noise));
+    // Only the spread within a part is chance, and each part's own count thins it. So many equal
+    // votes, with this variance, would be as noisy.
+    pooled.counts[row] = static_cast<std::uint32_t>(std::lround(1 / dilution));
+    pooled.variances[row] = noise * (pooled.counts[row] - 1);
   }
   return pooled;
 }
