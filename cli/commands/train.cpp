@@ -129,7 +129,7 @@ Command tune_command() {
         store(given->budget, real_number)}}};
   Section trees =
       tree_flags(given->options.forest).only({"--trees", "--max-depth", "--max-bins", "--voting"});
-  trees.flags[0].help = "How many in a model of forests (default: 500)";
+  trees.flags[0].help = "How many in the model's forest (default: 500)";
   return {.name = "tune",
           .purpose = "Search for the model that does best at your limit or costs",
           .examples = {"tune payments.csv --label fraud --max-far 0.01 -o fraud.rocwood",
