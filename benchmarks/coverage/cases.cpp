@@ -16,7 +16,7 @@ constexpr Population kGroups = {
 
 constexpr std::int64_t kFewTrees = 100;
 
-Model fit_forest(Dataset data, const TrainOptions& options) {
+Model fit_plainly(Dataset data, const TrainOptions& options) {
   return train(std::move(data), options, {.threads = 1}).model;
 }
 
@@ -28,7 +28,7 @@ Model fit_tuned(Dataset data, const TrainOptions& options) {
 
 Model fit_ignoring_groups(Dataset data, const TrainOptions& options) {
   data.groups.clear();
-  return fit_forest(std::move(data), options);
+  return fit_plainly(std::move(data), options);
 }
 
 void add_both_limits(std::vector<Case>& cases, const Case& base) {
@@ -51,14 +51,24 @@ std::vector<Case> all_cases() {
     TrainOptions options = {.forest = {.trees = kFewTrees, .sampling = sampling}};
     for (const Population& population : {kSmooth, kTies, kLargeTies, kGroups}) {
       options.decision.holdout = 0.5;
-      add_both_limits(cases, {sampler, population, options, fit_forest});
+      add_both_limits(cases, {sampler, population, options, fit_plainly});
       options.decision.holdout.reset();
-      add_both_limits(cases, {sampler, population, options, fit_forest});
+      add_both_limits(cases, {sampler, population, options, fit_plainly});
     }
     // Few trees make out-of-bag scores noisy, which errs on the safe side. The default has less of
     // that margin.
     options.forest.trees = ForestOptions{}.trees;
-    add_both_limits(cases, {sampler + "-500", kSmooth, options, fit_forest});
+    add_both_limits(cases, {sampler + "-500", kSmooth, options, fit_plainly});
+  }
+  for (const Population& population : {kSmooth, kTies, kLargeTies, kGroups}) {
+    TrainOptions options = {.method = Method::kBoost};
+    add_both_limits(cases, {"boost", population, options, fit_plainly});
+    options.decision.holdout = 0.5;
+    add_both_limits(cases, {"boost", population, options, fit_plainly});
+  }
+  for (const double asymmetry : {0.125, 8.0}) {
+    const TrainOptions options = {.method = Method::kBoost, .boost = {.asymmetry = asymmetry}};
+    add_both_limits(cases, {fmt::format("boost-{}", asymmetry), kSmooth, options, fit_plainly});
   }
   const TrainOptions plain = {.forest = {.trees = kFewTrees}};
   for (const Population& population : {kSmooth, kTies, kGroups}) {

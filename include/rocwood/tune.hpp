@@ -15,7 +15,7 @@ namespace rocwood {
 struct TuneOptions {
   DecisionOptions decision = {};  ///< A limit or costs also say where on the ROC curve to do well.
   std::optional<Method> method = {};  ///< The only one to search. By default, both and blends.
-  std::int64_t trees = ForestOptions{}.trees;  ///< In a model of forests. The search grows more.
+  std::int64_t trees = ForestOptions{}.trees;  ///< In its forest. The search grows more.
   std::optional<std::int64_t> max_depth = {};
   std::int64_t max_bins = ForestOptions{}.max_bins;
   Voting voting = ForestOptions{}.voting;

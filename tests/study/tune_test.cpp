@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "study/tune/blend.hpp"
 #include "study/tune/folds.hpp"
 #include "study/tune/goal.hpp"
 #include "support/tables.hpp"
@@ -30,6 +31,7 @@ Dataset pure_noise(std::size_t rows, std::uint64_t seed) {
 TEST(Tune, PoolsTheBestSettingsIntoAnOrdinaryModel) {
   const Dataset data = mixed_dataset(400, 1);
   TuneOptions options = kQuickTuning;
+  options.method = Method::kForest;
   options.trees = 102;
   options.importance = true;
   const Model model = tune(data, options).model;
@@ -50,6 +52,59 @@ TEST(Tune, PoolsTheBestSettingsIntoAnOrdinaryModel) {
   EXPECT_EQ(loaded.to_bytes(), model.to_bytes());
   EXPECT_EQ(loaded.summary().tuning->gain->low, summary.tuning->gain->low);
   EXPECT_EQ(loaded.score(data.features), model.score(data.features));
+}
+
+TEST(Tune, BlendsTheBestBoostersWithTheBestForests) {
+  const Dataset data = mixed_dataset(300, 1);
+  const Model model = tune(data, kQuickTuning).model;
+  const Summary& summary = model.summary();
+  ASSERT_TRUE(summary.forest && summary.boost);
+  EXPECT_EQ(summary.forest->trees, 100);
+  EXPECT_EQ(summary.boost->members, 20);
+  EXPECT_EQ(summary.boost->share, 0.75);
+  std::array<double, 2> shares = {};
+  std::array<std::uint64_t, 2> trees = {};
+  for (const TriedSetting& setting : std::span(summary.tuning->settings).first(6)) {
+    shares[setting.method == Method::kBoost ? 1 : 0] += setting.share;
+    trees[setting.method == Method::kBoost ? 1 : 0] += setting.trees;
+  }
+  EXPECT_THAT(shares, ElementsAre(0.25, 0.75));
+  EXPECT_THAT(trees, ElementsAre(100, summary.boost->trees));
+  EXPECT_EQ(model.options().method, summary.tuning->settings[0].method);
+  EXPECT_EQ(Model::from_bytes(model.to_bytes()).score(data.features), model.score(data.features));
+}
+
+TEST(Tune, KeepsToTheMethodThatWasAskedForOrIsPossible) {
+  const Dataset data = mixed_dataset(120, 1);
+  const Summary boosted =
+      tune(data, {.method = Method::kBoost, .trees = 25, .budget = 1e-12}).model.summary();
+  EXPECT_FALSE(boosted.forest.has_value());
+  EXPECT_EQ(boosted.tuning->settings.size(), 1U);
+  const Summary exact = tune(data, {.trees = 25, .max_bins = 0}).model.summary();
+  EXPECT_FALSE(exact.boost.has_value());
+  EXPECT_THAT(exact.notes, testing::Contains(testing::HasSubstr("only forests")));
+  EXPECT_THAT([] { validate(TuneOptions{.method = Method::kBoost, .max_bins = 0}); },
+              FailsWith<OptionError>("--max-bins"));
+}
+
+TEST(TuneBlend, LeavesTheUsualShareOnlyOnEnoughEvidence) {
+  Job job;
+  const TrainingSet set = prepare_training_set(pure_noise(400, 1), {}, job);
+  const std::vector<std::uint8_t> folds =
+      deal_folds(set.rows.view(), tuning::kFoldCount, Random(1));
+  Random random(2);
+  const auto race_of = [&](double signal) {
+    tuning::Race race = {.runners = {{}}, .rankings = {tuning::kFoldCount + 1, {0}}, .pooled = 1};
+    for (const std::uint8_t label : set.rows.labels) {
+      race.runners[0].scores.push_back(signal * label + normal(random));
+    }
+    return race;
+  };
+  tuning::Blend blend = {race_of(1), race_of(-0.5)};
+  tuning::choose_shares(blend, set, {{}, folds, {}}, 100, job);
+  EXPECT_THAT(blend.shares, testing::Each(0));
+  tuning::choose_shares(blend, set, {{}, folds, {}}, 1, job);
+  EXPECT_THAT(blend.shares, testing::Each(0.75));
 }
 
 TEST(Tune, GivesTheSameBytesOnAnyThreadsAndWithTimeToSpare) {
@@ -88,7 +143,9 @@ TEST(Tune, ChoosingFlattersTheMeritButNotTheFigures) {
   double auc = 0;
   for (std::uint64_t run = 0; run < kRuns; ++run) {
     const Summary summary =
-        tune(pure_noise(100, run), {.trees = 25, .seed = run}, {.threads = 1}).model.summary();
+        tune(pure_noise(100, run), {.method = Method::kForest, .trees = 25, .seed = run},
+             {.threads = 1})
+            .model.summary();
     merit += summary.tuning->settings[0].merit / kRuns;
     auc += summary.auc->value / kRuns;
   }
@@ -105,7 +162,7 @@ TEST(Tune, HeldOutRowsKeepTheModelsOwnScores) {
   const std::vector<double> scores = tuned.model.score(data.features);
   for (std::size_t row = 0; row < held.size(); ++row) {
     if (held[row] == 0) continue;
-    EXPECT_NEAR(tuned.oob_scores[row], scores[row], 1e-12);
+    EXPECT_EQ(tuned.oob_scores[row], scores[row]);
   }
   EXPECT_TRUE(tuned.model.summary().decision.promise->exact);
 }
@@ -114,7 +171,7 @@ TEST(Tune, RefusesWhatItCannotDo) {
   EXPECT_THAT([] { validate(TuneOptions{.budget = 0}); }, FailsWith<OptionError>("--budget"));
   EXPECT_THAT([] { validate(TuneOptions{.trees = 0}); }, FailsWith<OptionError>("--trees"));
   EXPECT_THAT([] { tune(pure_noise(8, 0)); }, FailsWith<DataError>("positive class has 2"));
-  EXPECT_EQ(tune(pure_noise(9, 0), {.trees = 1}).model.summary().forest->trees, 1);
+  EXPECT_EQ(tune(pure_noise(9, 0), {.trees = 1}).model.summary().rows, 9);
 }
 
 TEST(TuneFolds, KeepGroupsWholeAndLeaveOutHeldRows) {

@@ -7,7 +7,7 @@
 namespace rocwood::tuning {
 namespace {
 
-/// How a tree's sample holds the classes: as the data do, equally, or halfway on a log scale.
+/// How a tree weighs the classes: as the data do, equally, or halfway on a log scale.
 enum class Mix { kAsGiven, kHalfway, kEqual };
 
 struct Candidate {
@@ -47,6 +47,38 @@ constexpr std::array<Candidate, 25> kCandidates = {{
     {2.5, Mix::kAsGiven, 36},
 }};
 
+struct BoosterCandidate {
+  double features;  ///< The share that a tree gets.
+  Mix mix;
+  std::int64_t max_leaves;
+  std::int64_t min_leaf;
+  double subsample;
+};
+
+constexpr std::array<BoosterCandidate, 4> kBoosterCandidates = {{
+    {0.5, Mix::kAsGiven, 31, 5, 0.8},
+    {0.5, Mix::kEqual, 16, 10, 0.8},
+    {1, Mix::kAsGiven, 31, 5, 0.8},
+    {0.7, Mix::kHalfway, 8, 5, 0.5},
+}};
+
+/// Longer steps than the default's halve the time, and pooling makes up for them.
+constexpr double kSearchLearningRate = 0.1;
+constexpr std::int64_t kSearchPatience = 20;
+/// With fewer features to a tree, it could hardly see them act together.
+constexpr std::int64_t kFewestFeaturesOfBooster = 3;
+
+/// It is rounded, so that a summary can show the whole of it.
+double asymmetry_for(Mix mix, const RowCounts& drawable) {
+  if (mix == Mix::kAsGiven) return 1;
+  const double ratio =
+      static_cast<double>(drawable.rows[0]) / static_cast<double>(drawable.rows[1]);
+  const double wanted = std::clamp(mix == Mix::kEqual ? ratio : std::sqrt(ratio), 1e-4, 1e4);
+  double scale = 1e5;
+  while (wanted * scale >= 100 && scale > 1) scale /= 10;
+  return std::round(wanted * scale) / scale;
+}
+
 /// Of the smaller class, per tree. A group may be drawn for either class, so with groups it takes
 /// a smaller share to leave as many rows out of bag.
 constexpr double kSmallerClassShare = 0.75;
@@ -72,20 +104,49 @@ bool same_candidate(const ForestOptions& a, const ForestOptions& b) {
 
 }  // namespace
 
-std::vector<ForestOptions> candidates_for(const TrainingSet& set, const ForestOptions& base,
-                                          const RowCounts& drawable) {
+std::vector<TrainOptions> forest_candidates(const TrainingSet& set, const TrainOptions& base,
+                                            const RowCounts& drawable) {
   const auto features = static_cast<std::int64_t>(set.features);
-  std::vector<ForestOptions> all = {base};
+  std::vector<TrainOptions> all = {base};
   for (const Candidate& candidate : kCandidates) {
-    ForestOptions forest = base;
+    TrainOptions options = base;
+    ForestOptions& forest = options.forest;
     forest.max_features = std::clamp<std::int64_t>(
         std::llround(candidate.dimension * std::sqrt(static_cast<double>(features))), 1, features);
     forest.min_leaf = candidate.min_leaf;
     forest.criterion = Criterion::kEntropy;
     forest.splitter = candidate.splitter;
     size_samples(forest, candidate.mix, drawable, !set.rows.groups.empty());
-    const auto same = [&](const ForestOptions& other) { return same_candidate(forest, other); };
-    if (std::ranges::none_of(all, same)) all.push_back(forest);
+    const auto same = [&](const TrainOptions& other) {
+      return same_candidate(forest, other.forest);
+    };
+    if (std::ranges::none_of(all, same)) all.push_back(options);
+  }
+  return all;
+}
+
+std::vector<TrainOptions> booster_candidates(const TrainingSet& set, const TrainOptions& base,
+                                             const RowCounts& drawable) {
+  const auto features = static_cast<std::int64_t>(set.features);
+  std::vector<TrainOptions> all;
+  for (const BoosterCandidate& candidate : kBoosterCandidates) {
+    TrainOptions options = base;
+    options.method = Method::kBoost;
+    BoostOptions& boost = options.boost;
+    const auto wanted =
+        static_cast<std::int64_t>(candidate.features * static_cast<double>(features));
+    boost.max_features = std::min(std::max(wanted, kFewestFeaturesOfBooster), features);
+    boost.asymmetry = asymmetry_for(candidate.mix, drawable);
+    boost.max_leaves = candidate.max_leaves;
+    boost.min_leaf = candidate.min_leaf;
+    boost.subsample = candidate.subsample;
+    boost.learning_rate = kSearchLearningRate;
+    boost.patience = kSearchPatience;
+    const auto same = [&](const TrainOptions& other) {
+      return other.boost.max_features == boost.max_features &&
+             other.boost.max_leaves == boost.max_leaves;
+    };
+    if (std::ranges::none_of(all, same)) all.push_back(options);
   }
   return all;
 }

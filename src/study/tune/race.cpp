@@ -11,9 +11,10 @@ namespace {
 
 constexpr std::size_t kFinalists = 10;
 constexpr std::size_t kMostPooled = 4;
+constexpr std::size_t kMostPooledBoosters = 2;
 /// With fewer trees to a setting, some rows would be in the bag of all of them.
 constexpr std::size_t kFewestTreesEach = 25;
-/// The first round grows this part of a finalist's trees, in at most this share of the budget.
+/// The first round grows this part of a finalist's trees, in at most this share of its budget.
 constexpr std::size_t kFirstRoundDivisor = 3;
 constexpr double kFirstRoundBudget = 0.6;
 
@@ -44,19 +45,7 @@ void add_votes(Runner& runner, const VoteMoments& more) {
   }
 }
 
-/// The trees themselves are not kept: the winners' are grown again, which costs less than holding
-/// every candidate's.
-void grow_runner(Runner& runner, std::size_t place, std::uint64_t trees, const TrainingSet& set,
-                 const RaceRules& rules, const Control& control) {
-  Job job(control);
-  TrainOptions options = rules.options;
-  options.forest = runner.forest;
-  ForestRecipe recipe(set, options);
-  recipe.plan.first_tree = first_tree_of(place) + runner.trees;
-  recipe.plan.trees = trees - runner.trees;
-  add_votes(runner, grow_trees(set.table, recipe.sampler, recipe.plan, job).tally.moments());
-  runner.trees = trees;
-
+void measure_merits(Runner& runner, const TrainingSet& set, const RaceRules& rules, Job& job) {
   runner.merits.resize(kFoldCount + 1);
   job.parallel_for(runner.merits.size(), [&](std::size_t fold, std::size_t /*worker*/) {
     job.check();
@@ -65,12 +54,33 @@ void grow_runner(Runner& runner, std::size_t place, std::uint64_t trees, const T
   });
 }
 
+/// The trees themselves are not kept: the winners' are grown again, which costs less than holding
+/// every candidate's.
+void grow_runner(Runner& runner, std::size_t place, std::uint64_t trees, const TrainingSet& set,
+                 const RaceRules& rules, const Control& control) {
+  Job job(control);
+  ForestRecipe recipe(set, runner.options);
+  recipe.plan.first_tree = first_member_of(place) + runner.trees;
+  recipe.plan.trees = trees - runner.trees;
+  add_votes(runner, grow_trees(set.table, recipe.sampler, recipe.plan, job).tally.moments());
+  runner.trees = trees;
+  measure_merits(runner, set, rules, job);
+}
+
 /// Puts the first so many of each ranking in order.
 void rank_leaders(Race& race, std::size_t leaders) {
   for (std::size_t fold = 0; fold < race.rankings.size(); ++fold) {
     std::ranges::stable_sort(std::span(race.rankings[fold]).first(leaders), std::greater(),
                              [&](std::size_t place) { return race.runners[place].merits[fold]; });
   }
+}
+
+void rank_all(Race& race, std::size_t pooled) {
+  std::vector<std::size_t> places(race.runners.size());
+  std::iota(places.begin(), places.end(), 0);
+  race.rankings.assign(kFoldCount + 1, places);
+  race.pooled = std::min(pooled, places.size());
+  rank_leaders(race, places.size());
 }
 
 /// The runners that lead in any ranking, the foremost first.
@@ -86,32 +96,28 @@ std::vector<std::size_t> all_leaders(const Race& race, std::size_t leaders) {
 
 }  // namespace
 
-Race run_race(const TrainingSet& set, std::span<const ForestOptions> candidates,
-              const RaceRules& rules, const Control& control) {
-  const auto trees = static_cast<std::size_t>(rules.options.forest.trees);
+Race race_forests(const TrainingSet& set, std::span<const TrainOptions> candidates,
+                  const RaceRules& rules, double budget, const Control& control) {
+  const auto trees = static_cast<std::size_t>(candidates[0].forest.trees);
   const std::size_t pooled = std::clamp<std::size_t>(trees / kFewestTreesEach, 1, kMostPooled);
   const std::size_t final_trees = std::max(trees / pooled, kFewestTreesEach);
   const std::size_t first_trees = std::max(final_trees / kFirstRoundDivisor, kFewestTreesEach);
 
   Race race;
   for (std::size_t place = 0; place < candidates.size(); ++place) {
-    race.cut_short = place > 0 && rules.has_used(kFirstRoundBudget);
+    race.cut_short = place > 0 && rules.has_used(budget * kFirstRoundBudget);
     if (race.cut_short) break;
-    race.runners.push_back({.forest = candidates[place]});
+    race.runners.push_back({candidates[place]});
     grow_runner(race.runners.back(), place, first_trees, set, rules,
-                as_part_of_round(control, "trying settings", place, candidates.size()));
+                as_part_of_round(control, "trying forests", place, candidates.size()));
   }
-  std::vector<std::size_t> places(race.runners.size());
-  std::iota(places.begin(), places.end(), 0);
-  race.rankings.assign(kFoldCount + 1, places);
-  race.pooled = std::min(pooled, places.size());
-  rank_leaders(race, places.size());
+  rank_all(race, pooled);
   if (final_trees == first_trees) return race;
 
-  const std::size_t leaders = std::min(kFinalists, places.size());
+  const std::size_t leaders = std::min(kFinalists, race.runners.size());
   const std::vector<std::size_t> finalists = all_leaders(race, leaders);
   for (std::size_t i = 0; i < finalists.size(); ++i) {
-    if (rules.has_used(1)) {
+    if (rules.has_used(budget)) {
       race.cut_short = true;
       break;
     }
@@ -122,7 +128,24 @@ Race run_race(const TrainingSet& set, std::span<const ForestOptions> candidates,
   return race;
 }
 
-std::vector<double> chosen_scores(const Race& race, std::size_t fold) {
+Race race_boosters(const TrainingSet& set, std::span<const TrainOptions> candidates,
+                   const RaceRules& rules, bool needs_one, const Control& control) {
+  Race race;
+  for (std::size_t place = 0; place < candidates.size(); ++place) {
+    race.cut_short = (place > 0 || !needs_one) && rules.has_used(1);
+    if (race.cut_short) break;
+    Job job(as_part_of_round(control, "trying boosters", place, candidates.size()));
+    Runner& runner = race.runners.emplace_back(Runner{candidates[place]});
+    runner.boosters = grow_forest(set, runner.options, first_member_of(place), job);
+    runner.trees = runner.boosters.boost_facts->trees;
+    runner.scores = runner.boosters.votes.scores;
+    measure_merits(runner, set, rules, job);
+  }
+  rank_all(race, kMostPooledBoosters);
+  return race;
+}
+
+std::vector<double> pooled_scores(const Race& race, std::size_t fold) {
   std::vector<double> scores(race.runners[0].scores.size());
   for (const std::size_t place : std::span(race.rankings[fold]).first(race.pooled)) {
     const std::vector<double>& own = race.runners[place].scores;

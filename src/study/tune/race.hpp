@@ -1,5 +1,6 @@
-// The search: every candidate grows a few trees, the better ones grow more, and the best are
-// pooled. Each fold runs a race of its own (folds.hpp), on the same trees.
+// The search among the candidates of one method. Every forest grows a few trees, the better ones
+// grow more, and the best are pooled. Boosters grow in full at once. Each fold runs a race of its
+// own (folds.hpp), on the same members.
 #pragma once
 
 #include <cstdint>
@@ -8,22 +9,23 @@
 #include <vector>
 
 #include "base/limits.hpp"
-#include "model/training_set.hpp"
+#include "model/grown_forest.hpp"
 #include "stats/roc.hpp"
 
 namespace rocwood::tuning {
 
 /// A candidate, and what its trees so far have shown.
 struct Runner {
-  ForestOptions forest = {};
+  TrainOptions options = {};
   std::uint64_t trees = 0;
   std::vector<double> scores = {};  ///< Out of bag.
   std::vector<std::uint32_t> votes = {};
   std::vector<double> merits = {};  ///< Without each fold and, last, on all of them.
+  GrownForest boosters = {};
 };
 
-/// Candidates number their trees apart, so that no two draw the same samples.
-constexpr std::uint64_t first_tree_of(std::size_t runner) { return runner * limits::kTrees; }
+/// Candidates number their members apart, so that no two draw the same samples.
+constexpr std::uint64_t first_member_of(std::size_t runner) { return runner * limits::kTrees; }
 
 struct Race {
   std::vector<Runner> runners;  ///< Those that were tried, in the order given.
@@ -34,17 +36,20 @@ struct Race {
 };
 
 struct RaceRules {
-  TrainOptions options;  ///< Of the model to come.
   RocEnd goal;
   std::span<const std::uint8_t> folds;
   std::function<bool(double share)> has_used;  ///< Whether this share of the budget is gone.
 };
 
-/// The first candidate is always tried.
-Race run_race(const TrainingSet& set, std::span<const ForestOptions> candidates,
-              const RaceRules& rules, const Control& control);
+/// The first candidate is always tried. The race may use `budget`, a share of the whole.
+Race race_forests(const TrainingSet& set, std::span<const TrainOptions> candidates,
+                  const RaceRules& rules, double budget, const Control& control);
+
+/// With `needs_one`, the first is tried even if the budget is gone.
+Race race_boosters(const TrainingSet& set, std::span<const TrainOptions> candidates,
+                   const RaceRules& rules, bool needs_one, const Control& control);
 
 /// The mean out-of-bag scores of the runners that a fold chose.
-std::vector<double> chosen_scores(const Race& race, std::size_t fold);
+std::vector<double> pooled_scores(const Race& race, std::size_t fold);
 
 }  // namespace rocwood::tuning

@@ -12,10 +12,10 @@
 #include "rocwood/error.hpp"
 #include "stats/bounds.hpp"
 #include "stats/paired.hpp"
+#include "study/tune/blend.hpp"
 #include "study/tune/candidates.hpp"
 #include "study/tune/folds.hpp"
 #include "study/tune/goal.hpp"
-#include "study/tune/race.hpp"
 
 namespace rocwood {
 namespace tuning {
@@ -24,12 +24,23 @@ namespace {
 /// So many leave one of each class out of every bag, and some outside every fold.
 constexpr std::uint64_t kFewestUnits = 3;
 
+/// The forests' share of a budget, when boosters follow.
+constexpr double kForestsBudget = 0.4;
+
+/// Boosters have no exact splits.
+bool searches_boosters(const TuneOptions& options) {
+  if (options.method) return options.method == Method::kBoost;
+  return options.max_bins >= 2 && options.max_bins <= kByteCodes;
+}
+
 /// What `train` would do with the same options.
 TrainOptions untuned_options(const TuneOptions& options) {
   return {.forest = {.trees = options.trees,
                      .max_depth = options.max_depth,
                      .max_bins = options.max_bins,
                      .voting = options.voting},
+          .boost = {.max_depth = options.max_depth,
+                    .max_bins = searches_boosters(options) ? options.max_bins : kByteCodes},
           .decision = options.decision,
           .unlabeled = options.unlabeled,
           .importance = options.importance,
@@ -54,72 +65,48 @@ std::function<bool(double)> start_clock(std::optional<double> budget) {
   };
 }
 
-/// The model's trees for the runner of this rank.
-std::uint64_t trees_at_rank(const Race& race, std::size_t rank, std::uint64_t trees) {
-  return rank < race.pooled ? (trees + race.pooled - 1 - rank) / race.pooled : 0;
-}
-
-GrownForest grow_winners(const TrainingSet& set, const Race& race, const TrainOptions& options,
-                         Job& job) {
-  std::vector<GrownForest> parts;
-  for (std::size_t rank = 0; rank < race.pooled; ++rank) {
-    const std::size_t place = race.rankings.back()[rank];
-    TrainOptions own = options;
-    own.forest = race.runners[place].forest;
-    own.forest.trees = static_cast<std::int64_t>(trees_at_rank(race, rank, options.forest.trees));
-    parts.push_back(grow_forest(set, own, first_tree_of(place), job));
+Blend search_settings(const TrainingSet& set, const TuneOptions& options, const RaceRules& rules,
+                      const RowCounts& counts, const Control& control) {
+  const TrainOptions base = untuned_options(options);
+  const bool forests = options.method != Method::kBoost;
+  const bool boosters = searches_boosters(options);
+  Blend blend;
+  if (forests) {
+    blend.forests = race_forests(set, forest_candidates(set, base, counts), rules,
+                                 boosters ? kForestsBudget : 1, control);
   }
-  return pool_forests(std::move(parts), 1);
+  if (boosters) {
+    blend.boosters =
+        race_boosters(set, booster_candidates(set, base, counts), rules, !forests, control);
+  }
+  Job job(control);
+  choose_shares(blend, set, rules, std::min(counts.units[0], counts.units[1]), job);
+  return blend;
 }
 
 /// Held-out rows chose nothing, and keep their scores. So does a fold that chose as all rows did.
-std::vector<double> corrected_scores(const Race& race, std::span<const std::uint8_t> folds,
+std::vector<double> corrected_scores(const Blend& blend, std::span<const std::uint8_t> folds,
                                      const std::vector<double>& scores, Job& job) {
   std::vector<double> corrected = scores;
-  const auto choice = [&](std::size_t fold) {
-    return std::span(race.rankings[fold]).first(race.pooled);
-  };
   job.parallel_for(kFoldCount, [&](std::size_t fold, std::size_t /*worker*/) {
     job.check();
-    if (std::ranges::is_permutation(choice(fold), choice(kFoldCount))) return;
-    transfer_ranks(chosen_scores(race, fold), scores, folds, fold, corrected);
+    if (chose_the_model(blend, fold)) return;
+    transfer_ranks(chosen_scores(blend, fold), scores, folds, fold, corrected);
   });
   return corrected;
 }
 
-std::vector<TriedSetting> describe_settings(const TrainingSet& set, const Race& race,
-                                            TrainOptions options) {
-  const std::uint64_t trees = options.forest.trees;
-  std::vector<TriedSetting> settings;
-  for (const std::size_t place : race.rankings.back()) {
-    const Runner& runner = race.runners[place];
-    options.forest = runner.forest;
-    const ForestRecipe recipe(set, options);
-    const bool per_class = recipe.sampling == Sampling::kPerClass;
-    settings.push_back({.max_features = recipe.plan.tree.split.max_features,
-                        .min_leaf = static_cast<std::uint64_t>(runner.forest.min_leaf),
-                        .criterion = runner.forest.criterion,
-                        .splitter = runner.forest.splitter,
-                        .sampling = recipe.sampling,
-                        .sample_positives = per_class ? recipe.sampler.sample_sizes()[1] : 0,
-                        .sample_negatives = per_class ? recipe.sampler.sample_sizes()[0] : 0,
-                        .merit = runner.merits.back(),
-                        .search_trees = runner.trees,
-                        .trees = trees_at_rank(race, settings.size(), trees)});
-  }
-  return settings;
-}
-
 Tuning compare_with_default(const VoteMoments& untuned, std::span<const double> scores,
-                            const RowFacts& rows, const RaceRules& rules, Job& job) {
+                            const RowFacts& rows, RocEnd goal, const TuneOptions& options,
+                            Job& job) {
   const Diagnostics diagnostics =
       diagnostics_of(untuned, rows.labels, sort_scores(untuned.scores, rows.labels));
-  Tuning tuning = {.low_miss = rules.goal.side == RocEnd::kLowMiss,
-                   .width = rules.goal.width,
+  Tuning tuning = {.low_miss = goal.side == RocEnd::kLowMiss,
+                   .width = goal.width,
                    .default_positive = diagnostics.positive,
                    .default_negative = diagnostics.negative};
-  PairedOptions how = {.confidence = rules.options.decision.confidence, .seed = rules.options.seed};
-  how.stretches.push_back({rules.goal.side, 0, rules.goal.width});
+  PairedOptions how = {.confidence = options.decision.confidence, .seed = options.seed};
+  how.stretches.push_back({goal.side, 0, goal.width});
   for (const PairedEstimate& area :
        paired_bootstrap(untuned.scores, scores, rows, how, job).areas) {
     tuning.default_area = area.a;
@@ -144,7 +131,7 @@ Training tune(Dataset data, const TuneOptions& options, const Control& control) 
   using namespace tuning;
   validate(options);
   Job job(control);
-  TrainOptions training = untuned_options(options);
+  const TrainOptions training = untuned_options(options);
   TrainingSet set = prepare_training_set(std::move(data), training, job);
   const TrainingRows rows = set.rows.view();
   const std::vector<std::uint8_t> folds =
@@ -157,20 +144,23 @@ Training tune(Dataset data, const TuneOptions& options, const Control& control) 
   plain.importance = false;
   const VoteMoments untuned = grow_forest(set, plain, 0, job).votes;
   const RocEnd goal = goal_of(options.decision, sort_scores(untuned.scores, rows.labels, choosing));
-  const RaceRules rules = {training, goal, folds, start_clock(options.budget)};
-  const Race race = run_race(set, candidates_for(set, training.forest, counts), rules, control);
+  const RaceRules rules = {goal, folds, start_clock(options.budget)};
+  Blend blend = search_settings(set, options, rules, counts, control);
 
-  GrownForest forest = grow_winners(set, race, training, job);
-  forest.votes.scores = corrected_scores(race, folds, forest.votes.scores, job);
-  Tuning story = compare_with_default(untuned, forest.votes.scores, rows, rules, job);
-  story.settings = describe_settings(set, race, training);
-  story.cut_short = race.cut_short;
-  if (race.cut_short) {
+  Winners winners = grow_winners(blend, set, training, job);
+  std::vector<double>& scores = winners.grown.votes.scores;
+  scores = corrected_scores(blend, folds, scores, job);
+  Tuning story = compare_with_default(untuned, scores, rows, goal, options, job);
+  story.settings = std::move(winners.settings);
+  story.cut_short = blend.forests.cut_short || blend.boosters.cut_short;
+  if (story.cut_short) {
     set.warnings.emplace_back(
         "--budget ended the search early, so another run may choose other settings.");
   }
-  training.forest = race.runners[race.rankings.back()[0]].forest;
-  return make_model(set, training, std::move(forest), std::move(story), job);
+  if (!options.method && !searches_boosters(options)) {
+    set.notes.emplace_back("Boosters take at most 256 bins, so the search tried only forests.");
+  }
+  return make_model(set, winners.best, std::move(winners.grown), std::move(story), job);
 }
 
 }  // namespace rocwood
