@@ -65,3 +65,34 @@ def test_groups_weights_and_unlabeled_rows_together(tmp_path):
         row["disease"] = labels[labels.index(row["disease"]) - 1]
     flipped = summary("tune", write_rows(tmp_path / "flipped.csv", rows), *words)
     assert flipped["tuning"] == result["tuning"]
+
+
+OWN_KEYS = {
+    "forest": ("criterion", "splitter", "sampling"),
+    "boost": ("max_leaves", "learning_rate", "asymmetry"),
+}
+
+
+@pytest.mark.parametrize("methods", [["forest"], ["boost"], ["forest", "boost"]], ids="+".join)
+def test_the_method_limits_the_search_and_the_views_show_each_kind(methods, tmp_path):
+    visits, model = make_table(tmp_path / "visits.csv", "screening", 400), tmp_path / "model"
+    words = ["--method", *methods] if len(methods) == 1 else []
+    result = summary(
+        "tune", visits, "--label=disease", "--ignore=patient", "--trees=40", *words, "-o", model
+    )
+    assert [kind for kind in OWN_KEYS if result[kind]] == methods
+    settings = result["tuning"]["settings"]
+    assert {setting["method"] for setting in settings} == set(methods)
+    for kind, keys in OWN_KEYS.items():
+        own = [setting for setting in settings if setting["method"] == kind]
+        assert sum(setting["trees"] for setting in own) == (result[kind] or {"trees": 0})["trees"]
+        for key in keys:
+            assert [setting for setting in settings if setting[key] is not None] == own
+    assert sum(setting["share"] for setting in settings) == pytest.approx(1)
+
+    text = run("inspect", model, "--details").stdout
+    assert re.findall(r"^(forest|boost): ", text, re.MULTILINE) == [
+        each["method"] for each in settings
+    ]
+    assert ("of the score." in " ".join(text.split())) == (len(methods) == 2)
+    assert ("guideline does not apply" in " ".join(text.split())) == ("boost" in methods)

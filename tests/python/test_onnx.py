@@ -9,7 +9,7 @@ from forests import boosters, forest
 from numpy.testing import assert_array_equal
 from scipy.special import expit
 
-from rocwood import _core, _onnx_graph, to_onnx
+from rocwood import _core, _onnx_graph, to_onnx, tune
 
 OVERFIT = {"learning_rate": 1, "l2_regularization": 0, "min_samples_leaf": 1}
 
@@ -53,6 +53,13 @@ def test_numbers_with_missing_and_infinite_values(numbers, kind, parameters):
     X, y = numbers
     model = kind(**parameters).fit(np.c_[X[:, :1], spoiled(X[:, 1:])], y)
     assert_agrees(model, spoiled(X + rng.normal(size=X.shape) / 10))
+
+
+def test_a_blend(numbers):
+    X, y = numbers
+    model = tune(X[:300], y[:300], n_estimators=70, max_far=0.1, calibrate=True, random_state=0)
+    assert 0 < model.summary_.boost.share < 1
+    assert_agrees(model, X)
 
 
 def test_every_logit_gets_the_nearest_vote():

@@ -51,3 +51,19 @@ def test_bad_parameters(numbers):
         rocwood.tune(*numbers, max_fra=0.1)
     with pytest.raises(ValueError, match=r"^budget is -1"):
         rocwood.tune(*numbers, budget=-1)
+
+
+@pytest.mark.parametrize("method", ["forest", "boost", None])
+def test_the_class_is_that_of_the_best_setting(numbers, tmp_path, method):
+    X, y = numbers
+    options = {"n_estimators": 40, "random_state": 0, "calibrate": True, "n_jobs": 2}
+    model = rocwood.tune(X, y, method=method, **options)
+    best = model.summary_.tuning.settings[0]
+    assert best.method == (method or best.method)
+    model.save(tmp_path / "model")
+    kinds = {"forest": rocwood.RocForestClassifier, "boost": rocwood.RocBoostClassifier}
+    for each in (model, rocwood.load(tmp_path / "model")):
+        assert type(each) is kinds[best.method]
+        assert (each.min_samples_leaf, each.calibrate) == (best.min_leaf, True)
+        assert np.array_equal(each.predict_proba(X), model.predict_proba(X))
+    assert model.n_jobs == 2
