@@ -11,7 +11,7 @@ def tune(train):
 
 def test_the_summary_is_that_of_train_with_the_search(tune, train, new_payments, tmp_path):
     model = tmp_path / "tuned.rocwood"
-    tuned = summary(*tune, "--max-far", "0.02", "-o", model)
+    tuned = summary(*tune, "--method=forest", "--max-far", "0.02", "-o", model)
     assert set(tuned) == {"tuning", *summary(*train)}
     assert summary("inspect", model) == tuned
     tuning = tuned["tuning"]

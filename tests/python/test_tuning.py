@@ -36,8 +36,8 @@ def test_it_is_an_ordinary_estimator(mixed):
 
     best, again = model.summary_.tuning.settings[0], clone(model).fit(X, y)
     assert again.min_samples_leaf == best["min_leaf"]
-    for key in ("max_features", "sample_negatives"):
-        assert again.summary_.forest[key] == best[key]
+    for key in ("max_features", "sample_negatives" if best.method == "forest" else "learning_rate"):
+        assert again.summary_[best.method][key] == best[key]
 
 
 def test_bad_parameters(numbers):
