@@ -6,7 +6,7 @@
 
 #include "base/limits.hpp"
 #include "model/bytes.hpp"
-#include "model/summary_record.hpp"
+#include "model/header_record.hpp"
 
 namespace rocwood {
 namespace {

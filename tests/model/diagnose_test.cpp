@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "model/summary_record.hpp"
+#include "model/header_record.hpp"
 #include "stats/bounds.hpp"
 #include "support/scores.hpp"
 

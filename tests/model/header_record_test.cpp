@@ -1,4 +1,4 @@
-#include "model/summary_record.hpp"
+#include "model/header_record.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -22,7 +22,7 @@ nlohmann::json through_cbor(const nlohmann::json& record) {
   return nlohmann::json::from_cbor(nlohmann::json::to_cbor(record));
 }
 
-TEST(SummaryRecord, LosesNothingThroughCbor) {
+TEST(HeaderRecord, LosesNothingThroughCbor) {
   const auto [summary, calibration] = full_analysis();
   const Summary read = summary_from_record(through_cbor(to_record(summary)));
   EXPECT_EQ(to_record(read), to_record(summary));
@@ -37,7 +37,7 @@ TEST(SummaryRecord, LosesNothingThroughCbor) {
   EXPECT_EQ(curve.probabilities, calibration.probabilities);
 }
 
-TEST(SummaryRecord, StaysSmall) {
+TEST(HeaderRecord, StaysSmall) {
   Random random(2);
   const auto bytes = [&](int negatives, int positives) {
     const Summary summary = random_scores(random, negatives, positives).decided({});
@@ -47,13 +47,13 @@ TEST(SummaryRecord, StaysSmall) {
   EXPECT_LT(bytes(100'000, 100'000), 35'000U);
 }
 
-TEST(SummaryRecord, AllowsAbsentAndUnknownKeys) {
+TEST(HeaderRecord, AllowsAbsentAndUnknownKeys) {
   const Summary summary = summary_from_record({{"rows", 3U}, {"from_a_later_version", 1}});
   EXPECT_EQ(summary.rows, 3U);
   EXPECT_EQ(summary.decision.threshold, 0.5);
 }
 
-TEST(SummaryRecord, RefusesWhatNoAnalysisWrites) {
+TEST(HeaderRecord, RefusesWhatNoAnalysisWrites) {
   const nlohmann::json sound = to_record(full_analysis().summary);
   const auto refused = [&](const char* path, const nlohmann::json& value, const char* field) {
     nlohmann::json record = sound;
@@ -79,7 +79,7 @@ TEST(SummaryRecord, RefusesWhatNoAnalysisWrites) {
   refused("/curves/roc/1/2", 1000U, "'roc'");
 }
 
-TEST(SummaryRecord, RefusesACalibrationThatCannotBeLookedUp) {
+TEST(HeaderRecord, RefusesACalibrationThatCannotBeLookedUp) {
   for (const Calibration& curve : std::vector<Calibration>{
            {{0.1, 0.2}, {0.5}}, {{0.2, 0.2}, {0, 1}}, {{0.1, 0.2}, {1, 0}}, {{0.1}, {2}}}) {
     EXPECT_THROW(calibration_from_record(to_record(curve)), DataError);

@@ -1,4 +1,4 @@
-#include "model/summary_record.hpp"
+#include "model/header_record.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <type_traits>
 
-#include "model/summary_fields.hpp"
+#include "model/header_fields.hpp"
 #include "rocwood/error.hpp"
 
 namespace rocwood::record {
