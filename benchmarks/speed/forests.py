@@ -38,7 +38,7 @@ def shared_options(work: Workload, threads: int) -> dict[str, Any]:
         "n_estimators": work.trees,
         "max_features": work.max_features,
         "n_jobs": threads,
-        "random_state": 0,
+        "random_state": work.seed,
     }
 
 

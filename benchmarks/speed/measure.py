@@ -95,7 +95,7 @@ def measure_here(
 
 
 def measure(
-    library: str, work: Workload, threads: int, runtimes: bool, slow: bool
+    library: str, work: Workload, threads: int, runtimes: bool = False, slow: bool = False
 ) -> dict[str, Figures]:
     """The figures of the library and, with `runtimes`, of others that run its trees."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as process:

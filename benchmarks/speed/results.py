@@ -87,11 +87,18 @@ def variants(results: dict[str, Rounds]) -> str:
 
 
 def accuracy_gap(results: dict[str, Rounds]) -> str:
-    both = [rounds for rounds in results.values() if {"rocwood", "scikit-learn"} <= set(rounds)]
-    if not both:
+    """From each workload's figures on one split, or on several that both libraries shared."""
+    rows = []
+    gaps: dict[str, list[float]] = {"auc": [], "det": []}
+    for name, splits in results.items():
+        pairs = list(zip(splits["rocwood"], splits["scikit-learn"], strict=True))
+        rows.append([name, str(len(pairs))])
+        for key, found in gaps.items():
+            each = [ours[key] - theirs[key] for ours, theirs in pairs]
+            found.append(statistics.mean(each))
+            error = f" ±{statistics.stdev(each) / len(each) ** 0.5:.4f}" if len(each) > 1 else ""
+            rows[-1].append(f"{found[-1]:+.4f}{error}")
+    if not rows:
         return ""
-    auc, det = (
-        statistics.mean(each["rocwood"][0][key] - each["scikit-learn"][0][key] for each in both)
-        for key in ("auc", "det")
-    )
-    return f"Against scikit-learn, mean over {len(both)} workloads: AUC {auc:+.4f}, DET {det:+.4f}."
+    rows.append(["Mean", "", *(f"{statistics.mean(found):+.4f}" for found in gaps.values())])
+    return table(["rocwood less scikit-learn", "Splits", "AUC", "DET at 1% FAR"], rows)

@@ -11,10 +11,12 @@ import results
 import workloads
 from forests import OURS, PEERS
 from measure import measure
+from splits import FEWEST_TEST_ROWS, accuracy_over_splits
 
 from rocwood import RocwoodWarning
 
 LIBRARIES = [*OURS, *PEERS, "ranger"]
+COMPARED = ("rocwood", "scikit-learn")  # in accuracy
 # Those that need a minute or so on two cores.
 SLOW = {
     "adult": {"LightGBM"},
@@ -53,6 +55,17 @@ def race(work: workloads.Workload, options: argparse.Namespace) -> results.Round
     return dict(rounds)
 
 
+def accuracies(
+    work: workloads.Workload, rounds: results.Rounds, options: argparse.Namespace
+) -> results.Rounds:
+    if len(work.test) >= FEWEST_TEST_ROWS:
+        return {who: rounds[who][:1] for who in COMPARED}
+    print(f"{work.name}: accuracy over {options.splits} splits", file=sys.stderr)
+    return {
+        who: accuracy_over_splits(who, work, options.splits, options.threads) for who in COMPARED
+    }
+
+
 def main() -> None:
     peers = [*PEERS, "ranger", "tl2cgen"]
     parser = argparse.ArgumentParser(description=__doc__)
@@ -61,6 +74,7 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--trees", type=int, help="in place of each workload's own number")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--splits", type=int, default=40, help="for accuracy on small tables")
     parser.add_argument(
         "--seconds", type=float, default=20, help="of fitting, after which a library sits out"
     )
@@ -80,6 +94,7 @@ def main() -> None:
 
     warnings.simplefilter("ignore", RocwoodWarning)  # about the tiny fits that warm up
     found: dict[str, results.Rounds] = {}
+    right: dict[str, results.Rounds] = {}
     for name in options.workloads or workloads.NAMES:
         try:
             work = workloads.load(name, options.data, options.trees)
@@ -88,7 +103,9 @@ def main() -> None:
             continue
         found[name] = race(work, options)
         print(results.details(name, found[name]), end="\n\n", flush=True)
-    print(results.overview(found), results.variants(found), results.accuracy_gap(found), sep="\n\n")
+        if all(who in found[name] for who in COMPARED):
+            right[name] = accuracies(work, found[name], options)
+    print(results.overview(found), results.variants(found), results.accuracy_gap(right), sep="\n\n")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,12 @@
 """The tables that forests are timed on: float32, with categories as integer codes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from sklearn.model_selection import train_test_split
 
 Matrix = NDArray[np.float32]
 Labels = NDArray[np.uint8]
@@ -35,6 +36,7 @@ class Workload:
     test: Matrix
     test_labels: Labels
     trees: int
+    seed: int = 0
 
     @property
     def max_features(self) -> int:
@@ -44,6 +46,17 @@ class Workload:
     def class_sample(self) -> int | None:
         """Rows per tree from each class, or None for the bootstrap."""
         return round(0.632 * int(self.labels.sum())) if self.name == "rare" else None
+
+    def split_again(self, seed: int) -> "Workload":
+        """The same rows and sizes, with each class in the same share on both sides."""
+        table = np.concatenate([self.train, self.test])
+        labels = np.concatenate([self.labels, self.test_labels])
+        train, test, train_labels, test_labels = train_test_split(
+            table, labels, test_size=len(self.test), stratify=labels, random_state=seed
+        )
+        return replace(
+            self, train=train, labels=train_labels, test=test, test_labels=test_labels, seed=seed
+        )
 
 
 def generate(rows: int, features: int, share: float) -> tuple[Matrix, Labels]:
