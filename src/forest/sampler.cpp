@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 #include <utility>
 
@@ -23,6 +24,21 @@ std::uint64_t share_of(double share, std::uint64_t count) {
   return std::max<std::uint64_t>(1, std::llround(share * static_cast<double>(count)));
 }
 
+/// A bit for each of 64 bytes, set unless the byte is 0.
+std::uint64_t nonzero_bytes(const std::uint8_t* bytes) {
+  static_assert(std::endian::native == std::endian::little, "bytes are read in words");
+  constexpr std::uint64_t kLowBits = 0x7f7f7f7f7f7f7f7f;
+  constexpr std::uint64_t kGatherHighBits = 0x0002040810204081;  // into the top byte
+  std::uint64_t bits = 0;
+  for (int first = 0; first < 64; first += 8) {
+    std::uint64_t eight = 0;
+    std::memcpy(&eight, bytes + first, sizeof eight);
+    const std::uint64_t high_bits = (((eight & kLowBits) + kLowBits) | eight) & ~kLowBits;
+    bits |= high_bits * kGatherHighBits >> 56 << first;
+  }
+  return bits;
+}
+
 }  // namespace
 
 Sampling resolve_sampling(const ForestOptions& options, bool unlabeled) {
@@ -33,7 +49,10 @@ Sampling resolve_sampling(const ForestOptions& options, bool unlabeled) {
 
 Sampler::Sampler(const TrainingRows& rows, const ForestOptions& options, Sampling sampling,
                  bool needs_oob, std::uint64_t seed)
-    : rows_(rows), seed_(seed), strata_(sampling == Sampling::kPerClass ? 2 : 1) {
+    : rows_(rows),
+      seed_(seed),
+      replace_(sampling != Sampling::kPerClass || options.replace),
+      strata_(sampling == Sampling::kPerClass ? 2 : 1) {
   units_ = rows_.labels.size();
   if (!rows_.groups.empty()) index_groups();
   list_units();
@@ -115,76 +134,103 @@ void Sampler::size_class_strata(const ForestOptions& options, bool needs_oob) {
     // The same share of the units as of the rows; short of all units if short of all rows.
     Stratum& stratum = strata_[label];
     const std::size_t units = stratum.units.size();
-    stratum.replace = options.replace;
     stratum.draws = share_of(static_cast<double>(size) / static_cast<double>(rows), units);
     if (size < rows && stratum.draws == units && units > 1) --stratum.draws;
     sample_sizes_[label] = stratum.draws * rows / units;
   }
 }
 
-template <class Take>
-void Sampler::draw_units(Random& random, std::uint32_t* times_drawn, const Take& take) const {
+template <class Take, class IsTaken>
+void Sampler::draw_units(Random random, const Take& take, const IsTaken& is_taken) const {
   for (const Stratum& stratum : strata_) {
     const std::uint32_t* units = stratum.units.data();
     const std::size_t count = stratum.units.size();
-    const auto add = [&](std::uint32_t unit) {
-      ++times_drawn[unit];
-      take(unit);
-    };
-    if (!stratum.replace) {
+    if (!replace_) {
       // Floyd's algorithm takes time in proportion to the sample, not the stratum.
       for (std::size_t last = count - stratum.draws; last < count; ++last) {
         const std::uint32_t unit = units[random.below(last + 1)];
-        add(times_drawn[unit] == 0 ? unit : units[last]);
+        take(is_taken(unit) ? units[last] : unit);
       }
     } else if (count == units_ && rows_.groups.empty()) {
-      for (std::size_t i = stratum.draws; i > 0; --i) add(random.below(count));
+      for (std::size_t i = stratum.draws; i > 0; --i) take(random.below(count));
     } else {
-      for (std::size_t i = stratum.draws; i > 0; --i) add(units[random.below(count)]);
+      for (std::size_t i = stratum.draws; i > 0; --i) take(units[random.below(count)]);
     }
   }
 }
 
-Bag Sampler::draw(std::uint64_t tree, Scratch& scratch, RowBits in_bag) const {
-  Random random(seed_, Purpose::kBag, tree);
-  scratch.times_drawn_.resize(units_);
-  std::uint32_t* times_drawn = scratch.times_drawn_.data();
-  std::fill(in_bag.begin(), in_bag.end(), 0);
-
-  if (rows_.groups.empty()) {
-    draw_units(random, times_drawn, [&](std::uint32_t row) { add_row(in_bag, row); });
-  } else {
-    scratch.drawn_units_.clear();
-    draw_units(random, times_drawn, [&](std::uint32_t unit) {
-      if (times_drawn[unit] > 1) return;
-      scratch.drawn_units_.push_back(unit);
-      for (std::size_t i = group_starts_[unit / 2]; i < group_starts_[unit / 2 + 1]; ++i) {
-        add_row(in_bag, rows_by_group_[i]);
-      }
-    });
-  }
-
-  std::size_t most = 0;
-  for (const std::uint64_t word : in_bag) most += word != 0 ? std::popcount(word) : 0;
+template <class Times>
+std::span<Draw> Sampler::list_draws(RowBits in_bag, std::size_t most, Scratch& scratch,
+                                    const Times& times) const {
   scratch.draws_.make_room(most);
   Draw* const begin = scratch.draws_.data();
   Draw* end = begin;
   const std::uint8_t* labels = rows_.labels.data();
-  const auto list_rows = [&](const auto& times) {
-    for (std::size_t word = 0; word < in_bag.size(); ++word) {
-      for_each_row(in_bag[word], word, [&](std::uint32_t row) {
-        const std::uint32_t count = times(row);
-        if (count > 0) *end++ = Draw::make(row, labels[row], count);
-      });
+  for (std::size_t word = 0; word < in_bag.size(); ++word) {
+    for_each_row(in_bag[word], word, [&](std::uint32_t row) {
+      const std::uint32_t count = times(row);
+      if (count > 0) *end++ = Draw::make(row, labels[row], count);
+    });
+  }
+  return {begin, end};
+}
+
+std::span<Draw> Sampler::draw_rows_once(Random random, Scratch& scratch, RowBits in_bag) const {
+  draw_units(
+      random, [=](std::uint32_t row) { add_row(in_bag, row); },
+      [=](std::uint32_t row) { return has_row(in_bag, row); });
+  const std::size_t draws = strata_[0].draws + strata_[1].draws;
+  return list_draws(in_bag, draws, scratch, [](std::uint32_t /*row*/) { return 1U; });
+}
+
+// The counts are hit at random, so they are bytes, of which the cache holds the most.
+std::span<Draw> Sampler::draw_rows_with_repeats(Random random, Scratch& scratch,
+                                                RowBits in_bag) const {
+  scratch.row_counts_.assign(in_bag.size() * kRowsPerWord, 0);
+  std::uint8_t* counts = scratch.row_counts_.data();
+  std::vector<std::uint32_t> carries;
+  const auto take = [counts, &carries](std::uint32_t row) {
+    if (++counts[row] != 0) [[likely]]
+      return;
+    counts[row] = 1;
+    carries.push_back(std::uint32_t{row});
+  };
+  draw_units(random, take, [](std::uint32_t /*row*/) { return false; });
+
+  std::size_t rows = 0;
+  for (std::size_t word = 0; word < in_bag.size(); ++word) {
+    in_bag[word] = nonzero_bytes(counts + word * kRowsPerWord);
+    rows += std::popcount(in_bag[word]);
+  }
+  const std::span draws =
+      list_draws(in_bag, rows, scratch, [counts](std::uint32_t row) { return counts[row]; });
+  for (const std::uint32_t row : carries) {
+    std::ranges::lower_bound(draws, row, {}, &Draw::row)->label_and_weight += UINT8_MAX;
+  }
+  return draws;
+}
+
+std::span<Draw> Sampler::draw_groups(Random random, Scratch& scratch, RowBits in_bag) const {
+  scratch.unit_counts_.assign(units_, 0);
+  std::uint32_t* counts = scratch.unit_counts_.data();
+  std::size_t most = 0;
+  const auto take = [&](std::uint32_t unit) {
+    if (++counts[unit] > 1) return;
+    for (std::size_t i = group_starts_[unit / 2]; i < group_starts_[unit / 2 + 1]; ++i, ++most) {
+      add_row(in_bag, rows_by_group_[i]);
     }
   };
-  if (rows_.groups.empty()) {
-    list_rows([&](std::uint32_t row) { return std::exchange(times_drawn[row], 0); });
-  } else {
-    list_rows([&](std::uint32_t row) { return is_drawable(row) ? times_drawn[unit_of(row)] : 0; });
-    for (const std::uint32_t unit : scratch.drawn_units_) times_drawn[unit] = 0;
-  }
-  return weigh({begin, end});
+  draw_units(random, take, [&](std::uint32_t unit) { return counts[unit] > 0; });
+  return list_draws(in_bag, std::min(most, rows_.labels.size()), scratch,
+                    [&](std::uint32_t row) { return is_drawable(row) ? counts[unit_of(row)] : 0; });
+}
+
+Bag Sampler::draw(std::uint64_t tree, Scratch& scratch, RowBits in_bag) const {
+  const Random random(seed_, Purpose::kBag, tree);
+  std::fill(in_bag.begin(), in_bag.end(), 0);
+  if (!rows_.groups.empty()) return weigh(draw_groups(random, scratch, in_bag));
+  return weigh(replace_ ? draw_rows_with_repeats(random, scratch, in_bag)
+                        : draw_rows_once(random, scratch, in_bag));
 }
 
 Bag Sampler::weigh(std::span<Draw> draws) const {

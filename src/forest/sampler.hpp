@@ -31,8 +31,8 @@ class Sampler {
   /// One thread's working memory.
   class Scratch {
     friend Sampler;
-    std::vector<std::uint32_t> times_drawn_;  // per unit; all 0 between trees
-    std::vector<std::uint32_t> drawn_units_;
+    std::vector<std::uint8_t> row_counts_;
+    std::vector<std::uint32_t> unit_counts_;  // with groups
     Buffer<Draw> draws_;
   };
 
@@ -53,7 +53,6 @@ class Sampler {
   struct Stratum {
     std::vector<std::uint32_t> units;
     std::size_t draws = 0;
-    bool replace = true;
   };
 
   [[nodiscard]] bool is_drawable(std::size_t row) const;
@@ -61,12 +60,19 @@ class Sampler {
   void index_groups();
   void list_units();
   void size_class_strata(const ForestOptions& options, bool needs_oob);
-  template <class Take>
-  void draw_units(Random& random, std::uint32_t* times_drawn, const Take& take) const;
+  template <class Take, class IsTaken>
+  void draw_units(Random random, const Take& take, const IsTaken& is_taken) const;
+  template <class Times>
+  std::span<Draw> list_draws(RowBits in_bag, std::size_t most, Scratch& scratch,
+                             const Times& times) const;
+  std::span<Draw> draw_rows_once(Random random, Scratch& scratch, RowBits in_bag) const;
+  std::span<Draw> draw_rows_with_repeats(Random random, Scratch& scratch, RowBits in_bag) const;
+  std::span<Draw> draw_groups(Random random, Scratch& scratch, RowBits in_bag) const;
   [[nodiscard]] Bag weigh(std::span<Draw> draws) const;
 
   TrainingRows rows_;
   std::uint64_t seed_;
+  bool replace_;
   std::vector<Stratum> strata_;
   std::size_t units_ = 0;
   std::array<std::uint64_t, 2> sample_sizes_ = {};

@@ -35,6 +35,15 @@ TEST(Sampler, PerClassSizesAreCountsSharesOrTheDefault) {
             (ClassWeights{25, 100}));
 }
 
+TEST(Sampler, ARowCanBeDrawnMoreOftenThanAByteCounts) {
+  const auto labels = labels_from(200, [](auto row) { return row == 70; });
+  for (const std::int64_t times : {255, 256, 257, 510, 511, 100'000}) {
+    const KeptBag bag(per_class({{labels}}, {.sample_positives = times, .replace = true}), 0);
+    EXPECT_EQ(bag.weights, (ClassWeights{1, static_cast<std::int32_t>(times)}));
+    EXPECT_TRUE(has_row(bag.in_bag, 70));
+  }
+}
+
 TEST(Sampler, WithoutReplacementEveryRowOfAClassIsEquallyLikely) {
   const Sampler sampler =
       per_class({{kOneInFive}}, {.sample_positives = 0.5, .sample_negatives = 0.5});
