@@ -15,16 +15,19 @@ void vector_sort(std::span<T> values) {
   sorter(values.data(), values.size(), hwy::SortAscending());
 }
 
-}  // namespace
-
-void sort_values(std::span<double> values) {
+template <class Real>
+void sort_reals(std::span<Real> values) {
   // Some versions of Highway pad with the largest finite value, and so lose infinities.
-  const auto end = std::partition(values.begin(), values.end(), [](double value) {
-    return value < std::numeric_limits<double>::infinity();
+  const auto end = std::partition(values.begin(), values.end(), [](Real value) {
+    return value < std::numeric_limits<Real>::infinity();
   });
   vector_sort(std::span(values.begin(), end));
 }
 
+}  // namespace
+
+void sort_values(std::span<float> values) { sort_reals(values); }
+void sort_values(std::span<double> values) { sort_reals(values); }
 void sort_values(std::span<std::uint64_t> values) { vector_sort(values); }
 
 }  // namespace rocwood

@@ -6,6 +6,7 @@
 
 namespace rocwood {
 
+void sort_values(std::span<float> values);
 void sort_values(std::span<double> values);
 void sort_values(std::span<std::uint64_t> values);
 

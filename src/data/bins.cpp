@@ -104,6 +104,17 @@ double between(double low, double high) {
   return middle >= low && middle < high ? middle : low;
 }
 
+double Bins::edge(std::uint32_t bin) const {
+  if (bin + 1 == count()) return kInfinity;
+  return is_exact() ? between(centres[bin], centres[bin + 1]) : merged_edges[bin];
+}
+
+std::vector<double> Bins::edges() const {
+  std::vector<double> all(count());
+  for (std::uint32_t bin = 0; bin < count(); ++bin) all[bin] = edge(bin);
+  return all;
+}
+
 std::uint32_t Bins::last_up_to(double value, std::uint32_t low, std::uint32_t high) const {
   for (std::uint32_t span = high - low; span > 1;) {
     const std::uint32_t half = span / 2;
@@ -123,17 +134,19 @@ Bins make_bins(std::span<const double> sorted, std::size_t most) {
   const bool mostly_distinct = distinct > std::max(sorted.size() / 2, kStepsPerBin * most);
   std::vector<std::uint32_t> ends =
       mostly_distinct ? spaced_run_ends(sorted, most) : run_ends(sorted);
-  Bins bins;
-  bins.exact = distinct <= most;
-  if (!bins.exact) ends = merge_runs(ends, most);
+  const bool exact = distinct <= most;
+  if (!exact) ends = merge_runs(ends, most);
 
-  bins.edges.reserve(ends.size());
+  Bins bins;
   bins.centres.reserve(ends.size());
+  bins.merged_edges.reserve(exact ? 0 : ends.size());
   std::uint32_t begin = 0;
   for (const std::uint32_t end : ends) {
     bins.centres.push_back(sorted[(begin + end) / 2]);
-    bins.edges.push_back(end < sorted.size() ? between(sorted[end - 1], sorted[end]) : kInfinity);
     begin = end;
+    if (exact) continue;
+    bins.merged_edges.push_back(end < sorted.size() ? between(sorted[end - 1], sorted[end])
+                                                    : kInfinity);
   }
   return bins;
 }

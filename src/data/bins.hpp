@@ -8,13 +8,15 @@
 
 namespace rocwood {
 
-/// Bin b holds the values in (edges[b - 1], edges[b]]. The last edge is infinity.
+/// Bin b holds the values in (edge(b - 1), edge(b)]. The last edge is infinity.
 struct Bins {
-  std::vector<double> edges;
-  std::vector<double> centres;  ///< A value in each bin; with `exact`, the only one.
-  bool exact = true;
+  std::vector<double> centres;       ///< A value in each bin; if is_exact(), the only one.
+  std::vector<double> merged_edges;  ///< None if is_exact(): those lie between the centres.
 
-  [[nodiscard]] std::uint32_t count() const { return static_cast<std::uint32_t>(edges.size()); }
+  [[nodiscard]] std::uint32_t count() const { return static_cast<std::uint32_t>(centres.size()); }
+  [[nodiscard]] bool is_exact() const { return merged_edges.empty(); }
+  [[nodiscard]] double edge(std::uint32_t bin) const;
+  [[nodiscard]] std::vector<double> edges() const;
 
   /// The last bin in [low, high) whose centre is at most `value`, or `low`.
   [[nodiscard]] std::uint32_t last_up_to(double value, std::uint32_t low, std::uint32_t high) const;

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <mutex>
-#include <numeric>
 
 #include "base/random.hpp"
 #include "base/sort.hpp"
 #include "data/coder.hpp"
+#include "data/transpose.hpp"
 
 namespace rocwood {
 namespace {
@@ -20,11 +21,17 @@ constexpr std::size_t kLargestBinSample = 1 << 20;
 constexpr std::size_t kCodingRows = 1024;
 constexpr std::size_t kCodingFeatures = 64;
 
-/// One random row from each of equal stretches, so that no period in the table can hide values.
-std::vector<std::uint32_t> rows_for_bins(std::size_t rows, std::size_t max_bins,
-                                         std::span<const std::uint8_t> unseen) {
+/// In a wider table, only tiny nodes would be quicker to read by row, which does not repay a copy.
+constexpr std::size_t kFewestRowsPerFeature = 32;
+
+std::size_t bin_sample_size(std::size_t rows, std::size_t max_bins) {
   const std::size_t usual = std::clamp(rows / 16, kSmallestBinSample, kLargestBinSample);
-  const std::size_t size = max_bins == 0 ? rows : std::min(rows, std::max(usual, 16 * max_bins));
+  return max_bins == 0 ? rows : std::min(rows, std::max(usual, 16 * max_bins));
+}
+
+/// One random row from each of equal stretches, so that no period in the table can hide values.
+std::vector<std::uint32_t> rows_for_bins(std::size_t rows, std::size_t size,
+                                         std::span<const std::uint8_t> unseen) {
   Random random(0, Purpose::kBins);
   std::vector<std::uint32_t> sample;
   sample.reserve(size);
@@ -39,6 +46,33 @@ std::vector<std::uint32_t> rows_for_bins(std::size_t rows, std::size_t max_bins,
 /// Odd numbers of cache lines keep the columns from competing for the same cache sets.
 std::size_t padded_column(std::size_t rows) { return (pieces(rows, 64) | 1) * 64; }
 
+/// The column with its cells side by side, so that reading it again is cheap.
+template <class T>
+Column packed(const Column& column) {
+  const auto cells = std::make_shared<Buffer<T>>(column.rows());
+  const T* cell = static_cast<const T*>(column.data());
+  for (std::ptrdiff_t row = 0, rows = std::ssize(*cells); row < rows; ++row) {
+    (*cells)[row] = cell[row * column.stride()];
+  }
+  return Column::view({}, cells->data(), cells->size(), 1, cells);
+}
+
+/// The values that these rows have, and the extra ones. They are sorted as T, which is quicker for
+/// floats.
+template <class T>
+std::vector<double> sorted_values(const Column& column, std::span<const std::uint32_t> rows,
+                                  std::span<const double> extra) {
+  std::vector<T> values(extra.size() + rows.size());
+  T* end = std::copy(extra.begin(), extra.end(), values.data());
+  const T* cells = static_cast<const T*>(column.data());
+  for (const std::uint32_t row : rows) {
+    *end = cells[row * column.stride()];
+    end += std::isnan(*end) ? 0 : 1;
+  }
+  sort_values(std::span(values.data(), end));
+  return {values.data(), end};
+}
+
 }  // namespace
 
 /// Bins a sample, codes all rows, and bins and codes again any feature that the sample misjudged:
@@ -51,108 +85,129 @@ class CodedTable::Builder {
         columns_(table.columns()),
         most_bins_(max_bins == 0 ? table.rows() : max_bins),
         unseen_(unseen),
-        sample_(rows_for_bins(table.rows(), max_bins, unseen)),
-        work_(columns_.size()) {}
+        sample_size_(bin_sample_size(table.rows(), max_bins)),
+        sample_(rows_for_bins(table.rows(), sample_size_, unseen)) {}
 
   void build(Job& job) {
-    std::vector<std::size_t> pending(columns_.size());
-    std::iota(pending.begin(), pending.end(), 0);
+    if (sample_size_ == coded_.rows_) {
+      build_by_feature(job);
+    } else {
+      build_by_patch(job);
+    }
+  }
+
+ private:
+  struct Work {
+    std::size_t index;
+    Column column;
+    NumberCoder numbers = {};
+    LevelCoder levels = {};
+    bool saw_missing = false;
+    bool checks_values = false;  // whether bins that are exact on the sample are still in doubt
+    std::vector<double> strays = {};  // values that the sample lacked
+  };
+
+  /// Binning reads the whole column, so it is coded at once. Its coder, which can be larger than
+  /// its codes, then lives only for a moment.
+  void build_by_feature(Job& job) {
+    job.begin("binning", columns_.size());
+    job.parallel_for(columns_.size(), [&](std::size_t index, std::size_t /*worker*/) {
+      const Column& column = columns_[index];
+      const auto pack = column.type() == Column::Type::kFloat ? packed<float> : packed<double>;
+      Work work = {index, column.stride() == 1 ? column : pack(column)};
+      do {
+        prepare(work);
+        for (std::size_t row = 0; row < coded_.rows_; row += kCodingRows) {
+          code_rows(work, row);
+          job.check();
+        }
+      } while (!settle(work));
+      job.advance();
+    });
+  }
+
+  void build_by_patch(Job& job) {
+    std::vector<Work> pending;
+    for (const Column& column : columns_) pending.push_back({pending.size(), column});
     while (!pending.empty()) {
       job.begin("binning", pending.size());
       job.parallel_for(pending.size(), [&](std::size_t task, std::size_t /*worker*/) {
         prepare(pending[task]);
         job.advance();
       });
-      code_features(pending, job);
-      std::erase_if(pending, [&](std::size_t feature) { return settle(feature); });
+      code_patches(pending, job);
+      std::erase_if(pending, [&](const Work& work) { return settle(work); });
     }
   }
 
- private:
-  struct Work {
-    NumberCoder numbers;
-    LevelCoder levels;
-    bool saw_missing = false;
-    bool checks_values = false;  // whether bins that are exact on the sample are still in doubt
-    std::vector<double> strays;  // values that the sample lacked
-  };
-
-  void prepare(std::size_t index) {
-    const Column& column = columns_[index];
-    CodedFeature& feature = coded_.features_[index];
-    feature.categorical = column.is_categorical();
+  void prepare(Work& work) {
+    CodedFeature& feature = coded_.features_[work.index];
+    feature.categorical = work.column.is_categorical();
     if (feature.categorical) {
-      feature.levels = levels_in_use(column);
+      feature.levels = levels_in_use(work.column);
       feature.values = static_cast<std::uint32_t>(feature.levels.size());
-      work_[index].levels = LevelCoder(column, feature.levels);
+      work.levels = LevelCoder(work.column, feature.levels);
     } else {
-      choose_bins(column, feature, work_[index]);
+      choose_bins(feature, work);
     }
     if (feature.is_wide()) feature.wide_codes = Buffer<std::uint32_t>(coded_.rows_);
   }
 
-  void choose_bins(const Column& column, CodedFeature& feature, Work& work) const {
-    const bool first_try = work.strays.empty();
-    std::vector<double> values = work.strays;
-    values.reserve(values.size() + sample_.size());
-    for (const std::uint32_t row : sample_) {
-      const double value = column.number(row);
-      if (std::isnan(value)) {
-        feature.has_missing = true;
-      } else {
-        values.push_back(value);
-      }
-    }
-    sort_values(values);
+  void choose_bins(CodedFeature& feature, Work& work) const {
+    const auto sort =
+        work.column.type() == Column::Type::kFloat ? sorted_values<float> : sorted_values<double>;
+    const std::vector<double> values = sort(work.column, sample_, work.strays);
+    if (values.size() < sample_.size() + work.strays.size()) feature.has_missing = true;
     const bool needs_last_byte = most_bins_ == kByteCodes && feature.has_missing;
     feature.bins = make_bins(values, most_bins_ - (needs_last_byte ? 1 : 0));
     feature.values = feature.bins.count();
-    work.numbers = NumberCoder(feature.bins.edges);
-    work.checks_values = first_try && feature.bins.exact && sample_.size() < coded_.rows_;
+    work.numbers = NumberCoder(feature.bins.edges());
+    work.checks_values =
+        work.strays.empty() && feature.bins.is_exact() && sample_size_ < coded_.rows_;
   }
 
-  void code_features(std::span<const std::size_t> features, Job& job) {
+  void code_patches(std::span<Work> features, Job& job) {
     const std::size_t across = pieces(features.size(), kCodingFeatures);
     const std::size_t patches = across * pieces(coded_.rows_, kCodingRows);
     job.begin("coding", patches);
     job.parallel_for(patches, [&](std::size_t patch, std::size_t /*worker*/) {
-      const std::size_t first_row = patch / across * kCodingRows;
       const std::size_t first = patch % across * kCodingFeatures;
-      std::uint32_t storage[kCodingRows];
-      const std::span codes(storage, std::min(kCodingRows, coded_.rows_ - first_row));
       for (std::size_t i = first; i < std::min(first + kCodingFeatures, features.size()); ++i) {
-        code_rows(features[i], first_row, codes);
-        store(features[i], first_row, codes);
+        code_rows(features[i], patch / across * kCodingRows);
       }
       job.advance();
     });
   }
 
-  void code_rows(std::size_t index, std::size_t first, std::span<std::uint32_t> codes) {
-    const Column& column = columns_[index];
-    Work& work = work_[index];
+  /// Codes and stores up to kCodingRows rows.
+  void code_rows(Work& work, std::size_t first) {
+    std::uint32_t storage[kCodingRows];
+    const std::span codes(storage, std::min(kCodingRows, coded_.rows_ - first));
+    const Column& column = work.column;
     const std::size_t missing = column.is_categorical() ? work.levels.code(column, first, codes)
                                                         : work.numbers.code(column, first, codes);
-    if (work.checks_values) collect_strays(index, first, codes);
-    if (missing == 0) return;
-    const std::uint32_t missing_code = coded_.features_[index].values;
-    for (std::uint32_t& code : codes) code = std::min(code, missing_code);
-    const std::lock_guard lock(mutex_);
-    work.saw_missing = true;
+    if (work.checks_values) collect_strays(work, first, codes);
+    if (missing > 0) {
+      const std::uint32_t missing_code = coded_.features_[work.index].values;
+      for (std::uint32_t& code : codes) code = std::min(code, missing_code);
+      const std::lock_guard lock(mutex_);
+      work.saw_missing = true;
+    }
+    store(work.index, first, codes);
   }
 
-  void collect_strays(std::size_t index, std::size_t first, std::span<const std::uint32_t> codes) {
-    const std::vector<double>& centres = coded_.features_[index].bins.centres;
+  void collect_strays(Work& work, std::size_t first, std::span<const std::uint32_t> codes) {
+    const std::span<const double> centres = coded_.features_[work.index].bins.centres;
     std::vector<double> strays;
     for (std::size_t i = 0; i < codes.size(); ++i) {
       if (codes[i] == kMissingCode) continue;
-      const double value = columns_[index].number(first + i);
+      const double value = work.column.number(first + i);
       const bool known = codes[i] < centres.size() && centres[codes[i]] == value;
       if (!known && (unseen_.empty() || unseen_[first + i] == 0)) strays.push_back(value);
     }
     if (strays.empty()) return;
     const std::lock_guard lock(mutex_);
-    work_[index].strays.insert(work_[index].strays.end(), strays.begin(), strays.end());
+    work.strays.insert(work.strays.end(), strays.begin(), strays.end());
   }
 
   void store(std::size_t index, std::size_t first, std::span<std::uint32_t> codes) {
@@ -163,15 +218,11 @@ class CodedTable::Builder {
     }
     std::copy(codes.begin(), codes.end(),
               &coded_.by_column_[index * coded_.column_stride_ + first]);
-    const std::size_t stride = columns_.size();
-    std::uint8_t* cells = &coded_.by_row_[first * stride + index];
-    for (std::size_t i = 0; i < codes.size(); ++i) cells[i * stride] = codes[i];
   }
 
   /// Takes in what coding found, and says whether the codes can stand.
-  bool settle(std::size_t index) {
-    CodedFeature& feature = coded_.features_[index];
-    const Work& work = work_[index];
+  bool settle(const Work& work) {
+    CodedFeature& feature = coded_.features_[work.index];
     const bool was_wide = feature.is_wide();
     feature.has_missing = work.saw_missing;
     return feature.is_wide() == was_wide && (!work.checks_values || work.strays.empty());
@@ -181,8 +232,8 @@ class CodedTable::Builder {
   const std::vector<Column>& columns_;
   std::size_t most_bins_;
   std::span<const std::uint8_t> unseen_;
+  std::size_t sample_size_;  // with the unseen rows, which sample_ lacks
   std::vector<std::uint32_t> sample_;
-  std::vector<Work> work_;
   std::mutex mutex_;
 };
 
@@ -191,11 +242,12 @@ CodedTable::CodedTable(const Table& table, std::size_t max_bins,
     : rows_(table.rows()),
       column_stride_(padded_column(rows_)),
       features_(table.columns().size()),
-      by_column_(column_stride_ * features_.size()),
-      by_row_(rows_ * features_.size()) {
+      by_column_(column_stride_ * features_.size()) {
   claim_pages({by_column_.data(), by_column_.size()}, job);
-  claim_pages({by_row_.data(), by_row_.size()}, job);
   Builder(*this, table, max_bins, unseen).build(job);
+  if (rows_ >= kFewestRowsPerFeature * features_.size()) {
+    by_row_ = transposed(by_column_.data(), column_stride_, rows_, features_.size(), job);
+  }
 }
 
 bool CodedTable::any_wide() const {

@@ -63,12 +63,16 @@ class CodedTable {
   [[nodiscard]] bool any_wide() const;
 
   /// Many rows of a few features touch the fewest cache lines by column, and few rows by row.
+  /// A very wide table is kept only by column, so always go by a view's strides.
   [[nodiscard]] ByteView by_column() const { return {by_column_.data(), 1, column_stride_}; }
-  [[nodiscard]] ByteView by_row() const { return {by_row_.data(), features_.size(), 1}; }
+  [[nodiscard]] ByteView by_row() const {
+    return by_row_.size() > 0 ? ByteView{by_row_.data(), features_.size(), 1} : by_column();
+  }
 
   [[nodiscard]] std::uint32_t code(std::size_t row, std::size_t feature) const {
     const CodedFeature& coded = features_[feature];
-    return coded.is_wide() ? coded.wide_codes[row] : by_row_[row * features_.size() + feature];
+    const ByteView bytes = by_row();
+    return coded.is_wide() ? coded.wide_codes[row] : bytes.feature(feature)[row * bytes.row_stride];
   }
 
  private:

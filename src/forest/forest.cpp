@@ -57,7 +57,7 @@ Forest make_forest(std::span<const CodedFeature> features, Members members, Job&
     for (std::uint32_t edge = 0; start + edge < places.start(index + 1); ++edge) {
       if (!used[start + edge].load(std::memory_order_relaxed)) continue;
       renumberings[start + edge] = {skipped_slots, edge - static_cast<std::uint32_t>(edges.size())};
-      edges.push_back(feature.categorical ? 0 : feature.bins.edges[edge]);
+      edges.push_back(feature.categorical ? 0 : feature.bins.edge(edge));
     }
     if (edges.empty()) continue;
     inputs.push_back({.feature = index,

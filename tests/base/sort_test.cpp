@@ -15,6 +15,9 @@ TEST(Sort, AgreesWithTheStandardSortOnInfinitiesToo) {
     for (double& value : values) value = normal(random) * (random.below(10) == 0 ? HUGE_VAL : 1);
     std::vector<double> expected = values;
     std::sort(expected.begin(), expected.end());
+    std::vector<float> floats(values.begin(), values.end());
+    sort_values(floats);
+    ASSERT_EQ(floats, std::vector<float>(expected.begin(), expected.end()));
     sort_values(values);
     ASSERT_EQ(values, expected);
   }

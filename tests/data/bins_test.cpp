@@ -33,14 +33,14 @@ TEST(Bins, APointBetweenTwoValuesSeparatesThem) {
 TEST(Bins, ASplitLiesMidwayAcrossTheGapBetweenOccupiedBins) {
   const std::vector<double> values = {0, 1, 2, 3, 4, 100};
   const Bins bins = make_bins(values, 256);
-  EXPECT_EQ(bins.edges[bins.midway(0, 3)], 1.5);
-  EXPECT_EQ(bins.edges[bins.midway(0, 5)], 52);
+  EXPECT_EQ(bins.edge(bins.midway(0, 3)), 1.5);
+  EXPECT_EQ(bins.edge(bins.midway(0, 5)), 52);
 }
 
 TEST(Bins, AreFinerInBothTails) {
   const Column column = numbers_from("x", 100000, [](std::size_t row) { return row; });
   const CodedTable table = code_column(column);
-  const std::vector<double>& edges = table.features()[0].bins.edges;
+  const std::vector<double> edges = table.features()[0].bins.edges();
   const auto width_at = [&](double value) {
     const auto above = std::lower_bound(edges.begin(), edges.end(), value);
     return *above - *(above - 1);
@@ -57,7 +57,7 @@ TEST(Bins, AHeavyTieLeavesTheOtherBinsToTheOtherValues) {
   const Bins bins = make_bins(values, 64);
   EXPECT_GE(bins.count(), 60U);
   EXPECT_LE(bins.count(), 64U);
-  EXPECT_EQ(bins.edges[bins.count() - 2], between(999, 2000));
+  EXPECT_EQ(bins.edge(bins.count() - 2), between(999, 2000));
 }
 
 TEST(NumberCoder, CountsTheEdgesBelowAsABinarySearchDoes) {
@@ -101,7 +101,39 @@ TEST(CodedTable, OneMissingValueAmongManyStillFitsAByte) {
 TEST(CodedTable, UnseenRowsHaveNoSayInTheBins) {
   const std::vector<std::uint8_t> unseen = {0, 1, 0, 1};
   const CodedTable table = code_column(Column::numbers("x", {0, 1, 10, 50}), 256, unseen);
-  EXPECT_THAT(table.features()[0].bins.edges, testing::ElementsAre(5, kEndless));
+  EXPECT_THAT(table.features()[0].bins.edges(), testing::ElementsAre(5, kEndless));
+}
+
+TEST(CodedTable, BothOrdersHoldTheSameCodesInAnyShapeAndType) {
+  const auto cell = [](std::size_t row, std::size_t column) { return (7 * row + column) % 31; };
+  for (const auto& [rows, width] :
+       {std::pair<std::size_t, std::size_t>{40, 90}, {700, 3}, {700, 8}, {1001, 21}, {33000, 9}}) {
+    std::vector<float> floats(rows * width);
+    for (std::size_t i = 0; i < floats.size(); ++i) floats[i] = cell(i / width, i % width);
+    const std::vector<double> doubles(floats.begin(), floats.end());
+    const auto stride = static_cast<std::ptrdiff_t>(width);
+    Job job({.threads = 2});
+    for (const Table& table : {Table::view(floats.data(), rows, width, stride, 1),
+                               Table::view(doubles.data(), rows, width, stride, 1)}) {
+      const CodedTable coded(table, 256, {}, job);
+      for (const ByteView& view : {coded.by_row(), coded.by_column()}) {
+        std::vector<float> codes(floats.size());
+        for (std::size_t i = 0; i < codes.size(); ++i) {
+          codes[i] = view.feature(i % width)[i / width * view.row_stride];
+        }
+        ASSERT_TRUE(codes == floats) << rows << " x " << width;
+      }
+    }
+  }
+}
+
+TEST(CodedTable, AMissingValueInAnUnseenRowStillGetsACode) {
+  std::vector<std::uint8_t> unseen(1000);
+  unseen[5] = 1;
+  const Column column = numbers_from("x", 1000, [](auto row) { return row == 5 ? kGap : row; });
+  const CodedTable table = code_column(column, 256, unseen);
+  EXPECT_FALSE(table.any_wide());
+  EXPECT_EQ(table.code(5, 0), 255U);
 }
 
 TEST(CodedTable, CodesDoNotDependOnTheOrderOfLevels) {
