@@ -171,6 +171,12 @@ void read_boosters(ByteReader& reader, Forest& forest) {
 }  // namespace
 
 void put_forest(std::string& bytes, const Forest& forest) {
+  // Room that is never written takes no memory, while growing would hold the bytes twice.
+  constexpr std::size_t kAmpleBytesPerNode = 6;
+  std::size_t nodes = 0;
+  for (const Tree& tree : forest.trees) nodes += tree.nodes.size();
+  bytes.reserve(bytes.size() + kAmpleBytesPerNode * nodes);
+
   put_varint(bytes, forest.inputs.size());
   for (const ForestInput& input : forest.inputs) {
     put_varint(bytes, input.feature);

@@ -35,15 +35,27 @@ std::uint32_t checksum(std::string_view bytes) {
                               printable(source), how));
 }
 
+/// The body is written between these two, so that it is never copied.
+std::string open_frame() {
+  std::string bytes(kSignature);
+  put_fixed(bytes, kFormatVersion, kVersionBytes);
+  put_fixed(bytes, 0, kLengthBytes);
+  return bytes;
+}
+
+void close_frame(std::string& bytes) {
+  std::string length;
+  put_fixed(length, bytes.size() + kChecksumBytes - kFrameBytes, kLengthBytes);
+  bytes.replace(kSignature.size() + kVersionBytes, kLengthBytes, length);
+  put_fixed(bytes, checksum(bytes), kChecksumBytes);
+}
+
 }  // namespace
 
 std::string frame_model(std::string_view body) {
-  std::string bytes(kSignature);
-  bytes.reserve(body.size() + kFrameBytes);
-  put_fixed(bytes, kFormatVersion, kVersionBytes);
-  put_fixed(bytes, body.size(), kLengthBytes);
+  std::string bytes = open_frame();
   bytes += body;
-  put_fixed(bytes, checksum(bytes), kChecksumBytes);
+  close_frame(bytes);
   return bytes;
 }
 
@@ -78,11 +90,12 @@ std::string_view unframe_model(std::string_view bytes, std::string_view source) 
 
 std::string Model::to_bytes() const {
   const std::string header = header_bytes(*parts_);
-  std::string body;
-  put_varint(body, header.size());
-  body += header;
-  put_forest(body, parts_->forest);
-  return frame_model(body);
+  std::string bytes = open_frame();
+  put_varint(bytes, header.size());
+  bytes += header;
+  put_forest(bytes, parts_->forest);
+  close_frame(bytes);
+  return bytes;
 }
 
 Model Model::from_bytes(std::string_view bytes, std::string_view source) {
