@@ -32,8 +32,7 @@ std::vector<double> score_and_warn(const Model& model, nb::handle rows, int thre
     throw nb::type_error("scoring takes a table, or a matrix as wide as the model's");
   }
   return matrix.with_values([&](const auto* values) {
-    // With about as many trees as columns, the two ways take equally long.
-    if (matrix.size(0) == 1 && matrix.size(1) > model.parts().forest.trees.size()) {
+    if (matrix.size(0) == 1 && !model.parts().forest.edge_list.inputs.empty()) {
       const auto score = without_gil(threads, nb::none(), [&](const Control& /*control*/) {
         return score_row(model.parts().forest, values, matrix.stride(1));
       });

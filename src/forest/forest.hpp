@@ -28,8 +28,19 @@ struct ForestInput {
   [[nodiscard]] bool is_wide() const { return values() + (is_categorical() ? 1 : 0) > kByteCodes; }
 };
 
+/// The inputs' edges in one list, which takes less cache to walk by than the inputs do.
+struct EdgeList {
+  struct Input {
+    std::uint32_t feature;
+    std::uint32_t first_edge;
+  };
+  std::vector<Input> inputs;
+  std::vector<double> edges;  ///< Infinity follows them.
+};
+
 struct Forest : Members {
   std::vector<ForestInput> inputs;
+  EdgeList edge_list = {};  ///< Empty unless score_row() suits this forest.
 };
 
 /// Renumbers trees that were grown on these features.

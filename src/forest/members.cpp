@@ -40,9 +40,15 @@ std::uint32_t logistic_vote(std::int64_t logit) {
   return logit < 0 ? kFullVote - likelier : likelier;
 }
 
+std::size_t Members::tree_count() const {
+  std::size_t count = trees.size();
+  for (const Booster& booster : boosters) count += booster.trees.size();
+  return count;
+}
+
 std::vector<Tree*> Members::all_trees() {
   std::vector<Tree*> all;
-  all.reserve(trees.size());
+  all.reserve(tree_count());
   for (Tree& tree : trees) all.push_back(&tree);
   for (Booster& booster : boosters) {
     for (Tree& tree : booster.trees) all.push_back(&tree);

@@ -56,6 +56,7 @@ struct Members {
   }
 
   /// The boosters' too.
+  [[nodiscard]] std::size_t tree_count() const;
   std::vector<Tree*> all_trees();
 };
 

@@ -11,8 +11,11 @@
 
 namespace rocwood {
 
+/// For a forest with no categories and more inputs than trees. Any other gets an empty list.
+EdgeList list_edges(const Forest& forest);
+
 /// What score_rows() gives for the row whose value of feature j is values[j * stride]. None if the
-/// row needs more than a walk: for a booster, a category, or a value that training never lacked.
+/// forest has no list of edges, or the row lacks a value that training never lacked.
 template <class T>
 std::optional<double> score_row(const Forest& forest, const T* values, std::ptrdiff_t stride);
 

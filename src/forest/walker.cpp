@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <array>
 
+#include "forest/row_walk.hpp"
+
 namespace rocwood {
 namespace {
 
 constexpr std::size_t kLanes = 8;
 constexpr int kStepsPerPass = 3;
+constexpr std::size_t kLineBytes = 64;
 
 /// The next node, or the same one at a leaf, in a tree with no test harder than kHardest.
 template <Test kHardest, std::size_t kStride, class Code>
@@ -63,20 +66,10 @@ std::size_t advance(const Tree& tree, const Block<Code>& block, Walker::Cursor* 
 }
 
 template <Test kHardest, class Code>
-std::uint64_t sum_lanes(const Tree* trees, const Code* slots) {
-  std::array<std::uint32_t, kLanes> at = {};
-  for (bool moving = true; moving;) {
-    moving = false;
-    for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      const Tree& tree = trees[lane];
-      const std::uint32_t next = step<kHardest, 1>(tree.nodes[at[lane]], tree.sets.data(), slots);
-      moving |= next != at[lane];
-      at[lane] = next;
-    }
-  }
-  std::uint64_t sum = 0;
-  for (std::size_t lane = 0; lane < kLanes; ++lane) sum += trees[lane].nodes[at[lane]].operand();
-  return sum;
+std::uint64_t sum_coded_leaves(std::span<const Tree> trees, const Code* slots) {
+  return sum_leaves(trees, [slots](const Tree& tree, const Node& node) {
+    return step<kHardest, 1>(node, tree.sets.data(), slots);
+  });
 }
 
 }  // namespace
@@ -94,8 +87,16 @@ std::size_t Walker::cross_crown(const Tree& tree, const Block<std::uint8_t>& blo
   const std::uint8_t* exits = exits_.data();
   Cursor* const first = cursors_.data();
   Cursor* end = first;
-  for (const std::uint32_t row : rows)
+  // The other trees have pushed this one out of the cache. Asking for it in order, a little with
+  // each row, spares the walk below the crown a wait at every new line.
+  const auto* ahead = reinterpret_cast<const char*>(nodes);
+  const std::size_t stride =
+      std::min(kLineBytes, sizeof(Node) * tree.nodes.size() / (rows.size() + 1));
+  for (const std::uint32_t row : rows) {
+    __builtin_prefetch(ahead, 0, 2);
+    ahead += stride;
     end = settle(nodes, {row, crown_.node_at(exits[row])}, end, votes);
+  }
   return end - first;
 }
 
@@ -117,16 +118,11 @@ void Walker::walk(const Tree& tree, const Block<Code>& block, std::span<const st
 
 template <class Code>
 std::uint64_t sum_votes(std::span<const Tree> trees, const Code* slots) {
-  std::uint64_t sum = 0;
-  for (; trees.size() >= kLanes; trees = trees.subspan(kLanes)) {
-    Test hardest = Test::kAbove;
-    for (const Tree& tree : trees.first(kLanes)) hardest = std::max(hardest, tree.hardest_test);
-    sum += hardest == Test::kAbove    ? sum_lanes<Test::kAbove>(trees.data(), slots)
-           : hardest == Test::kInBits ? sum_lanes<Test::kInBits>(trees.data(), slots)
-                                      : sum_lanes<Test::kInList>(trees.data(), slots);
-  }
-  for (const Tree& tree : trees) sum += vote_on(tree, slots);
-  return sum;
+  Test hardest = Test::kAbove;
+  for (const Tree& tree : trees) hardest = std::max(hardest, tree.hardest_test);
+  return hardest == Test::kAbove    ? sum_coded_leaves<Test::kAbove>(trees, slots)
+         : hardest == Test::kInBits ? sum_coded_leaves<Test::kInBits>(trees, slots)
+                                    : sum_coded_leaves<Test::kInList>(trees, slots);
 }
 
 template void Walker::walk(const Tree&, const Block<std::uint8_t>&, std::span<const std::uint32_t>,

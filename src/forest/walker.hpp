@@ -50,7 +50,7 @@ class Walker {
   Buffer<Cursor> cursors_;
 };
 
-/// The sum of the trees' votes on one row. Here it is the trees that move in lockstep.
+/// The sum of what one coded row's leaves hold.
 template <class Code>
 std::uint64_t sum_votes(std::span<const Tree> trees, const Code* slots);
 

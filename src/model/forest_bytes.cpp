@@ -5,6 +5,7 @@
 
 #include "base/limits.hpp"
 #include "forest/crown.hpp"
+#include "forest/score_row.hpp"
 #include "stats/tally.hpp"
 
 namespace rocwood {
@@ -206,6 +207,7 @@ Forest read_forest(ByteReader& reader, const Schema& schema) {
   forest.trees = read_trees(reader, forest.inputs);
   if (reader.remaining() > 0) read_boosters(reader, forest);
   require_sound(forest.weight() > 0, "it has no trees");
+  forest.edge_list = list_edges(forest);
   return forest;
 }
 

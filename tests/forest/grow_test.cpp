@@ -4,6 +4,7 @@
 #include "forest/importance.hpp"
 #include "forest/naive.hpp"
 #include "forest/score.hpp"
+#include "forest/score_row.hpp"
 #include "support/tables.hpp"
 
 namespace rocwood::test {
@@ -150,6 +151,32 @@ TEST_P(Growing, ImportanceEqualsPermutingEachFeatureAndWalkingAgain) {
   }
   EXPECT_GT(drops[0][1], 0.1);
   EXPECT_NEAR(drops[2][1], 0, 0.04);
+}
+
+TEST(ScoreRow, GivesAWideRowTheScoreThatItHasInABatch) {
+  constexpr std::size_t kRows = 300;
+  constexpr std::size_t kWidth = 60;
+  Random random(5);
+  std::vector<double> cells(kRows * kWidth);
+  const std::array odd = {kGap, HUGE_VAL, -HUGE_VAL};
+  for (double& cell : cells) cell = random.below(8) == 0 ? odd[random.below(3)] : normal(random);
+  const auto labels = labels_from(kRows, [&](auto row) { return !(cells[row * kWidth] < 0); });
+  const Table table = Table::view(cells.data(), kRows, kWidth, kWidth, 1);
+  Job job;
+  const CodedTable coded(table, 256, {}, job);
+  const Sampler sampler({{labels}}, {}, Sampling::kBootstrap, false, 1);
+  const GrowthPlan plan = {.trees = 19, .scored = ScoredRowKind::kNone};
+  const Forest forest =
+      make_forest(coded.features(), {grow_trees(coded, sampler, plan, job).trees}, job);
+  std::vector<InputColumn> columns;
+  columns.reserve(forest.inputs.size());
+  for (const ForestInput& input : forest.inputs) {
+    columns.push_back({&table.columns()[input.feature]});
+  }
+  const std::vector<double> scores = score_rows(forest, columns, kRows, job);
+  for (std::size_t row = 0; row < kRows; ++row) {
+    ASSERT_EQ(score_row(forest, &cells[row * kWidth], 1), scores[row]);
+  }
 }
 
 }  // namespace
