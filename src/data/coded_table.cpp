@@ -43,9 +43,6 @@ std::vector<std::uint32_t> rows_for_bins(std::size_t rows, std::size_t size,
   return sample;
 }
 
-/// Odd numbers of cache lines keep the columns from competing for the same cache sets.
-std::size_t padded_column(std::size_t rows) { return (pieces(rows, 64) | 1) * 64; }
-
 /// The column with its cells side by side, so that reading it again is cheap.
 template <class T>
 Column packed(const Column& column) {

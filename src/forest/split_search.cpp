@@ -7,10 +7,7 @@
 namespace rocwood {
 namespace {
 
-constexpr std::size_t kLineBytes = 64;
-
-/// How many cache lines of a column, read in order, cost as much as one of a scattered row.
-constexpr std::size_t kScatteredLineCost = 6;
+constexpr std::uint32_t kFewValues = kByteCodes / 2;
 
 /// A gain this close to the perfect one ends the search.
 constexpr float kNearlyPerfect = 0.99999F;
@@ -23,19 +20,12 @@ constexpr float kChancePerLevel = 1.25F;
 /// With more levels than this, a split that is no better than chance is only a last resort.
 constexpr std::size_t kManyLevels = 32;
 
-/// The size of node below which its rows are cheaper to fetch than the drawn columns.
-std::size_t sparse_node_size(const CodedTable& table, std::size_t max_features) {
-  const std::size_t lines_per_row = pieces(table.features().size(), kLineBytes);
-  return max_features * table.rows() / kLineBytes / kScatteredLineCost /
-         std::min(max_features, lines_per_row);
-}
-
 }  // namespace
 
 SplitSearch::SplitSearch(const CodedTable& table, const SplitOptions& options)
     : table_(table),
       options_(options),
-      sparse_node_(sparse_node_size(table, options.max_features)),
+      node_codes_(table, options.max_features),
       rule_{{}, 1, options.criterion},
       codes_(table.by_column()),
       lister_(table, *options.kernels),
@@ -55,7 +45,7 @@ void SplitSearch::start_tree(Random random, std::int32_t lightest_side) {
 std::optional<Split> SplitSearch::find(OpenNode& node) {
   rule_.node = node.weights;
   perfect_ = perfect_gain(rule_);
-  codes_ = node.draws.size() < sparse_node_ ? table_.by_row() : table_.by_column();
+  codes_ = node_codes_.view_for(node.draws, node.copies);
   lister_.enter(node.draws, rule_, codes_,
                 options_.splitter == Splitter::kRandom ? &random_ : nullptr);
   next_undrawn_ = undrawn_constants_ = node.constants;
@@ -72,7 +62,12 @@ std::optional<Split> SplitSearch::find(OpenNode& node) {
     const std::size_t count = std::clamp<std::size_t>(to_draw, 1, at_once);
     to_draw -= std::min(to_draw, count);
     draw_features(count);
-    try_features(first, node);
+    if (first == next_undrawn_) continue;
+    if (small && is_plainly_constant(order_[first], node.draws)) {
+      std::swap(order_[first], order_[node.constants++]);
+    } else {
+      try_features(first, node);
+    }
   }
   if (best_.gain < 0) return std::nullopt;
   return winning_split(node.weights);
@@ -90,6 +85,16 @@ void SplitSearch::draw_features(std::size_t count) {
       --undrawn_constants_;
     }
   }
+}
+
+// In a small node a feature with few values often has only one, and looking is quicker than rating.
+bool SplitSearch::is_plainly_constant(std::uint32_t feature, std::span<const Draw> draws) const {
+  if (table_.features()[feature].values > kFewValues) return false;
+  const std::uint8_t* codes = codes_.feature(feature);
+  const std::uint8_t first = codes[draws.front().row * codes_.row_stride];
+  int differences = 0;
+  for (const Draw& draw : draws) differences |= first ^ codes[draw.row * codes_.row_stride];
+  return differences == 0;
 }
 
 void SplitSearch::try_features(std::size_t first, OpenNode& node) {

@@ -13,6 +13,7 @@
 #include "forest/cuts.hpp"
 #include "forest/histogram.hpp"
 #include "forest/kernels.hpp"
+#include "forest/node_codes.hpp"
 #include "forest/split.hpp"
 
 namespace rocwood {
@@ -29,6 +30,7 @@ struct OpenNode {
   std::span<Draw> draws;
   ClassWeights weights;
   std::uint32_t constants = 0;  ///< How many features its ancestors found unable to split it.
+  std::uint32_t copies = 0;     ///< How often they copied their rows (node_codes.hpp).
 };
 
 /// One thread's search. Nodes must come depth first, as they share one order of the features.
@@ -42,7 +44,7 @@ class SplitSearch {
   /// drawn until one convinces. The split is valid until the next call.
   std::optional<Split> find(OpenNode& node);
 
-  /// The order of the codes that suits the last node.
+  /// The codes that the last node's draws now refer to.
   [[nodiscard]] const ByteView& codes() const { return codes_; }
 
  private:
@@ -56,6 +58,7 @@ class SplitSearch {
   };
 
   void draw_features(std::size_t count);
+  [[nodiscard]] bool is_plainly_constant(std::uint32_t feature, std::span<const Draw> draws) const;
   void try_features(std::size_t first, OpenNode& node);
   void try_feature(std::size_t place, ClassArrays histogram, OpenNode& node);
   Offer random_offer(const CodedFeature& feature, const Cuts& cuts);
@@ -64,7 +67,7 @@ class SplitSearch {
   const CodedTable& table_;
   SplitOptions options_;
   std::vector<std::uint32_t> usable_;
-  std::size_t sparse_node_;  // nodes with fewer draws read their codes by row
+  NodeCodes node_codes_;
 
   // order_ holds the constant features, then those drawn for this node, then the rest.
   std::vector<std::uint32_t> order_;

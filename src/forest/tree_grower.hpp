@@ -38,7 +38,7 @@ class TreeGrower {
  public:
   TreeGrower(const CodedTable& table, const TreeOptions& options);
 
-  /// Reorders the bag's draws.
+  /// Overwrites the bag's draws.
   Tree grow(const Bag& bag, Random random, Job& job);
 
   [[nodiscard]] const GrowthSums& sums() const { return sums_; }

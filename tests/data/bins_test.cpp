@@ -106,8 +106,11 @@ TEST(CodedTable, UnseenRowsHaveNoSayInTheBins) {
 
 TEST(CodedTable, BothOrdersHoldTheSameCodesInAnyShapeAndType) {
   const auto cell = [](std::size_t row, std::size_t column) { return (7 * row + column) % 31; };
-  for (const auto& [rows, width] :
-       {std::pair<std::size_t, std::size_t>{40, 90}, {700, 3}, {700, 8}, {1001, 21}, {33000, 9}}) {
+  for (const auto& [rows, width] : {std::pair<std::size_t, std::size_t>{40, 90},
+                                    {700, 3},
+                                    {700, 16},
+                                    {1001, 21},
+                                    {33000, 17}}) {
     std::vector<float> floats(rows * width);
     for (std::size_t i = 0; i < floats.size(); ++i) floats[i] = cell(i / width, i % width);
     const std::vector<double> doubles(floats.begin(), floats.end());
