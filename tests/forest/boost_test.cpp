@@ -93,9 +93,8 @@ struct RandomNode {
     feature.categorical = categorical;
     feature.has_missing = seed % 2 == 0;
     feature.values = 2 + random.below(7);
-    feature.bins.edges.resize(feature.values);
-    std::iota(feature.bins.edges.begin(), feature.bins.edges.end(), 0.5);
-    for (const double edge : feature.bins.edges) feature.bins.centres.push_back(edge - 0.5);
+    feature.bins.centres.resize(feature.values);
+    std::iota(feature.bins.centres.begin(), feature.bins.centres.end(), 0.0);
     bins.resize(feature.codes());
     for (Gradients& bin : bins) {
       for (std::uint64_t rows = random.below(3) * random.below(6); rows > 0; --rows) {
