@@ -2,7 +2,7 @@
 
     python benchmarks/tuning.py DATA_FOLDER [--repeats N] [--cache FOLDER] [--sets NAME ...]
 
-It needs rocwood, pandas, scikit-learn, imbalanced-learn and LightGBM. docs/tuning.md has results.
+`make bench-tuning` installs the peers and runs it. docs/tuning.md has the results.
 """
 
 import argparse
@@ -19,6 +19,7 @@ from lightgbm import LGBMClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold
+from xgboost import XGBClassifier
 
 import rocwood
 
@@ -67,7 +68,7 @@ def fitting(estimator: type, **parameters: object) -> Callable:
     return lambda X, y, seed, _: estimator(random_state=seed, n_jobs=1, **parameters).fit(X, y)
 
 
-def tuned(X: pd.DataFrame, y: np.ndarray, seed: int, end: str) -> rocwood.RocForestClassifier:
+def tuned(X: pd.DataFrame, y: np.ndarray, seed: int, end: str) -> object:
     # The fewest positives in a training fold are 27, which can promise 5% only at this confidence.
     limit = {"max_far" if end == "low FAR" else "max_miss": WIDTH}
     return rocwood.tune(X, y, **limit, confidence=0.7, random_state=seed, n_jobs=1)
@@ -81,7 +82,9 @@ METHODS = {
         False,
     ),
     "LightGBM": (fitting(LGBMClassifier, verbose=-1), False),
-    "rocwood train": (fitting(rocwood.RocForestClassifier), True),
+    "XGBoost": (fitting(XGBClassifier), False),
+    "rocwood forest": (fitting(rocwood.RocForestClassifier), True),
+    "rocwood boost": (fitting(rocwood.RocBoostClassifier), True),
     "rocwood tune": (tuned, True),
 }
 
@@ -120,6 +123,16 @@ def print_table(results: pd.DataFrame, figure: str, digits: int) -> None:
         print(f"| {name} | {' | '.join(f'{value:.{digits}f}' for value in row)} |")
 
 
+def print_leads(results: pd.DataFrame, method: str) -> None:
+    """The method's lead over each other one on the mean of the sets, and its range over repeats."""
+    print(f"\n| Lead of {method} | {' | '.join(ENDS)} |\n|---|--:|--:|")
+    means = results.groupby(["method", "repeat"], sort=False)[list(ENDS)].mean()
+    for other in means.index.unique("method").drop(method):
+        leads = means.loc[method] - means.loc[other]
+        cells = [f"{v.mean():+.3f} ({v.min():+.3f} to {v.max():+.3f})" for _, v in leads.items()]
+        print(f"| {other} | {' | '.join(cells)} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path, help="the folder of public data sets")
@@ -137,9 +150,10 @@ def main() -> None:
             for repeat, fold in np.ndindex(given.repeats, FOLDS):
                 key = f"{name} {method} {repeat} {fold}"
                 result = cached(given.cache, key, run_fold, method, table, y, repeat, fold)
-                rows.append({"set": name, "method": method, **result})
+                rows.append({"set": name, "method": method, "repeat": repeat, **result})
     for figure, digits in ((ENDS[0], 3), (ENDS[1], 3), ("seconds", 1)):
         print_table(pd.DataFrame(rows), figure, digits)
+    print_leads(pd.DataFrame(rows), given.methods[-1])
 
 
 if __name__ == "__main__":

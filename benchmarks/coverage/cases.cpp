@@ -61,9 +61,10 @@ std::vector<Case> all_cases() {
     add_both_limits(cases, {sampler + "-500", kSmooth, options, fit_plainly});
   }
   for (const Population& population : {kSmooth, kTies, kLargeTies, kGroups}) {
-    TrainOptions options = {.method = Method::kBoost};
-    add_both_limits(cases, {"boost", population, options, fit_plainly});
-    options.decision.holdout = 0.5;
+    add_both_limits(cases, {"boost", population, {.method = Method::kBoost}, fit_plainly});
+  }
+  for (const Population& population : {kSmooth, kTies}) {
+    const TrainOptions options = {.method = Method::kBoost, .decision = {.holdout = 0.5}};
     add_both_limits(cases, {"boost", population, options, fit_plainly});
   }
   for (const double asymmetry : {0.125, 8.0}) {
@@ -71,13 +72,13 @@ std::vector<Case> all_cases() {
     add_both_limits(cases, {fmt::format("boost-{}", asymmetry), kSmooth, options, fit_plainly});
   }
   const TrainOptions plain = {.forest = {.trees = kFewTrees}};
-  for (const Population& population : {kSmooth, kTies, kGroups}) {
+  for (const Population& population : {kTies, kGroups}) {
     add_both_limits(cases, {"tune", population, plain, fit_tuned});
   }
   add_both_limits(cases, {"tune-500", kSmooth, {}, fit_tuned});
   TrainOptions held = plain;
   held.decision.holdout = 0.5;
-  add_both_limits(cases, {"tune", kSmooth, held, fit_tuned});
+  add_both_limits(cases, {"tune", kTies, held, fit_tuned});
   add_both_limits(cases, {"undeclared", kGroups, plain, fit_ignoring_groups, true});
   return cases;
 }

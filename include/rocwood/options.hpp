@@ -44,8 +44,8 @@ struct BoostOptions {
   std::int64_t trees = 1000;  ///< The most in one booster.
   /// A booster's trial ends after this many trees that do not lower its loss on rows set aside,
   /// which settles its number of trees. With 0 there is no trial, and it grows all `trees`.
-  std::int64_t patience = 30;
-  double learning_rate = 0.05;
+  std::int64_t patience = 20;
+  double learning_rate = 0.1;
   double asymmetry = 1;  ///< How many times the loss on a positive counts that on a negative.
 
   double subsample = 0.8;          ///< The share of a booster's rows that each tree gets.

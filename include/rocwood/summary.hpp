@@ -323,7 +323,7 @@ struct Tuning {
   std::optional<Estimate> gain = {};  ///< Their difference, by a paired bootstrap.
   Margins default_positive = {};
   Margins default_negative = {};
-  std::vector<TriedSetting> settings = {};  ///< Those in the model first; then the best.
+  std::vector<TriedSetting> settings = {};  ///< By falling share, then by falling merit.
   bool cut_short = false;                   ///< Whether the budget ran out.
 };
 

@@ -32,7 +32,7 @@ struct TuneOptions {
 void validate(const TuneOptions& options);
 
 /// An ordinary model, whose summary has a `tuning`. Its figures, its threshold and the returned
-/// scores are corrected for the choice. Model::options() has the best single setting.
+/// scores are corrected for the choice. Model::options() has the first of its settings.
 Training tune(Dataset data, const TuneOptions& options = {}, const Control& control = {});
 
 }  // namespace rocwood

@@ -20,10 +20,10 @@ class RocBoostClassifier(BaseRocClassifier):
         The most trees in one booster.
     n_members : int, default=10
         The number of boosters. Every five give each training row one out-of-bag vote.
-    n_iter_no_change : int or None, default=30
+    n_iter_no_change : int or None, default=20
         A booster's trial ends after this many trees that do not lower its loss on rows set aside,
         which settles its number of trees. With None or 0 it has no trial, and grows them all.
-    learning_rate : float, default=0.05
+    learning_rate : float, default=0.1
         The share of its full step that each tree takes.
     asymmetry : float, default=1.0
         How many times the loss on a positive counts that on a negative.
@@ -65,8 +65,8 @@ class RocBoostClassifier(BaseRocClassifier):
         n_estimators: int = 1000,
         *,
         n_members: int = 10,
-        n_iter_no_change: int | None = 30,
-        learning_rate: float = 0.05,
+        n_iter_no_change: int | None = 20,
+        learning_rate: float = 0.1,
         asymmetry: float = 1.0,
         subsample: float = 0.8,
         max_features: Literal["sqrt", "log2"] | float | None = 1.0,

@@ -60,15 +60,15 @@ TEST(Tune, BlendsTheBestBoostersWithTheBestForests) {
   const Summary& summary = model.summary();
   ASSERT_TRUE(summary.forest && summary.boost);
   EXPECT_EQ(summary.forest->trees, 100);
-  EXPECT_EQ(summary.boost->members, 20);
+  EXPECT_EQ(summary.boost->members, 30);
   EXPECT_EQ(summary.boost->share, 0.75);
   std::array<double, 2> shares = {};
   std::array<std::uint64_t, 2> trees = {};
-  for (const TriedSetting& setting : std::span(summary.tuning->settings).first(6)) {
+  for (const TriedSetting& setting : std::span(summary.tuning->settings).first(7)) {
     shares[setting.method == Method::kBoost ? 1 : 0] += setting.share;
     trees[setting.method == Method::kBoost ? 1 : 0] += setting.trees;
   }
-  EXPECT_THAT(shares, ElementsAre(0.25, 0.75));
+  EXPECT_THAT(shares, ElementsAre(testing::DoubleEq(0.25), testing::DoubleEq(0.75)));
   EXPECT_THAT(trees, ElementsAre(100, summary.boost->trees));
   EXPECT_EQ(model.options().method, summary.tuning->settings[0].method);
   EXPECT_EQ(Model::from_bytes(model.to_bytes()).score(data.features), model.score(data.features));

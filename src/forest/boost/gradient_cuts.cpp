@@ -1,6 +1,7 @@
 #include "forest/boost/gradient_cuts.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <utility>
 
@@ -20,7 +21,7 @@ struct Prefix {
   Gradients left = {};
 };
 
-/// The best of the cuts that send `left` and the first so many bins left.
+/// The best of the cuts that send `left` and the first so many bins left. No bin is empty.
 Prefix best_prefix(std::span<const Gradients> bins, Gradients left, const Gradients& node,
                    const StepRule& rule) {
   const GradientScale scale = rule.scale;
@@ -43,7 +44,7 @@ Prefix best_prefix(std::span<const Gradients> bins, Gradients left, const Gradie
     const double above =
         gradient * gradient * (both - hessian) + (all - gradient) * (all - gradient) * hessian;
     const double below = hessian * (both - hessian);
-    if (above > to_beat * below && !bins[bin].is_empty()) {
+    if (above > to_beat * below) {
       to_beat = above / below;
       best.last = bin;
       best.left = left;
@@ -58,7 +59,16 @@ Prefix best_prefix(std::span<const Gradients> bins, Gradients left, const Gradie
 /// Missing values that the node lacks go to its larger side.
 GradientCut cut_numbers(const CodedFeature& feature, std::span<const Gradients> bins,
                         const Gradients& node, const StepRule& rule) {
-  const std::span present = bins.first(feature.values);
+  // Most nodes are small, and most of their bins empty.
+  std::array<Gradients, kByteCodes> held;
+  std::array<std::uint32_t, kByteCodes> codes;
+  std::size_t count = 0;
+  for (std::uint32_t code = 0; code < feature.values; ++code) {
+    held[count] = bins[code];
+    codes[count] = code;
+    count += bins[code].is_empty() ? 0 : 1;
+  }
+  const std::span present(held.data(), count);
   Prefix best = best_prefix(present, {}, node, rule);
   bool missing_right = 2 * rule.scale.rows(best.left) < rule.scale.rows(node);
   if (feature.has_missing && !bins.back().is_empty()) {
@@ -67,12 +77,11 @@ GradientCut cut_numbers(const CodedFeature& feature, std::span<const Gradients> 
     if (!missing_right) best = with_missing;
   }
   if (best.gain <= 0) return {};
-  const auto low = static_cast<std::uint32_t>(best.last);
-  std::uint32_t high = low + 1;
-  while (high < feature.values && bins[high].is_empty()) ++high;
+  const bool missing_alone = best.last + 1 == count;
   return {.gain = best.gain,
           .left = best.left,
-          .last_left = high < feature.values ? feature.bins.midway(low, high) : feature.values - 1,
+          .last_left = missing_alone ? feature.values - 1
+                                     : feature.bins.midway(codes[best.last], codes[best.last + 1]),
           .missing_right = missing_right};
 }
 

@@ -37,7 +37,8 @@ struct GradientCut {
   std::vector<std::int32_t> right_levels = {};
 };
 
-/// `bins` has the node's sums for each of the feature's codes. The result's `feature` is not set.
+/// `bins` has the node's sums for each of the feature's codes. A number must not be wide. The
+/// result's `feature` is not set.
 GradientCut best_gradient_cut(const CodedFeature& feature, std::span<const Gradients> bins,
                               const Gradients& node, const StepRule& rule);
 

@@ -53,11 +53,21 @@ TriedSetting describe_runner(const TrainingSet& set, const Runner& runner) {
   return setting;
 }
 
+/// What gives the chosen boosters their share beside so many trees, as nearly as a whole number
+/// can.
+std::uint64_t booster_weight(const Blend& blend, std::uint64_t trees) {
+  const double share = blend.shares.back();
+  if (share == 0 || share == 1) return 1;
+  const double boosters = static_cast<double>(blend.boosters.pooled) *
+                          static_cast<double>(blend.boosters.runners[0].options.boost.members);
+  return std::max(1LL, std::llround(share / (1 - share) * static_cast<double>(trees) / boosters));
+}
+
 /// A runner on its way into the model, or not.
 struct Entry {
   const Runner* runner;
   std::uint64_t trees = 0;
-  std::uint64_t members = 0;
+  std::uint64_t votes = 0;  ///< What its members count for, in trees.
 };
 
 }  // namespace
@@ -116,30 +126,26 @@ Winners grow_winners(Blend& blend, const TrainingSet& set, const TrainOptions& o
     growing.forest.trees = static_cast<std::int64_t>(own);
     parts.push_back(grow_forest(set, growing, first_member_of(place), job));
   }
-  std::uint64_t boosters = 0;
+  const std::uint64_t weight = booster_weight(blend, trees);
   for (std::size_t rank = 0; rank < blend.boosters.runners.size(); ++rank) {
     Runner& runner = blend.boosters.runners[blend.boosters.rankings.back()[rank]];
-    entries.push_back({&runner});
-    if (share == 0 || rank >= blend.boosters.pooled) continue;
-    entries.back().trees = runner.trees;
-    boosters += entries.back().members = runner.boosters.members.boosters.size();
+    if (share == 0 || rank >= blend.boosters.pooled) {
+      entries.push_back({&runner});
+      continue;
+    }
+    entries.push_back({&runner, runner.trees, weight * runner.boosters.members.boosters.size()});
     parts.push_back(std::move(runner.boosters));
   }
-  const std::uint64_t weight =
-      trees == 0 || boosters == 0
-          ? 1
-          : std::max(1LL, std::llround(share / (1 - share) * static_cast<double>(trees) /
-                                       static_cast<double>(boosters)));
 
   std::ranges::stable_sort(entries, std::greater(), [](const Entry& entry) {
-    return std::pair(entry.trees > 0, entry.runner->merits.back());
+    return std::pair(entry.votes, entry.runner->merits.back());
   });
   Winners winners = {pool_forests(std::move(parts), weight), {}, entries[0].runner->options};
+  const auto all_votes = static_cast<double>(winners.grown.members.weight());
   for (const Entry& entry : entries) {
     TriedSetting& setting = winners.settings.emplace_back(describe_runner(set, *entry.runner));
-    const std::uint64_t votes = entry.members * (setting.method == Method::kBoost ? weight : 1);
     setting.trees = entry.trees;
-    setting.share = static_cast<double>(votes) / static_cast<double>(trees + weight * boosters);
+    setting.share = static_cast<double>(entry.votes) / all_votes;
   }
   return winners;
 }

@@ -28,7 +28,7 @@ bool chose_the_model(const Blend& blend, std::size_t fold);
 
 struct Winners {
   GrownForest grown;
-  std::vector<TriedSetting> settings;  ///< Those in the model first; then by falling merit.
+  std::vector<TriedSetting> settings;  ///< By falling share, then by falling merit.
   TrainOptions best;                   ///< Of the first of those.
 };
 

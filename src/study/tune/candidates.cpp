@@ -62,9 +62,6 @@ constexpr std::array<BoosterCandidate, 4> kBoosterCandidates = {{
     {0.7, Mix::kHalfway, 8, 5, 0.5},
 }};
 
-/// Longer steps than the default's halve the time, and pooling makes up for them.
-constexpr double kSearchLearningRate = 0.1;
-constexpr std::int64_t kSearchPatience = 20;
 /// With fewer features to a tree, it could hardly see them act together.
 constexpr std::int64_t kFewestFeaturesOfBooster = 3;
 
@@ -140,8 +137,6 @@ std::vector<TrainOptions> booster_candidates(const TrainingSet& set, const Train
     boost.max_leaves = candidate.max_leaves;
     boost.min_leaf = candidate.min_leaf;
     boost.subsample = candidate.subsample;
-    boost.learning_rate = kSearchLearningRate;
-    boost.patience = kSearchPatience;
     const auto same = [&](const TrainOptions& other) {
       return other.boost.max_features == boost.max_features &&
              other.boost.max_leaves == boost.max_leaves;
