@@ -5,11 +5,13 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(JOBS)
 
 VENV := .venv/bin
+NEEDED_DATA = $(or $(DATA),$(ROCWOOD_DATA),$(error give DATA=FOLDER))
 CPP_FOLDERS := $(wildcard benchmarks cli examples fuzz include python src tests)
 CPP_FILES = $(shell find $(CPP_FOLDERS) -name '*.cpp' -o -name '*.hpp')
 
 .NOTPARALLEL:
 .PHONY: build install demo papers bench test test-cpp test-cli test-python test-install test-wheel test-sanitize \
+        bench-boosting bench-tuning bench-asymmetry \
         lint lint-format lint-python lint-tidy format clean build-packages test-packages check-build
 
 build: build-packages
@@ -29,13 +31,20 @@ demo: build
 	@printf '\nThe charts are in build/demo/report.html.\n'
 
 papers: build $(VENV)/.ready
-	$(VENV)/python benchmarks/papers.py "$(or $(DATA),$(ROCWOOD_DATA),$(error give DATA=FOLDER))"
+	$(VENV)/python benchmarks/papers.py "$(NEEDED_DATA)"
 
 bench: check-build $(VENV)/.peers
 	cmake --build --preset check --target histogram_rate
 	build/check/benchmarks/histogram_rate
 	PYTHONPATH=build/check/python $(VENV)/python benchmarks/speed/run.py \
 	  --data "$(or $(DATA),$(ROCWOOD_DATA),.)" $(BENCH)
+
+bench-boosting: check-build $(VENV)/.peers
+	PYTHONPATH=build/check/python $(VENV)/python benchmarks/speed/boosters.py \
+	  --data "$(or $(DATA),$(ROCWOOD_DATA),.)" $(BENCH)
+
+bench-tuning bench-asymmetry: bench-%: check-build $(VENV)/.peers
+	PYTHONPATH=build/check/python $(VENV)/python benchmarks/$*.py "$(NEEDED_DATA)" $(BENCH)
 
 test: lint-format lint-python test-cpp test-cli test-python test-install lint-tidy test-sanitize
 

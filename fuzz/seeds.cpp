@@ -55,6 +55,7 @@ void write_models(const std::filesystem::path& folder) {
       train(seed_rows(60, 4), {.forest = small,
                                .decision = {.cost_miss = 5, .cost_false_alarm = 1},
                                .unlabeled = true}),
+      train(seed_rows(60, 4), {.method = Method::kBoost, .boost = {.members = 2, .trees = 2}}),
       train(seed_rows(1200, 300), {.forest = {.trees = 1, .max_features = 1.0, .max_depth = 2}})};
   int number = 0;
   for (const Training& training : trainings) {
