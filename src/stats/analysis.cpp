@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/member_name.hpp"
 #include "rocwood/error.hpp"
 #include "stats/bounds.hpp"
 #include "stats/curves.hpp"
 #include "stats/intervals.hpp"
+#include "stats/parts.hpp"
 #include "stats/promise.hpp"
 #include "stats/remarks.hpp"
 #include "stats/scored_rows.hpp"
@@ -20,15 +22,14 @@ namespace {
 constexpr double kDefaultThreshold = 0.5;
 
 /// A summary that has only the counts of rows.
-Summary count_classes(const RowFacts& rows, ScoreSource source, double confidence) {
-  const RowCounts all = count_rows(rows);
-  const RowCounts held = rows.held_out.empty() ? RowCounts{} : count_rows(rows, rows.held_out);
+Summary count_classes(const RowCensus& census, ScoreSource source, double confidence) {
+  const auto& [rows, all, held, grouped] = census;
   Summary summary = {.source = source,
-                     .rows = rows.labels.size(),
+                     .rows = rows,
                      .positive = {.rows = all.rows[1], .held_out = held.rows[1]},
                      .negative = {.rows = all.rows[0], .held_out = held.rows[0]},
                      .confidence = confidence};
-  if (!rows.groups.empty()) {
+  if (grouped) {
     summary.groups = all.all_units;
     summary.positive.groups = all.units[1];
     summary.negative.groups = all.units[0];
@@ -51,12 +52,13 @@ Decision decision_from(const DecisionOptions& options) {
   return decision;
 }
 
-Summary begin_training_summary(const RowFacts& rows, const AnalysisOptions& options,
+Summary begin_training_summary(const RowCensus& rows, const AnalysisOptions& options,
                                ScoreSource source) {
   Summary summary = count_classes(rows, source, options.decision.confidence);
   summary.forest = options.forest;
   summary.boost = options.boost;
   summary.decision = decision_from(options.decision);
+  summary.decision.on_held_out = rows.has_holdout() && source != ScoreSource::kNone;
   if (options.unlabeled) summary.unlabeled = explain_sampling(summary);
   return summary;
 }
@@ -104,10 +106,10 @@ void place_in_region(const ScoredRows& rows, Summary& summary) {
 }
 
 /// Every figure that is drawn from all the scored rows, once the threshold is set.
-void measure_curve(const VoteMoments& votes, const ScoredRows& rows, const Calibration& calibration,
+void measure_curve(const ScoredRows& rows, Diagnostics diagnostics, const Calibration& calibration,
                    Summary& summary, Job& job) {
   job.check();
-  summary.diagnostics = diagnostics_of(votes, rows.facts().labels, rows.sorted());
+  summary.diagnostics = std::move(diagnostics);
   summary.curves = curves_of(rows, summary.diagnostics, summary.decision);
   if (!rows.has_both_classes()) return;
   place_in_region(rows, summary);
@@ -126,27 +128,15 @@ void measure_curve(const VoteMoments& votes, const ScoredRows& rows, const Calib
   summary.reliability->in_sample = summary.source != ScoreSource::kNewRows;
 }
 
-ScoredRows count_scored(const VoteMoments& votes, const RowFacts& rows, Summary& summary) {
-  ScoredRows scored(votes.scores, rows);
+void count_scored(const ScoredRows& scored, Summary& summary) {
   summary.negative.scored = scored.rows(0);
   summary.positive.scored = scored.rows(1);
-  return scored;
 }
 
-}  // namespace
-
-Analysis analyse(const VoteMoments& votes, const RowFacts& rows, const AnalysisOptions& options,
-                 Job& job) {
-  Analysis result = {begin_training_summary(rows, options, options.source), {}};
-  Summary& summary = result.summary;
-  Decision& decision = summary.decision;
-  const ScoredRows scored = count_scored(votes, rows, summary);
-  job.check();
-  std::optional<ScoredRows> held_out;
-  if (!rows.held_out.empty()) held_out.emplace(votes.scores, rows, rows.held_out);
-  const ScoredRows& deciding = held_out ? *held_out : scored;
-  decision.on_held_out = held_out.has_value();
-
+/// Fits the calibration and sets the threshold. `deciding` are the held-out rows, if there are any.
+void decide(const ScoredRows& scored, const ScoredRows& deciding, const AnalysisOptions& options,
+            const TieFinder& find_ties, Analysis& result) {
+  Decision& decision = result.summary.decision;
   // Costs set the threshold through the calibration, which must then keep to the deciding rows.
   const ScoredRows& calibrating = decision.costs ? deciding : scored;
   if (calibrating.has_both_classes()) {
@@ -162,36 +152,35 @@ Analysis analyse(const VoteMoments& votes, const RowFacts& rows, const AnalysisO
     decision.threshold =
         threshold_for_probability(result.calibration, decision.costs->probability_cut);
   } else if (decision.rule != Rule::kThreshold) {
-    set_promised_threshold(deciding, options, decision, summary.warnings);
+    set_promised_threshold(deciding, options, decision, result.summary.warnings, find_ties);
   }
+}
 
+void measure_training(const ScoredRows& scored, const ScoredRows& deciding, Diagnostics diagnostics,
+                      const AnalysisOptions& options, Analysis& result, Job& job) {
+  Summary& summary = result.summary;
+  count_scored(scored, summary);
   if (scored.has_both_classes()) {
-    measure_errors(deciding, summary.confidence, decision);
-    measure_curve(votes, scored, result.calibration, summary, job);
+    measure_errors(deciding, summary.confidence, summary.decision);
+    measure_curve(scored, std::move(diagnostics), result.calibration, summary, job);
     if (options.unlabeled) estimate_hidden_positives(scored, summary);
   }
   const bool left_out = summary.rows > summary.negative.rows + summary.positive.rows;
   add_remarks(summary, left_out || (options.forest && options.forest->weighted) ||
                            (options.boost && options.boost->weighted));
-  return result;
 }
 
-Summary analyse_unscored(const RowFacts& rows, const AnalysisOptions& options) {
-  Summary summary = begin_training_summary(rows, options, ScoreSource::kNone);
-  add_remarks(summary, false);
-  return summary;
-}
-
-Summary analyse_new_rows(const VoteMoments& votes, const RowFacts& rows, const Summary& trained,
-                         const Calibration& calibration, bool weighted, Job& job) {
+Summary measure_new_rows(const ScoredRows& scored, Diagnostics diagnostics, const RowCensus& rows,
+                         const Summary& trained, const Calibration& calibration, bool weighted,
+                         Job& job) {
   Summary summary = count_classes(rows, ScoreSource::kNewRows, trained.confidence);
   summary.forest = trained.forest;
   summary.boost = trained.boost;
   Decision& decision = summary.decision = unmeasured(trained.decision);
-  const ScoredRows scored = count_scored(votes, rows, summary);
+  count_scored(scored, summary);
   measure_errors(scored, summary.confidence, decision);
   if (decision.promise) decision.promise->check = check_promise(scored, decision);
-  measure_curve(votes, scored, calibration, summary, job);
+  measure_curve(scored, std::move(diagnostics), calibration, summary, job);
 
   add_remarks(summary, weighted);
   if (calibration.scores.empty()) {
@@ -203,6 +192,79 @@ Summary analyse_new_rows(const VoteMoments& votes, const RowFacts& rows, const S
         "The model was trained with --unlabeled. The labels of these rows are taken as true.");
   }
   return summary;
+}
+
+/// Counts the parts' rows only as finely as the decision needs, and takes it.
+void decide_on_parts(PartedVotes& votes, const AnalysisOptions& options, Analysis& result) {
+  const bool holdout = result.summary.decision.on_held_out;
+  // Bands that are opened for the promise would make the calibration depend on its limit.
+  const ScoredRows scored = votes.rows(false);
+  ScoredRows deciding = holdout ? votes.rows(true) : scored;
+  if (limited_class(options.decision)) {
+    for (const double score : scores_for_promise(deciding, options.decision)) {
+      votes.bands().open(score);
+    }
+    deciding = votes.rows(holdout);
+  }
+  const auto find_ties = [&votes](double least_risk, std::uint64_t errors) -> TieLister {
+    return [=, &votes](double edge) { return votes.ties(least_risk, edge, errors); };
+  };
+  decide(scored, deciding, options, find_ties, result);
+}
+
+}  // namespace
+
+Analysis analyse(const VoteMoments& votes, const RowFacts& rows, const AnalysisOptions& options,
+                 Job& job) {
+  Analysis result = {begin_training_summary(census_of(rows), options, options.source), {}};
+  const ScoredRows scored(votes.scores, rows);
+  job.check();
+  std::optional<ScoredRows> held_out;
+  if (!rows.held_out.empty()) held_out.emplace(votes.scores, rows, rows.held_out);
+  const ScoredRows& deciding = held_out ? *held_out : scored;
+  decide(scored, deciding, options, {}, result);
+  measure_training(scored, deciding, diagnostics_of(votes, rows.labels, scored.sorted()), options,
+                   result, job);
+  return result;
+}
+
+Analysis analyse(PartedVotes votes, const RowCensus& rows, const AnalysisOptions& options,
+                 Job& job) {
+  Analysis result = {begin_training_summary(rows, options, options.source), {}};
+  decide_on_parts(votes, options, result);
+  votes.bands().cut_at(result.summary.decision.threshold);
+  const ScoredRows scored = votes.rows(false);
+  measure_training(scored, rows.has_holdout() ? votes.rows(true) : scored,
+                   votes.diagnostics(scored.sorted()), options, result, job);
+  if (options.unlabeled && scored.has_both_classes()) {
+    result.summary.unlabeled->likely_positives = votes.sums().highest_negatives;
+  }
+  return result;
+}
+
+Summary analyse_unscored(const RowFacts& rows, const AnalysisOptions& options) {
+  return analyse_unscored(census_of(rows), options);
+}
+
+Summary analyse_unscored(const RowCensus& rows, const AnalysisOptions& options) {
+  Summary summary = begin_training_summary(rows, options, ScoreSource::kNone);
+  add_remarks(summary, false);
+  return summary;
+}
+
+Summary analyse_new_rows(const VoteMoments& votes, const RowFacts& rows, const Summary& trained,
+                         const Calibration& calibration, bool weighted, Job& job) {
+  const ScoredRows scored(votes.scores, rows);
+  return measure_new_rows(scored, diagnostics_of(votes, rows.labels, scored.sorted()),
+                          census_of(rows), trained, calibration, weighted, job);
+}
+
+Summary analyse_new_rows(PartedVotes votes, const RowCensus& rows, const Summary& trained,
+                         const Calibration& calibration, bool weighted, Job& job) {
+  votes.bands().cut_at(trained.decision.threshold);
+  const ScoredRows scored = votes.rows(false);
+  return measure_new_rows(scored, votes.diagnostics(scored.sorted()), rows, trained, calibration,
+                          weighted, job);
 }
 
 }  // namespace rocwood

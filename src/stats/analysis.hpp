@@ -23,12 +23,15 @@
 
 namespace rocwood {
 
+class PartedVotes;
+
 /// Throws OptionError. Without `oob`, a rule that needs scores also needs a holdout.
 void validate(const DecisionOptions& options, bool oob = true);
 
 /// Throws DataError if the rows are too few for --max-far or --max-miss, saying what they can
 /// promise and how many it would take.
 void require_enough_rows(const RowFacts& rows, const DecisionOptions& options);
+void require_enough_rows(const RowCensus& rows, const DecisionOptions& options);
 
 struct AnalysisOptions {
   ScoreSource source = ScoreSource::kOutOfBag;  ///< Or kHeldOut (--no-oob), or kVoteTable.
@@ -56,6 +59,15 @@ Summary analyse_unscored(const RowFacts& rows, const AnalysisOptions& options);
 /// New rows, which may lack a class, at the decision that `trained` records. The result has the
 /// members of `trained`, and no importances. `weighted` says that the new rows came with weights.
 Summary analyse_new_rows(const VoteMoments& votes, const RowFacts& rows, const Summary& trained,
+                         const Calibration& calibration, bool weighted, Job& job);
+
+// The same three for rows that lie in many parts (parts.hpp), without groups. The threshold of a
+// promise, and the counts at every threshold, are as exact as above. The areas and the calibration
+// take the scores in one band to be tied.
+Analysis analyse(PartedVotes votes, const RowCensus& rows, const AnalysisOptions& options,
+                 Job& job);
+Summary analyse_unscored(const RowCensus& rows, const AnalysisOptions& options);
+Summary analyse_new_rows(PartedVotes votes, const RowCensus& rows, const Summary& trained,
                          const Calibration& calibration, bool weighted, Job& job);
 
 }  // namespace rocwood

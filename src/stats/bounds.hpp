@@ -3,6 +3,7 @@
 // Classifiers" (KDD 2010). Its scale is z = 2 score - 1; thresholds here are scores.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -13,9 +14,36 @@
 
 namespace rocwood {
 
-/// One pass over the rows and one over the members. `sorted` holds the same rows' scores.
+struct SumAndCount {
+  double sum = 0;
+  double count = 0;
+
+  void add(double value, double weight = 1) {
+    sum += weight * value;
+    count += weight;
+  }
+};
+
+/// The part of a margin's variance that is due to its row's having only so many votes, at least 2.
+inline double vote_noise(const VoteMoments& votes, std::size_t row) {
+  return 4 * votes.variances[row] / (votes.counts[row] - 1);
+}
+
+/// Of one class's scores. The variance is the population's.
+struct ClassMoments {
+  double rows = 0;
+  double mean = 0;
+  double variance = 0;
+  SumAndCount noise = {};
+};
+
+Diagnostics diagnostics_of(const std::array<ClassMoments, 2>& classes,
+                           std::span<const std::array<MemberMoments, 2>> members,
+                           const RankedScores& sorted);
+
+/// One pass over the rows and one over the members. `sorted` has an entry for each of the rows.
 Diagnostics diagnostics_of(const VoteMoments& votes, std::span<const std::uint8_t> labels,
-                           const SortedScores& sorted);
+                           const RankedScores& sorted);
 
 /// What stands for the variance in every bound: eq. 7's right side, or the variance itself where
 /// gaps in the votes make that larger. There must be a strength.

@@ -31,7 +31,7 @@ struct Pool {
 };
 
 /// Pools adjacent violators, from the highest score down. Shares are compared as whole numbers.
-std::vector<Pool> pool_violators(const SortedScores& sorted, std::span<const RocStep> steps) {
+std::vector<Pool> pool_violators(const RankedScores& sorted, std::span<const RocStep> steps) {
   std::vector<Pool> pools;
   visit_steps(sorted, steps, [&](const RocStep& step, double lowest, double highest) {
     Pool pool = {step[0], step[1], lowest, highest};
@@ -56,23 +56,27 @@ struct BinSums {
   double probability_errors = 0;
 };
 
-std::array<BinSums, kReliabilityBins> sum_by_bin(const Calibration& calibration,
-                                                 std::span<const double> scores, double label) {
+std::array<BinSums, kReliabilityBins> sum_by_bin(const Calibration& calibration, RankedClass scores,
+                                                 double label) {
   std::array<BinSums, kReliabilityBins> bins;
   const std::vector<std::uint64_t> sizes = score_histogram(scores, kReliabilityBins);
   std::size_t knots = 0;
+  std::size_t entry = 0;
+  std::uint64_t end = 0;
   for (std::size_t bin = 0; bin < kReliabilityBins; ++bin) {
     BinSums sums = {.rows = static_cast<double>(sizes[bin])};
-    for (const double score : scores.first(sizes[bin])) {
+    for (end += sizes[bin]; scores.rows_before(entry) < end; ++entry) {
+      const double score = scores.entries()[entry];
+      const auto rows =
+          static_cast<double>(scores.rows_before(entry + 1) - scores.rows_before(entry));
       while (knots < calibration.scores.size() && calibration.scores[knots] <= score) ++knots;
       const double probability = probability_after(calibration, knots, score);
-      sums.scores += score;
-      sums.probabilities += probability;
-      sums.score_errors += (score - label) * (score - label);
-      sums.probability_errors += (probability - label) * (probability - label);
+      sums.scores += rows * score;
+      sums.probabilities += rows * probability;
+      sums.score_errors += rows * (score - label) * (score - label);
+      sums.probability_errors += rows * (probability - label) * (probability - label);
     }
     bins[bin] = sums;
-    scores = scores.subspan(sizes[bin]);
   }
   return bins;
 }
@@ -85,7 +89,7 @@ double Calibration::probability(double score) const {
   return probability_after(*this, knots, score);
 }
 
-Calibration fit_calibration(const SortedScores& sorted, std::span<const RocStep> steps,
+Calibration fit_calibration(const RankedScores& sorted, std::span<const RocStep> steps,
                             std::optional<double> prevalence) {
   // Another share of positives multiplies all odds by one factor, which leaves the pools alone.
   const double odds_here =
@@ -119,7 +123,7 @@ double threshold_for_probability(const Calibration& calibration, double cut) {
   return passed;
 }
 
-Reliability reliability_of(const Calibration& calibration, const SortedScores& sorted,
+Reliability reliability_of(const Calibration& calibration, const RankedScores& sorted,
                            double prevalence) {
   const auto negatives = sum_by_bin(calibration, sorted[0], 0);
   const auto positives = sum_by_bin(calibration, sorted[1], 1);

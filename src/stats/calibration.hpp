@@ -22,14 +22,14 @@ struct Calibration {
 
 /// Isotonic regression of the labels on the scores, with the classes weighted to `prevalence` if
 /// it is given. Both classes must have scores.
-Calibration fit_calibration(const SortedScores& sorted, std::span<const RocStep> steps,
+Calibration fit_calibration(const RankedScores& sorted, std::span<const RocStep> steps,
                             std::optional<double> prevalence);
 
 /// The threshold that flags exactly the scores whose probability is above `cut`.
 double threshold_for_probability(const Calibration& calibration, double cut);
 
 /// How well the probabilities match these rows, whose classes are weighted to `prevalence`.
-Reliability reliability_of(const Calibration& calibration, const SortedScores& sorted,
+Reliability reliability_of(const Calibration& calibration, const RankedScores& sorted,
                            double prevalence);
 
 }  // namespace rocwood

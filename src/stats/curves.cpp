@@ -7,15 +7,15 @@
 namespace rocwood {
 namespace {
 
-constexpr std::size_t kHistogramBins = 50;
 constexpr int kThresholdSteps = 50;
+constexpr std::size_t kHistogramBins = kThresholdSteps;
 
 // Between two points of a thinned curve lies at most 1/64 of a class, and at most 1/8 of those of
 // its rows that are beyond them, so that a log axis is as smooth as a linear one.
 constexpr std::size_t kStepsPerClass = 64;
 constexpr std::size_t kTailFineness = 8;
 
-void add_spaced_scores(std::span<const double> sorted, std::vector<double>& thresholds) {
+void add_spaced_scores(RankedClass sorted, std::vector<double>& thresholds) {
   const std::size_t widest = sorted.size() / kStepsPerClass;
   for (std::size_t rank = 0; rank < sorted.size();) {
     thresholds.push_back(sorted[rank]);
@@ -25,30 +25,34 @@ void add_spaced_scores(std::span<const double> sorted, std::vector<double>& thre
 }
 
 /// The highest score below `limit`, or kFlagAll.
-double score_below(const SortedScores& sorted, double limit) {
+double score_below(const RankedScores& sorted, double limit) {
   double highest = kFlagAll;
-  for (const std::vector<double>& scores : sorted) {
-    const auto above = std::lower_bound(scores.begin(), scores.end(), limit);
-    if (above != scores.begin()) highest = std::max(highest, *(above - 1));
+  for (const RankedClass& scores : sorted) {
+    const std::uint64_t below = scores.count_below(limit);
+    if (below > 0) highest = std::max(highest, scores[below - 1]);
   }
   return highest;
 }
 
-double even_threshold(int step) { return static_cast<double>(step) / kThresholdSteps; }
-
-std::vector<double> roc_thresholds(const SortedScores& sorted, double chosen) {
+std::vector<double> roc_thresholds(const RankedScores& sorted, double chosen) {
   const double last_without_misses = score_below(sorted, sorted[1].front());
   std::vector<double> thresholds = {kFlagAll, chosen, last_without_misses};
-  for (const std::vector<double>& scores : sorted) add_spaced_scores(scores, thresholds);
-  for (int step = 1; step <= kThresholdSteps; ++step) {
-    thresholds.push_back(score_below(sorted, even_threshold(step)));
-  }
+  for (const RankedClass& scores : sorted) add_spaced_scores(scores, thresholds);
+  for (const double even : even_thresholds()) thresholds.push_back(score_below(sorted, even));
   std::sort(thresholds.begin(), thresholds.end());
   thresholds.erase(std::unique(thresholds.begin(), thresholds.end()), thresholds.end());
   return thresholds;
 }
 
 }  // namespace
+
+std::vector<double> even_thresholds() {
+  std::vector<double> thresholds;
+  for (int step = 0; step <= kThresholdSteps; ++step) {
+    thresholds.push_back(static_cast<double>(step) / kThresholdSteps);
+  }
+  return thresholds;
+}
 
 RocPoint roc_point(const ScoredRows& rows, double threshold, const Decision& decision) {
   const std::uint64_t false_alarms = count_flagged(rows.sorted()[0], threshold);
@@ -86,8 +90,8 @@ Curves curves_of(const ScoredRows& rows, const Diagnostics& diagnostics, const D
   for (const double threshold : roc_thresholds(rows.sorted(), decision.threshold)) {
     curves.roc.push_back(roc_point(rows, threshold, decision));
   }
-  for (int step = 0; step <= kThresholdSteps; ++step) {
-    curves.bounds.push_back(bound_point(rows, even_threshold(step), diagnostics));
+  for (const double threshold : even_thresholds()) {
+    curves.bounds.push_back(bound_point(rows, threshold, diagnostics));
   }
   add_bound_curves(diagnostics, curves);
   return curves;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/limits.hpp"
 #include "base/member_name.hpp"
@@ -48,12 +49,12 @@ std::string needed_text(double units) {
 }
 
 /// `have` leads up to the number of units, and `remedy` is a way to get more of them.
-[[noreturn]] void refuse_promise(const RateLimit& limit, const RowFacts& rows, std::uint64_t units,
+[[noreturn]] void refuse_promise(const RateLimit& limit, bool grouped, std::uint64_t units,
                                  std::string_view have, std::string_view remedy) {
   std::string message = fmt::format(
       "{} {} at confidence {} needs {} {} {}s, but {} {}", limit.option, number_text(limit.rate),
       number_text(limit.confidence), needed_text(units_needed(limit)), class_name(limit.label),
-      unit_name(rows), have, with_commas(units));
+      unit_name(grouped), have, with_commas(units));
   const double lowest = units > 0 ? lowest_limit(units, limit.confidence) : 1;
   if (lowest < 1) {
     message += fmt::format(", which can promise {} {}", limit.option, number_text(lowest));
@@ -77,12 +78,10 @@ std::vector<std::uint8_t> one_row_per_group(const ScoredRows& rows, int label, s
   return marks;
 }
 
-/// ties.hpp explains risks and edges.
-double risk_of(double score, int label) { return label == 0 ? score : -score; }
-
-/// The edge that leaves so many errors. Rows that tie with it are right, so ties only add margin.
+/// The edge (ties.hpp) that leaves so many errors. Rows that tie with it are right, so ties only
+/// add margin.
 double edge_allowing(const ScoredRows& rows, int label, std::uint64_t errors) {
-  const std::vector<double>& sorted = rows.sorted()[label];
+  const RankedClass sorted = rows.sorted()[label];
   if (errors >= sorted.size()) return -HUGE_VAL;
   return risk_of(sorted[label == 0 ? sorted.size() - 1 - errors : errors], label);
 }
@@ -92,12 +91,16 @@ double threshold_at_edge(double edge, int label) {
   return edge < 0 ? std::nextafter(-edge, 0.0) : kFlagAll;
 }
 
-/// Scores again the rows that come closest to being errors. The others cannot move the edge, and
-/// scoring them all could take as long as growing the trees.
-std::vector<RowRisk> riskiest_rows(const ScoredRows& rows, int label, std::uint64_t errors,
-                                   const FullScorer& full_scores) {
+/// Only the rows above this risk come close to being errors. The others cannot move the edge, and
+/// scoring them all again could take as long as growing the trees.
+double least_risk_near_edge(const ScoredRows& rows, int label, std::uint64_t errors) {
   constexpr std::uint64_t kRowsPerError = 8;
-  const double cut = edge_allowing(rows, label, kRowsPerError * (errors + 1));
+  return edge_allowing(rows, label, kRowsPerError * (errors + 1));
+}
+
+/// Scores again the rows whose risk is above the cut.
+TieLister ties_by_scoring(const ScoredRows& rows, int label, double cut,
+                          const FullScorer& full_scores) {
   std::vector<std::uint32_t> chosen;
   std::vector<RowRisk> risks;
   rows.for_each([&](std::size_t row, int row_label, double score) {
@@ -108,7 +111,7 @@ std::vector<RowRisk> riskiest_rows(const ScoredRows& rows, int label, std::uint6
   const std::vector<double> scores = full_scores(chosen);
   for (std::size_t i = 0; i < risks.size(); ++i) risks[i].in_use = risk_of(scores[i], label);
   std::sort(risks.begin(), risks.end());
-  return risks;
+  return [sorted = std::move(risks)](double edge) { return list_ties(sorted, edge); };
 }
 
 std::string scatter_warning(std::uint64_t rows) {
@@ -137,16 +140,34 @@ std::optional<std::uint64_t> allowed_errors(std::uint64_t units, double limit, d
   return most;
 }
 
-void require_enough_rows(const RowFacts& rows, const DecisionOptions& options) {
-  if (!options.max_far && !options.max_miss) return;
-  const RateLimit limit = rate_limit(options);
-  const std::uint64_t units = count_rows(rows, rows.held_out).units[limit.label];
-  if (allowed_errors(units, limit.rate, limit.confidence)) return;
-  if (rows.held_out.empty()) refuse_promise(limit, rows, units, "the data have", "add data");
+std::optional<int> limited_class(const DecisionOptions& options) {
+  if (!options.max_far && !options.max_miss) return std::nullopt;
+  return rate_limit(options).label;
+}
 
-  const std::uint64_t all = count_rows(rows).units[limit.label];
+std::vector<double> scores_for_promise(const ScoredRows& rows, const DecisionOptions& options) {
+  const RateLimit limit = rate_limit(options);
+  const auto errors = allowed_errors(rows.rows(limit.label), limit.rate, limit.confidence);
+  if (!errors) return {};
+  // A risk's risk is its score.
+  return {risk_of(edge_allowing(rows, limit.label, *errors), limit.label),
+          risk_of(least_risk_near_edge(rows, limit.label, *errors), limit.label)};
+}
+
+void require_enough_rows(const RowFacts& rows, const DecisionOptions& options) {
+  if (limited_class(options)) require_enough_rows(census_of(rows), options);
+}
+
+void require_enough_rows(const RowCensus& rows, const DecisionOptions& options) {
+  if (!limited_class(options)) return;
+  const RateLimit limit = rate_limit(options);
+  const std::uint64_t all = rows.all.units[limit.label];
+  const std::uint64_t units = rows.has_holdout() ? rows.held.units[limit.label] : all;
+  if (allowed_errors(units, limit.rate, limit.confidence)) return;
+  if (!rows.has_holdout()) refuse_promise(limit, rows.grouped, units, "the data have", "add data");
+
   const bool all_would_do = allowed_errors(all, limit.rate, limit.confidence).has_value();
-  refuse_promise(limit, rows, units, "the holdout has",
+  refuse_promise(limit, rows.grouped, units, "the holdout has",
                  all_would_do
                      ? fmt::format("raise --holdout, or leave it out to use all {} out of "
                                    "bag",
@@ -155,17 +176,18 @@ void require_enough_rows(const RowFacts& rows, const DecisionOptions& options) {
 }
 
 void set_promised_threshold(const ScoredRows& rows, const AnalysisOptions& options,
-                            Decision& decision, std::vector<std::string>& warnings) {
+                            Decision& decision, std::vector<std::string>& warnings,
+                            const TieFinder& find_ties) {
   const RateLimit limit = rate_limit(options.decision);
   const std::uint64_t units = rows.units(limit.label);
   const std::optional<std::uint64_t> errors = allowed_errors(units, limit.rate, limit.confidence);
   if (!errors) {
-    refuse_promise(limit, rows.facts(), units, "those with an out-of-bag vote number",
+    refuse_promise(limit, rows.grouped(), units, "those with an out-of-bag vote number",
                    more_members(options.boost && !options.forest));
   }
   decision.promise = {.limit = limit.rate,
                       .confidence = limit.confidence,
-                      .exact = !rows.facts().held_out.empty(),
+                      .exact = decision.on_held_out,
                       .by_group = rows.grouped(),
                       .units = units,
                       .allowed_errors = *errors};
@@ -178,9 +200,12 @@ void set_promised_threshold(const ScoredRows& rows, const AnalysisOptions& optio
   }
   const ScoredRows& independent = one_per_group ? *one_per_group : rows;
   ClearedEdge found = {edge_allowing(independent, limit.label, *errors)};
-  if (!decision.promise->exact && options.full_scores) {
-    found = clear_of_ties(
-        found.edge, riskiest_rows(independent, limit.label, *errors, options.full_scores), *errors);
+  if (!decision.promise->exact && (find_ties || options.full_scores)) {
+    const double cut = least_risk_near_edge(independent, limit.label, *errors);
+    const TieLister ties =
+        find_ties ? find_ties(cut, *errors)
+                  : ties_by_scoring(independent, limit.label, cut, options.full_scores);
+    found = clear_of_ties(found.edge, ties, *errors);
   }
   decision.threshold = threshold_at_edge(found.edge, limit.label);
   if (found.scattered > 0) warnings.push_back(scatter_warning(found.scattered));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "rocwood/summary.hpp"
 #include "stats/analysis.hpp"
 #include "stats/scored_rows.hpp"
+#include "stats/ties.hpp"
 
 namespace rocwood {
 
@@ -17,10 +19,20 @@ namespace rocwood {
 /// that gets all of them right cannot make the promise.
 std::optional<std::uint64_t> allowed_errors(std::uint64_t units, double limit, double confidence);
 
+/// The class whose errors --max-far or --max-miss limits.
+std::optional<int> limited_class(const DecisionOptions& options);
+
+/// The order statistics that the promise reads from these rows, which have no groups.
+std::vector<double> scores_for_promise(const ScoredRows& rows, const DecisionOptions& options);
+
+/// Gives the ties among the rows whose risk out of bag is above `least_risk`.
+using TieFinder = std::function<TieLister(double least_risk, std::uint64_t errors)>;
+
 /// Sets the threshold and the promise of a decision whose rule is kMaxFar or kMaxMiss. Throws
-/// DataError if too few rows have scores.
+/// DataError if too few rows have scores. `find_ties` stands in for AnalysisOptions::full_scores.
 void set_promised_threshold(const ScoredRows& rows, const AnalysisOptions& options,
-                            Decision& decision, std::vector<std::string>& warnings);
+                            Decision& decision, std::vector<std::string>& warnings,
+                            const TieFinder& find_ties = {});
 
 /// What new rows say of the decision's promise. None if they lack the class that it is about.
 std::optional<PromiseCheck> check_promise(const ScoredRows& rows, const Decision& decision);

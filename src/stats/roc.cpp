@@ -9,12 +9,13 @@
 namespace rocwood {
 namespace {
 
-/// Takes off the end of `scores` those that pass the test, and counts them.
+/// Of the class's first `left` entries, takes the last ones that pass the test, and counts their
+/// rows.
 template <class Test>
-std::uint32_t take_highest(std::span<const double>& scores, Test test) {
-  const auto taken = std::find_if_not(scores.rbegin(), scores.rend(), test) - scores.rbegin();
-  scores = scores.first(scores.size() - taken);
-  return static_cast<std::uint32_t>(taken);
+std::uint32_t take_highest(RankedClass scores, std::size_t& left, Test test) {
+  const std::uint64_t rows = scores.rows_before(left);
+  while (left > 0 && test(scores.entries()[left - 1])) --left;
+  return static_cast<std::uint32_t>(rows - scores.rows_before(left));
 }
 
 }  // namespace
@@ -35,46 +36,46 @@ SortedScores sort_scores(std::span<const double> scores, std::span<const std::ui
   return sorted;
 }
 
-std::uint64_t count_flagged(std::span<const double> sorted, double threshold) {
-  return sorted.end() - std::upper_bound(sorted.begin(), sorted.end(), threshold);
+std::uint64_t count_flagged(RankedClass sorted, double threshold) {
+  return sorted.size() - sorted.count_up_to(threshold);
 }
 
-double share_flagged(std::span<const double> sorted, double threshold) {
+double share_flagged(RankedClass sorted, double threshold) {
   return static_cast<double>(count_flagged(sorted, threshold)) / static_cast<double>(sorted.size());
 }
 
-std::vector<std::uint64_t> score_histogram(std::span<const double> sorted, std::size_t bins) {
+std::vector<std::uint64_t> score_histogram(RankedClass sorted, std::size_t bins) {
   std::vector<std::uint64_t> counts;
+  std::uint64_t counted = 0;
   for (std::size_t bin = 1; bin < bins; ++bin) {
     const double edge = static_cast<double>(bin) / static_cast<double>(bins);
-    counts.push_back(std::lower_bound(sorted.begin(), sorted.end(), edge) - sorted.begin());
-    sorted = sorted.subspan(counts.back());
+    counts.push_back(sorted.count_below(edge) - counted);
+    counted += counts.back();
   }
-  counts.push_back(sorted.size());
+  counts.push_back(sorted.size() - counted);
   return counts;
 }
 
-std::vector<RocStep> roc_steps(const SortedScores& sorted) {
-  std::span<const double> negatives = sorted[0];
-  std::span<const double> positives = sorted[1];
-  const auto top = [](std::span<const double> scores) {
-    return scores.empty() ? -HUGE_VAL : scores.back();
+std::vector<RocStep> roc_steps(const RankedScores& sorted) {
+  std::array left = {sorted[0].entries().size(), sorted[1].entries().size()};
+  const auto top = [&](int label) {
+    return left[label] == 0 ? -HUGE_VAL : sorted[label].entries()[left[label] - 1];
   };
   std::vector<RocStep> steps;
-  while (!negatives.empty() || !positives.empty()) {
-    const double top_negative = top(negatives);
-    const double top_positive = top(positives);
+  while (left[0] > 0 || left[1] > 0) {
+    const double top_negative = top(0);
+    const double top_positive = top(1);
     const bool tied = top_negative == top_positive;
     const auto above = [tied](double rival) {
       return [tied, rival](double score) { return tied ? score == rival : score > rival; };
     };
-    steps.push_back({take_highest(negatives, above(top_positive)),
-                     take_highest(positives, above(top_negative))});
+    steps.push_back({take_highest(sorted[0], left[0], above(top_positive)),
+                     take_highest(sorted[1], left[1], above(top_negative))});
   }
   return steps;
 }
 
-double roc_area(const SortedScores& sorted, RocEnd end) {
+double roc_area(const RankedScores& sorted, RocEnd end) {
   return area_influence(roc_steps(sorted), end).area;
 }
 

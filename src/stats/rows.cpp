@@ -27,18 +27,6 @@ std::vector<std::uint8_t> classes_by_unit(const RowFacts& rows,
   return classes;
 }
 
-void require_both_sides(const RowFacts& rows, std::span<const std::uint8_t> held_out) {
-  const RowCounts all = count_rows(rows);
-  const RowCounts held = count_rows(rows, held_out);
-  for (const int label : {0, 1}) {
-    if (held.rows[label] > 0) continue;
-    throw DataError(fmt::format(
-        "--holdout needs each class both in the holdout and in training, but the {} class has only "
-        "{}; leave out --holdout or add data",
-        class_name(label), counted(all.units[label], unit_name(rows))));
-  }
-}
-
 }  // namespace
 
 std::size_t group_limit(const RowFacts& rows) {
@@ -60,6 +48,27 @@ RowCounts count_rows(const RowFacts& rows, std::span<const std::uint8_t> mask) {
     counts.all_units += classes != 0 ? 1 : 0;
   }
   return counts;
+}
+
+RowCensus census_of(const RowFacts& rows) {
+  return {rows.labels.size(), count_rows(rows),
+          rows.held_out.empty() ? RowCounts{} : count_rows(rows, rows.held_out),
+          !rows.groups.empty()};
+}
+
+std::uint64_t holdout_size(double share, std::uint64_t units) {
+  if (units < 2) return 0;
+  return std::clamp<std::uint64_t>(std::llround(share * static_cast<double>(units)), 1, units - 1);
+}
+
+void require_both_held(const RowCensus& census) {
+  for (const int label : {0, 1}) {
+    if (census.held.rows[label] > 0) continue;
+    throw DataError(fmt::format(
+        "--holdout needs each class both in the holdout and in training, but the {} class has only "
+        "{}; leave out --holdout or add data",
+        class_name(label), counted(census.all.units[label], unit_name(census.grouped))));
+  }
 }
 
 std::vector<std::uint32_t> dense_groups(std::span<const std::uint32_t> groups) {
@@ -111,9 +120,7 @@ std::vector<std::uint8_t> choose_held_out(const RowFacts& rows, double share, st
   Random random(seed, Purpose::kHoldout);
   std::vector<std::uint8_t> unit_is_held(classes.size());
   for (std::vector<std::uint32_t>& units : strata) {
-    if (units.size() < 2) continue;
-    const std::size_t count = std::clamp<std::size_t>(
-        std::llround(share * static_cast<double>(units.size())), 1, units.size() - 1);
+    const std::size_t count = holdout_size(share, units.size());
     random.choose(std::span(units), count);
     for (std::size_t i = 0; i < count; ++i) unit_is_held[units[i]] = 1;
   }
@@ -122,7 +129,7 @@ std::vector<std::uint8_t> choose_held_out(const RowFacts& rows, double share, st
   for (std::size_t row = 0; row < held_out.size(); ++row) {
     held_out[row] = rows.labels[row] == kLeftOut ? 0 : unit_is_held[unit_of(rows, row)];
   }
-  require_both_sides(rows, held_out);
+  require_both_held(census_of({rows.labels, rows.groups, held_out}));
   return held_out;
 }
 

@@ -19,7 +19,8 @@ struct RowFacts {
 
 /// Words for messages.
 inline const char* class_name(int label) { return label == 0 ? "negative" : "positive"; }
-inline const char* unit_name(const RowFacts& rows) { return rows.groups.empty() ? "row" : "group"; }
+inline const char* unit_name(bool grouped) { return grouped ? "group" : "row"; }
+inline const char* unit_name(const RowFacts& rows) { return unit_name(!rows.groups.empty()); }
 
 /// One more than the largest group id; 0 without groups.
 std::size_t group_limit(const RowFacts& rows);
@@ -33,6 +34,24 @@ struct RowCounts {
 
 /// Given a mask, counts only the rows where it is 1.
 RowCounts count_rows(const RowFacts& rows, std::span<const std::uint8_t> mask = {});
+
+/// All that is known of a table's rows before they are scored.
+struct RowCensus {
+  std::uint64_t rows = 0;  ///< With those that are left out.
+  RowCounts all = {};
+  RowCounts held = {};
+  bool grouped = false;
+
+  [[nodiscard]] bool has_holdout() const { return held.all_units > 0; }
+};
+RowCensus census_of(const RowFacts& rows);
+
+/// How many of so many units a holdout takes: about `share`, but neither none nor all. Of a single
+/// unit it takes none.
+std::uint64_t holdout_size(double share, std::uint64_t units);
+
+/// Throws DataError unless the holdout has both classes.
+void require_both_held(const RowCensus& census);
 
 /// Renumbers any group ids from 0, in order of first appearance.
 std::vector<std::uint32_t> dense_groups(std::span<const std::uint32_t> groups);

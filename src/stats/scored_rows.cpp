@@ -17,4 +17,10 @@ ScoredRows::ScoredRows(std::span<const double> scores, const RowFacts& rows,
   units_ = count_rows(rows, included).units;
 }
 
+ScoredRows::ScoredRows(SortedScores entries, std::array<std::vector<std::uint64_t>, 2> ends)
+    : sorted_(std::move(entries)),
+      ends_(std::move(ends)),
+      steps_(roc_steps(sorted())),
+      units_{rows(0), rows(1)} {}
+
 }  // namespace rocwood

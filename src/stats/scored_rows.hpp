@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "stats/roc.hpp"
@@ -19,14 +20,21 @@ class ScoredRows {
   ScoredRows(std::span<const double> scores, const RowFacts& rows,
              std::span<const std::uint8_t> mask = {});
 
+  /// Independent rows that are known only by how many have each score, as in RankedClass. They have
+  /// no facts, and for_each() visits none.
+  ScoredRows(SortedScores entries, std::array<std::vector<std::uint64_t>, 2> ends);
+
   /// Some of these rows, taken to be independent of each other.
   [[nodiscard]] ScoredRows ungrouped(std::span<const std::uint8_t> mask) const {
     return {scores_, {facts_.labels}, mask};
   }
 
-  [[nodiscard]] const SortedScores& sorted() const { return sorted_; }
+  [[nodiscard]] RankedScores sorted() const {
+    return {{sorted_[0], ends_[0]}, {sorted_[1], ends_[1]}};
+  }
+  [[nodiscard]] SortedScores take_sorted() && { return std::move(sorted_); }
   [[nodiscard]] const std::vector<RocStep>& steps() const { return steps_; }
-  [[nodiscard]] std::uint64_t rows(int label) const { return sorted_[label].size(); }
+  [[nodiscard]] std::uint64_t rows(int label) const { return sorted()[label].size(); }
   [[nodiscard]] bool has_both_classes() const { return rows(0) > 0 && rows(1) > 0; }
 
   /// The share of positives in use: `given`, or else the share here.
@@ -52,11 +60,12 @@ class ScoredRows {
 
  private:
   std::span<const double> scores_;
-  RowFacts facts_;
+  RowFacts facts_ = {};
   std::span<const std::uint8_t> mask_;
   SortedScores sorted_;
+  std::array<std::vector<std::uint64_t>, 2> ends_;
   std::vector<RocStep> steps_;
-  std::size_t group_limit_;
+  std::size_t group_limit_ = 0;
   std::array<std::uint64_t, 2> units_;
 };
 

@@ -28,7 +28,7 @@ Spread pooled(const Spread& a, const Spread& b) {
           (1 - share) * a.variance + share * b.variance + share * (1 - share) * gap * gap};
 }
 
-Spread spread_of_rows(std::span<const double> sorted, int label) {
+ClassMoments moments_of_rows(std::span<const double> sorted) {
   if (sorted.empty()) return {};
   const auto count = static_cast<double>(sorted.size());
   // The clamp gives equal scores exactly their own mean, and so no variance.
@@ -36,18 +36,8 @@ Spread spread_of_rows(std::span<const double> sorted, int label) {
                                  sorted.front(), sorted.back());
   double squares = 0;
   for (const double score : sorted) squares += (score - mean) * (score - mean);
-  return as_margins(count, mean, squares / count, label);
+  return {count, mean, squares / count};
 }
-
-struct Mean {
-  double sum = 0;
-  double count = 0;
-
-  void add(double value, double weight = 1) {
-    sum += weight * value;
-    count += weight;
-  }
-};
 
 /// The ratio, unless it is not a number.
 std::optional<double> defined_ratio(double above, double below) {
@@ -56,12 +46,12 @@ std::optional<double> defined_ratio(double above, double below) {
 }
 
 /// Indexed by label, with all rows last.
-using ByClassAndAll = std::array<Mean, 3>;
+using ByClassAndAll = std::array<SumAndCount, 3>;
 
 /// The standard deviation of a member's margins, averaged over the members that have any.
-ByClassAndAll member_deviations(const VoteMoments& votes) {
+ByClassAndAll member_deviations(std::span<const std::array<MemberMoments, 2>> members) {
   ByClassAndAll means;
-  for (const std::array<MemberMoments, 2>& member : votes.members) {
+  for (const std::array<MemberMoments, 2>& member : members) {
     std::array<Spread, 3> spreads;
     for (const int label : {0, 1}) {
       const MemberMoments& of = member[label];
@@ -75,18 +65,7 @@ ByClassAndAll member_deviations(const VoteMoments& votes) {
   return means;
 }
 
-/// The part of the margins' variance that is due to each row's having only so many votes.
-ByClassAndAll vote_noise(const VoteMoments& votes, std::span<const std::uint8_t> labels) {
-  ByClassAndAll means;
-  for (std::size_t row = 0; row < labels.size(); ++row) {
-    if (labels[row] == kLeftOut || votes.counts[row] < 2) continue;
-    means[labels[row]].add(4 * votes.variances[row] / (votes.counts[row] - 1));
-  }
-  means[2] = {means[0].sum + means[1].sum, means[0].count + means[1].count};
-  return means;
-}
-
-Margins margins_from(const Spread& rows, const Mean& deviations, const Mean& noise) {
+Margins margins_from(const Spread& rows, const SumAndCount& deviations, const SumAndCount& noise) {
   if (rows.count == 0) return {};
   const double deviation = defined_ratio(deviations.sum, deviations.count).value_or(0);
   Margins margins = {.strength = rows.mean,
@@ -100,7 +79,7 @@ Margins margins_from(const Spread& rows, const Mean& deviations, const Mean& noi
 }
 
 /// The curve turns in region I only if a negative scores there, and in III only if a positive does.
-std::vector<RegionSpan> regions_from(const Diagnostics& diagnostics, const SortedScores& sorted) {
+std::vector<RegionSpan> regions_from(const Diagnostics& diagnostics, const RankedScores& sorted) {
   const double low = (1 - *diagnostics.negative.strength) / 2;
   const double high = (1 + *diagnostics.positive.strength) / 2;
   return {{Region::kI, high, 1, 2 * sorted[0].back() - 1 > *diagnostics.positive.strength},
@@ -116,11 +95,23 @@ double variance_bound(const Margins& margins) {
 }
 
 Diagnostics diagnostics_of(const VoteMoments& votes, std::span<const std::uint8_t> labels,
-                           const SortedScores& sorted) {
-  const ByClassAndAll deviations = member_deviations(votes);
-  const ByClassAndAll noise = vote_noise(votes, labels);
-  const Spread negatives = spread_of_rows(sorted[0], 0);
-  const Spread positives = spread_of_rows(sorted[1], 1);
+                           const RankedScores& sorted) {
+  std::array classes = {moments_of_rows(sorted[0].entries()), moments_of_rows(sorted[1].entries())};
+  for (std::size_t row = 0; row < labels.size(); ++row) {
+    if (labels[row] == kLeftOut || votes.counts[row] < 2) continue;
+    classes[labels[row]].noise.add(vote_noise(votes, row));
+  }
+  return diagnostics_of(classes, votes.members, sorted);
+}
+
+Diagnostics diagnostics_of(const std::array<ClassMoments, 2>& classes,
+                           std::span<const std::array<MemberMoments, 2>> members,
+                           const RankedScores& sorted) {
+  const ByClassAndAll deviations = member_deviations(members);
+  ByClassAndAll noise = {classes[0].noise, classes[1].noise};
+  noise[2] = {noise[0].sum + noise[1].sum, noise[0].count + noise[1].count};
+  const Spread negatives = as_margins(classes[0].rows, classes[0].mean, classes[0].variance, 0);
+  const Spread positives = as_margins(classes[1].rows, classes[1].mean, classes[1].variance, 1);
   Diagnostics result = {.positive = margins_from(positives, deviations[1], noise[1]),
                         .negative = margins_from(negatives, deviations[0], noise[0])};
   if (negatives.count == 0 || positives.count == 0) return result;

@@ -22,6 +22,18 @@ VoteSums& VoteSums::operator+=(const VoteSums& other) {
   return *this;
 }
 
+std::vector<std::array<MemberMoments, 2>> member_moments(std::span<const MemberSums> members) {
+  std::vector<std::array<MemberMoments, 2>> moments(members.size());
+  for (std::size_t member = 0; member < members.size(); ++member) {
+    for (const int label : {0, 1}) {
+      const VoteSums& sums = members[member][label];
+      if (sums.count == 0) continue;
+      moments[member][label] = {sums.count, mean_vote(sums.sum, sums.count), vote_variance(sums)};
+    }
+  }
+  return moments;
+}
+
 Tally::Tally(std::size_t rows, std::size_t members)
     : rows_(rows), counts_(rows), members_(members) {}
 
@@ -56,6 +68,17 @@ void Tally::add_to_members(std::size_t first, std::span<const MemberSums> parts)
   }
 }
 
+void Tally::append_members(const Tally& more) {
+  rows_.resize(more.rows_.size());
+  counts_.resize(more.counts_.size());
+  for (std::size_t row = 0; row < rows_.size(); ++row) {
+    rows_[row].sum += more.rows_[row].sum;
+    rows_[row].squares += more.rows_[row].squares;
+    counts_[row] += more.counts_[row];
+  }
+  members_.insert(members_.end(), more.members_.begin(), more.members_.end());
+}
+
 VoteMoments Tally::moments() const {
   VoteMoments moments;
   moments.counts = counts_;
@@ -66,15 +89,7 @@ VoteMoments Tally::moments() const {
     moments.scores[row] = mean_vote(rows_[row].sum, counts_[row]);
     moments.variances[row] = vote_variance({counts_[row], rows_[row].sum, rows_[row].squares});
   }
-  moments.members.resize(members_.size());
-  for (std::size_t member = 0; member < members_.size(); ++member) {
-    for (const int label : {0, 1}) {
-      const VoteSums& sums = members_[member][label];
-      if (sums.count == 0) continue;
-      moments.members[member][label] = {sums.count, mean_vote(sums.sum, sums.count),
-                                        vote_variance(sums)};
-    }
-  }
+  moments.members = member_moments(members_);
   return moments;
 }
 

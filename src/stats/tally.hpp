@@ -32,6 +32,8 @@ struct VoteSums {
 };
 using MemberSums = std::array<VoteSums, 2>;
 
+std::vector<std::array<MemberMoments, 2>> member_moments(std::span<const MemberSums> members);
+
 class Tally {
  public:
   Tally() = default;
@@ -45,10 +47,24 @@ class Tally {
   /// Adds such parts to the members from `first` on. Any thread may call it.
   void add_to_members(std::size_t first, std::span<const MemberSums> parts);
 
+  /// Adds the votes of further members on the same rows.
+  void append_members(const Tally& more);
+
   /// How many members voted on each row.
   [[nodiscard]] std::span<const std::uint32_t> counts() const { return counts_; }
 
+  [[nodiscard]] const std::vector<MemberSums>& members() const { return members_; }
+  [[nodiscard]] VoteSums row(std::size_t index) const {
+    return {counts_[index], rows_[index].sum, rows_[index].squares};
+  }
+
   [[nodiscard]] VoteMoments moments() const;
+
+  /// Calls visit() with all that it holds, to send it to another process.
+  template <class Visit>
+  void with_fields(Visit& visit) {
+    visit(rows_, counts_, members_);
+  }
 
  private:
   struct RowSums {

@@ -13,40 +13,77 @@ struct SplitTie {
   double clear_edge = -HUGE_VAL;  ///< Past its scatter, but short of the next rows in use.
 };
 
-SplitTie worst_split_tie(double edge, std::span<const RowRisk> rows, std::uint64_t errors) {
-  // A count of errors has a standard error of about its square root.
-  const double negligible = 2 * std::sqrt(static_cast<double>(errors + 1));
-  SplitTie worst;
-  while (!rows.empty()) {
-    const double in_use = rows.front().in_use;
-    const auto end = std::ranges::upper_bound(rows, in_use, {}, &RowRisk::in_use);
-    const std::span<const RowRisk> tie = rows.first(end - rows.begin());
-    rows = rows.subspan(tie.size());
-    // Scores that all lie to one side are not scatter: the trees that drew these rows know them.
-    if (in_use < tie.front().out_of_bag || in_use > tie.back().out_of_bag) continue;
+/// A count of errors has a standard error of about its square root.
+bool is_negligible(std::uint64_t across, std::uint64_t errors) {
+  return static_cast<double>(across) <= 2 * std::sqrt(static_cast<double>(errors + 1));
+}
 
-    const std::uint64_t across = std::ranges::count_if(
-        tie, [&](const RowRisk& row) { return (row.out_of_bag > edge) != (in_use > edge); });
-    if (across <= worst.across || static_cast<double>(across) <= negligible) continue;
-    worst = {.across = across};
-    if (in_use > edge) continue;
-    const auto next = std::ranges::upper_bound(rows, edge, {}, &RowRisk::in_use);
-    const double room = next == rows.end() ? HUGE_VAL : std::midpoint(edge, next->in_use);
-    worst.clear_edge = std::min(tie.back().out_of_bag, room);
+SplitTie worst_split_tie(double edge, std::span<const Tie> ties, std::uint64_t errors) {
+  const auto next = std::ranges::upper_bound(ties, edge, {}, &Tie::in_use);
+  const double room = next == ties.end() ? HUGE_VAL : std::midpoint(edge, next->in_use);
+  SplitTie worst;
+  for (const Tie& tie : ties) {
+    // Scores that all lie to one side are not scatter: the trees that drew these rows know them.
+    if (tie.in_use < tie.least_out_of_bag || tie.in_use > tie.most_out_of_bag) continue;
+    if (tie.across <= worst.across || is_negligible(tie.across, errors)) continue;
+    worst = {.across = tie.across};
+    if (tie.in_use <= edge) worst.clear_edge = std::min(tie.most_out_of_bag, room);
   }
   return worst;
 }
 
+/// The edge that leaves so many errors in use.
+double edge_in_use(std::span<const Tie> ties, std::uint64_t errors) {
+  std::uint64_t rows = 0;
+  for (auto tie = ties.rbegin(); tie != ties.rend(); ++tie) {
+    rows += tie->rows;
+    if (rows > errors) return tie->in_use;
+  }
+  return -HUGE_VAL;
+}
+
 }  // namespace
 
-ClearedEdge clear_of_ties(double edge, std::span<const RowRisk> riskiest, std::uint64_t errors) {
-  // This keeps the promise. Without ties it changes nothing, as a forest flatters its own rows.
-  if (riskiest.size() > errors) {
-    edge = std::max(edge, riskiest[riskiest.size() - 1 - errors].in_use);
+Tie& Tie::operator+=(const Tie& other) {
+  least_out_of_bag = std::min(least_out_of_bag, other.least_out_of_bag);
+  most_out_of_bag = std::max(most_out_of_bag, other.most_out_of_bag);
+  rows += other.rows;
+  across += other.across;
+  return *this;
+}
+
+std::vector<Tie> list_ties(std::span<const RowRisk> sorted, double edge) {
+  std::vector<Tie> ties;
+  for (const RowRisk& row : sorted) {
+    if (!ties.empty() && ties.back().in_use == row.in_use) {
+      ties.back() += tie_of_one(row, edge);
+    } else {
+      ties.push_back(tie_of_one(row, edge));
+    }
   }
+  return ties;
+}
+
+std::vector<double> risks_that_matter(std::span<const Tie> ties, std::uint64_t errors) {
+  std::vector<double> risks = {edge_in_use(ties, errors)};
+  for (const Tie& tie : ties) {
+    if (!is_negligible(tie.across, errors)) risks.push_back(tie.in_use);
+  }
+  return risks;
+}
+
+ClearedEdge clear_of_ties(double edge, const TieLister& ties_at, std::uint64_t errors) {
+  std::vector<Tie> ties = ties_at(edge);
+  const auto raise_to = [&](double higher) {
+    if (higher <= edge) return;
+    edge = higher;
+    ties = ties_at(edge);
+  };
+  // This keeps the promise. Without ties it changes nothing, as a forest flatters its own rows.
+  raise_to(edge_in_use(ties, errors));
   // This makes the out-of-bag rates at the edge those that new rows will have.
-  edge = std::max(edge, worst_split_tie(edge, riskiest, errors).clear_edge);
-  return {edge, worst_split_tie(edge, riskiest, errors).across};
+  raise_to(worst_split_tie(edge, ties, errors).clear_edge);
+  return {edge, worst_split_tie(edge, ties, errors).across};
 }
 
 }  // namespace rocwood

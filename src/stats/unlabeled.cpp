@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace rocwood {
 namespace {
@@ -67,10 +68,12 @@ std::string reason_for_sampling(const Summary& summary) {
       drawn);
 }
 
-/// Equal scores go in the order of their rows.
+}  // namespace
+
 std::vector<LikelyPositive> highest_unlabeled(const ScoredRows& rows) {
-  const std::vector<double>& sorted = rows.sorted()[0];
-  const std::size_t count = std::min(kLikelyPositives, sorted.size());
+  const RankedClass sorted = rows.sorted()[0];
+  if (sorted.empty()) return {};
+  const std::size_t count = std::min<std::size_t>(kLikelyPositives, sorted.size());
   const double lowest = sorted[sorted.size() - count];
   std::size_t tied_places = count - count_flagged(sorted, lowest);
   std::vector<LikelyPositive> highest;
@@ -82,12 +85,16 @@ std::vector<LikelyPositive> highest_unlabeled(const ScoredRows& rows) {
     }
     highest.push_back({row, score});
   });
-  std::stable_sort(highest.begin(), highest.end(),
-                   [](const auto& a, const auto& b) { return a.score > b.score; });
+  add_likely_positives(highest, {});
   return highest;
 }
 
-}  // namespace
+void add_likely_positives(std::vector<LikelyPositive>& highest,
+                          std::span<const LikelyPositive> more) {
+  highest.insert(highest.end(), more.begin(), more.end());
+  std::ranges::sort(highest, {}, [](const auto& one) { return std::pair(-one.score, one.row); });
+  highest.resize(std::min(highest.size(), kLikelyPositives));
+}
 
 // Above any threshold, the unlabeled share over the positives' share is at least the hidden share.
 // Take the threshold where that ratio is lowest once sampling error is added.

@@ -1,6 +1,9 @@
 // When the negative class is unlabeled, and hides positives.
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "rocwood/summary.hpp"
 #include "stats/scored_rows.hpp"
 
@@ -9,6 +12,14 @@ namespace rocwood {
 /// The share of positives among the unlabeled rows, by the best-bin estimate of Garg et al. (2021).
 /// Both classes must have scores.
 double hidden_share(const ScoredRows& rows);
+
+/// The few unlabeled rows that score highest, but none that scores 0. Equal scores go in the order
+/// of their rows.
+std::vector<LikelyPositive> highest_unlabeled(const ScoredRows& rows);
+
+/// Makes such a list that of its own rows and of some others together.
+void add_likely_positives(std::vector<LikelyPositive>& highest,
+                          std::span<const LikelyPositive> more);
 
 /// What can be said without scores: why the sampler does or does not suit these rows.
 Unlabeled explain_sampling(const Summary& summary);
