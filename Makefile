@@ -11,7 +11,7 @@ CPP_FILES = $(shell find $(CPP_FOLDERS) -name '*.cpp' -o -name '*.hpp')
 
 .NOTPARALLEL:
 .PHONY: build install demo papers bench test test-cpp test-cli test-python test-install test-wheel test-sanitize \
-        bench-boosting bench-tuning bench-asymmetry \
+        bench-boosting bench-tuning bench-asymmetry bench-dask \
         lint lint-format lint-python lint-tidy format clean build-packages test-packages check-build
 
 build: build-packages
@@ -45,6 +45,9 @@ bench-boosting: check-build $(VENV)/.peers
 
 bench-tuning bench-asymmetry: bench-%: check-build $(VENV)/.peers
 	PYTHONPATH=build/check/python $(VENV)/python benchmarks/$*.py "$(NEEDED_DATA)" $(BENCH)
+
+bench-dask: check-build
+	PYTHONPATH=build/check/python $(VENV)/python benchmarks/dask_scale.py build/dask-table $(BENCH)
 
 test: lint-format lint-python test-cpp test-cli test-python test-install lint-tidy test-sanitize
 

@@ -20,6 +20,7 @@ rocwood_tests(stats rocwood_stats)
 rocwood_tests(forest rocwood_forest)
 rocwood_tests(model rocwood_model)
 rocwood_tests(study rocwood_study)
+rocwood_tests(spread rocwood_spread)
 rocwood_tests(report rocwood_report rocwood_study)
 
 # `make test-install` builds the example as a user would. This shows it to clang-tidy.

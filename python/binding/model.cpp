@@ -54,12 +54,10 @@ bool has_names(const Model& model) {
 
 /// (name, kind, used) for each feature.
 nb::list features_of(const Model& model) {
-  const std::vector<std::string>& dates = model.schema().conventions.date_columns;
   nb::list features;
   for (const Feature& feature : model.schema().features) {
-    const bool is_date = std::find(dates.begin(), dates.end(), feature.name) != dates.end();
-    const char* kind = feature.categorical ? "category" : is_date ? "date" : "number";
-    features.append(nb::make_tuple(to_str(feature.name), kind, feature.used));
+    features.append(
+        nb::make_tuple(to_str(feature.name), kind_of(model.schema(), feature), feature.used));
   }
   return features;
 }
@@ -114,6 +112,12 @@ void bind_facts(nb::class_<Model>& type) {
 }
 
 }  // namespace
+
+const char* kind_of(const Schema& schema, const Feature& feature) {
+  if (feature.categorical) return "category";
+  const std::vector<std::string>& dates = schema.conventions.date_columns;
+  return std::find(dates.begin(), dates.end(), feature.name) != dates.end() ? "date" : "number";
+}
 
 void bind_model(nb::module_& module) {
   const auto any = nb::arg();

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from rocwood._core import version as __version__
 
 if TYPE_CHECKING:
+    from rocwood import dask as dask
     from rocwood import plot, study
     from rocwood._boost import RocBoostClassifier
     from rocwood._compare import compare
@@ -50,7 +51,8 @@ _HOMES = {
 if not TYPE_CHECKING:
 
     def __getattr__(name):
-        if name not in __all__:
+        # `from rocwood import *` must work without Dask, so __all__ leaves that module out.
+        if name not in (*__all__, "dask"):
             raise AttributeError(f"module 'rocwood' has no attribute {name!r}")
         home = import_module(f"rocwood.{_HOMES.get(name, name)}")
         globals()[name] = getattr(home, name) if name in _HOMES else home

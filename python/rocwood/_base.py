@@ -92,9 +92,15 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # t
         model, oob_scores = train(rows.data, options, threads, progress)
         if progress is not None:
             progress("done", 0, 0)
+        self._take_model(model, rows.classes, oob_scores)
+
+    def _take_model(
+        self, model: _core.Model, classes: Classes, oob_scores: NDArray[np.float64] | None
+    ) -> None:
+        """`_adopt` a model that was just trained, and issue its warnings."""
         if self.calibrate:
             _require_calibration(model)
-        self._adopt(model, rows.classes, oob_scores)
+        self._adopt(model, classes, oob_scores)
         model.summary().warn()
 
     def _training_rows(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> TrainingRows:

@@ -131,6 +131,141 @@ def train(
     data: Dataset, options: dict[str, Any], threads: int, progress: _Progress, /
 ) -> tuple[Model, _Floats]: ...
 
+# Training on many workers. src/spread explains these. All but LabelledRows can be pickled.
+
+def validate(options: dict[str, Any], partitioned: bool, /) -> None: ...
+
+class TreeRange:
+    @staticmethod
+    def join(ranges: list[TreeRange], /) -> TreeRange: ...
+
+class Tally:
+    @staticmethod
+    def add(in_order: list[Tally], /) -> Tally: ...
+
+class ScoreChanges:
+    @staticmethod
+    def add(parts: list[ScoreChanges], /) -> ScoreChanges: ...
+
+class WholeTable:
+    @staticmethod
+    def prepare(data: Dataset, options: dict[str, Any], threads: int, /) -> WholeTable: ...
+    def grow(
+        self, first: int, count: int, threads: int, watch: _Progress, /
+    ) -> tuple[TreeRange, Tally]: ...
+    def permute(
+        self, trees: TreeRange, tally: Tally, threads: int, watch: _Progress, /
+    ) -> ScoreChanges: ...
+    def finish(
+        self, forest: list[TreeRange], tally: Tally, changes: ScoreChanges, threads: int, /
+    ) -> tuple[Model, _Floats]: ...
+
+class PartitionCount:
+    @staticmethod
+    def of(labels: NDArray[np.uint8], weights: _Floats | None, /) -> PartitionCount: ...
+    def swapped(self) -> PartitionCount: ...
+    @property
+    def rows(self) -> int: ...
+
+class LabelledRows: ...
+class BatchDraws: ...
+class GatheredRows: ...
+class BandAnswer: ...
+
+class RowPlan:
+    @staticmethod
+    def for_training(
+        counts: list[PartitionCount],
+        weighted: bool,
+        classes: tuple[str, str],
+        options: dict[str, Any],
+        /,
+    ) -> RowPlan: ...
+    @staticmethod
+    def for_scoring(counts: list[PartitionCount], weighted: bool, /) -> RowPlan: ...
+    def label(
+        self, partition: int, labels: NDArray[np.uint8], weights: _Floats | None, /
+    ) -> LabelledRows: ...
+    def sample(
+        self, partition: int, rows: LabelledRows, columns: int, /
+    ) -> tuple[int, NDArray[np.uint32], NDArray[np.uint8]]: ...  # its first row, places, for_bins
+    def trees_per_batch(self, coding: Coding, /) -> int: ...
+    def draw(self, first: int, count: int, /) -> BatchDraws: ...
+    @property
+    def scores_rows(self) -> bool: ...
+
+class Findings:
+    def require_settled(self) -> None: ...
+
+class Coding:
+    @staticmethod
+    def draft(
+        plan: RowPlan,
+        sample: Dataset,
+        places: NDArray[np.uint32],
+        for_bins: NDArray[np.uint8],
+        threads: int,
+        /,
+    ) -> Coding: ...
+    def columns(self) -> list[tuple[str, Literal["number", "date", "category"], bool]]: ...
+    def code(self, partition: int, table: Table, rows: LabelledRows, /) -> CodedPartition: ...
+    def add_findings(self, parts: list[Findings], /) -> Findings: ...
+    def revise(
+        self, plan: RowPlan, sample: Dataset, for_bins: NDArray[np.uint8], findings: Findings, /
+    ) -> Coding: ...
+    @property
+    def changed_codes(self) -> bool: ...
+
+class CodedPartition:
+    def findings(self) -> Findings: ...
+    def require_same(self, checksums: list[int], /) -> None: ...
+    def gather(self, draws: BatchDraws, /) -> GatheredRows: ...
+    def tally(
+        self,
+        plan: RowPlan,
+        coding: Coding,
+        forest: TreeRange,
+        draws: list[BatchDraws],
+        threads: int,
+        watch: _Progress,
+        /,
+    ) -> TalliedPartition: ...
+    @property
+    def checksum(self) -> int: ...
+
+class VoteTotals:
+    @staticmethod
+    def add(parts: list[VoteTotals], /) -> VoteTotals: ...
+
+class BandQuestion:
+    def add_answers(self, parts: list[BandAnswer], /) -> BandAnswer: ...
+
+class TalliedPartition:
+    @staticmethod
+    def of_new_rows(
+        model: Model, table: Table, rows: LabelledRows, threads: int, /
+    ) -> TalliedPartition: ...
+    def totals(self) -> VoteTotals: ...
+    def answer(self, question: BandQuestion, /) -> BandAnswer: ...
+
+_Ask: TypeAlias = Callable[[BandQuestion], BandAnswer]
+
+def grow_batch(
+    plan: RowPlan,
+    coding: Coding,
+    first: int,
+    pieces: list[GatheredRows],
+    threads: int,
+    watch: _Progress,
+    /,
+) -> TreeRange: ...
+def finish_partitioned(
+    plan: RowPlan, coding: Coding, forest: TreeRange, totals: VoteTotals, ask: _Ask, /
+) -> Model: ...
+def evaluate_partitioned(
+    model: Model, plan: RowPlan, totals: VoteTotals, ask: _Ask, /
+) -> Views: ...
+
 # Trees, for export
 
 class _PlainTree(TypedDict):

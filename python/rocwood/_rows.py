@@ -47,7 +47,7 @@ def labelled_rows(
     _require_one_per_row(positives, "y", table.rows)
     data = _core.Dataset(table, positives.view(np.uint8), classes.spellings, label_name)
     if sample_weight is not None:
-        data.set_weights(_weights(sample_weight, table.rows))
+        data.set_weights(row_weights(sample_weight, table.rows))
     if groups is not None:
         data.set_groups(group_ids(groups, table.rows), name_of(groups))
     return data
@@ -60,7 +60,7 @@ def _require_one_per_row(values: NDArray[Any], name: str, rows: int) -> None:
         )
 
 
-def _weights(sample_weight: Any, rows: int) -> NDArray[np.float64]:
+def row_weights(sample_weight: Any, rows: int) -> NDArray[np.float64]:
     try:
         weights = np.asarray(vector(sample_weight), np.float64)
     except (TypeError, ValueError) as error:

@@ -63,6 +63,24 @@ def training_table(X: Any, categorical_features: Any) -> TrainingTable:
     return TrainingTable(_core.Table(columns), source.names, dates)
 
 
+def table_of_kinds(X: Any, features: list[Feature]) -> _core.Table:
+    """More training rows, whose columns are read as those of the first were."""
+    source = source_of(X)
+    names = [feature.name for feature in features]
+    if source.shape[1] != len(names) or source.names not in (None, names):
+        raise ValueError(f"X has other columns than elsewhere, where they are {listing(names)}")
+    columns = []
+    for position, (name, kind, used) in enumerate(features):
+        what = f"column {name!r}"
+        cells = source.cells(position, what) if used else np.broadcast_to(np.nan, source.shape[0])
+        if used and kind == "category":
+            levels = distinct(cells, what)
+            columns.append(_categories(name, levels, [spelling(each) for each in levels.values]))
+        else:
+            columns.append(_core.Column.numbers(name, as_numbers(cells, kind, what, None)))
+    return _core.Table(columns)
+
+
 def scoring_rows(X: Any, model: _core.Model, features: list[Feature], owner: str) -> Rows:
     """Columns are found by name if both X and the model have names, and otherwise by position."""
     source = source_of(X)

@@ -29,20 +29,6 @@ std::size_t bin_sample_size(std::size_t rows, std::size_t max_bins) {
   return max_bins == 0 ? rows : std::min(rows, std::max(usual, 16 * max_bins));
 }
 
-/// One random row from each of equal stretches, so that no period in the table can hide values.
-std::vector<std::uint32_t> rows_for_bins(std::size_t rows, std::size_t size,
-                                         std::span<const std::uint8_t> unseen) {
-  Random random(0, Purpose::kBins);
-  std::vector<std::uint32_t> sample;
-  sample.reserve(size);
-  for (std::size_t i = 0; i < size; ++i) {
-    const std::size_t begin = i * rows / size;
-    const std::size_t row = begin + random.below((i + 1) * rows / size - begin);
-    if (unseen.empty() || unseen[row] == 0) sample.push_back(static_cast<std::uint32_t>(row));
-  }
-  return sample;
-}
-
 /// The column with its cells side by side, so that reading it again is cheap.
 template <class T>
 Column packed(const Column& column) {
@@ -72,6 +58,32 @@ std::vector<double> sorted_values(const Column& column, std::span<const std::uin
 
 }  // namespace
 
+// One random row from each of equal stretches, so that no period in the table can hide values.
+std::vector<std::uint32_t> rows_for_bins(std::size_t rows, std::size_t max_bins,
+                                         std::span<const std::uint8_t> unseen) {
+  const std::size_t size = bin_sample_size(rows, max_bins);
+  Random random(0, Purpose::kBins);
+  std::vector<std::uint32_t> sample;
+  sample.reserve(size);
+  for (std::size_t i = 0; i < size; ++i) {
+    const std::size_t begin = i * rows / size;
+    const std::size_t row = begin + random.below((i + 1) * rows / size - begin);
+    if (unseen.empty() || unseen[row] == 0) sample.push_back(static_cast<std::uint32_t>(row));
+  }
+  return sample;
+}
+
+void choose_bins(const Column& column, std::span<const std::uint32_t> rows,
+                 std::span<const double> strays, std::size_t most, FeatureCoding& feature) {
+  const auto sort =
+      column.type() == Column::Type::kFloat ? sorted_values<float> : sorted_values<double>;
+  const std::vector<double> values = sort(column, rows, strays);
+  if (values.size() < rows.size() + strays.size()) feature.has_missing = true;
+  const bool needs_last_byte = most == kByteCodes && feature.has_missing;
+  feature.bins = make_bins(values, most - (needs_last_byte ? 1 : 0));
+  feature.values = feature.bins.count();
+}
+
 /// Bins a sample, codes all rows, and bins and codes again any feature that the sample misjudged:
 /// one with rare values beside a few common ones, or with rare missing values.
 class CodedTable::Builder {
@@ -83,7 +95,7 @@ class CodedTable::Builder {
         most_bins_(max_bins == 0 ? table.rows() : max_bins),
         unseen_(unseen),
         sample_size_(bin_sample_size(table.rows(), max_bins)),
-        sample_(rows_for_bins(table.rows(), sample_size_, unseen)) {}
+        sample_(rows_for_bins(table.rows(), max_bins, unseen)) {}
 
   void build(Job& job) {
     if (sample_size_ == coded_.rows_) {
@@ -145,19 +157,13 @@ class CodedTable::Builder {
       feature.values = static_cast<std::uint32_t>(feature.levels.size());
       work.levels = LevelCoder(work.column, feature.levels);
     } else {
-      choose_bins(feature, work);
+      bin_numbers(feature, work);
     }
     if (feature.is_wide()) feature.wide_codes = Buffer<std::uint32_t>(coded_.rows_);
   }
 
-  void choose_bins(CodedFeature& feature, Work& work) const {
-    const auto sort =
-        work.column.type() == Column::Type::kFloat ? sorted_values<float> : sorted_values<double>;
-    const std::vector<double> values = sort(work.column, sample_, work.strays);
-    if (values.size() < sample_.size() + work.strays.size()) feature.has_missing = true;
-    const bool needs_last_byte = most_bins_ == kByteCodes && feature.has_missing;
-    feature.bins = make_bins(values, most_bins_ - (needs_last_byte ? 1 : 0));
-    feature.values = feature.bins.count();
+  void bin_numbers(CodedFeature& feature, Work& work) const {
+    choose_bins(work.column, sample_, work.strays, most_bins_, feature);
     work.numbers = NumberCoder(feature.bins.edges());
     work.checks_values =
         work.strays.empty() && feature.bins.is_exact() && sample_size_ < coded_.rows_;
@@ -190,31 +196,21 @@ class CodedTable::Builder {
       const std::lock_guard lock(mutex_);
       work.saw_missing = true;
     }
-    store(work.index, first, codes);
+    coded_.store(work.index, first, codes);
   }
 
   void collect_strays(Work& work, std::size_t first, std::span<const std::uint32_t> codes) {
-    const std::span<const double> centres = coded_.features_[work.index].bins.centres;
+    const CodedFeature& feature = coded_.features_[work.index];
     std::vector<double> strays;
     for (std::size_t i = 0; i < codes.size(); ++i) {
       if (codes[i] == kMissingCode) continue;
       const double value = work.column.number(first + i);
-      const bool known = codes[i] < centres.size() && centres[codes[i]] == value;
-      if (!known && (unseen_.empty() || unseen_[first + i] == 0)) strays.push_back(value);
+      if (!feature.is_stray(codes[i], value)) continue;
+      if (unseen_.empty() || unseen_[first + i] == 0) strays.push_back(value);
     }
     if (strays.empty()) return;
     const std::lock_guard lock(mutex_);
     work.strays.insert(work.strays.end(), strays.begin(), strays.end());
-  }
-
-  void store(std::size_t index, std::size_t first, std::span<std::uint32_t> codes) {
-    CodedFeature& feature = coded_.features_[index];
-    if (feature.is_wide()) {
-      std::copy(codes.begin(), codes.end(), feature.wide_codes.data() + first);
-      for (std::uint32_t& code : codes) code = feature.coarse(code);
-    }
-    std::copy(codes.begin(), codes.end(),
-              &coded_.by_column_[index * coded_.column_stride_ + first]);
   }
 
   /// Takes in what coding found, and says whether the codes can stand.
@@ -234,14 +230,47 @@ class CodedTable::Builder {
   std::mutex mutex_;
 };
 
+CodedTable::CodedTable(std::size_t rows, std::size_t features, Job& job)
+    : rows_(rows),
+      column_stride_(padded_column(rows_)),
+      features_(features),
+      by_column_(column_stride_ * features) {
+  claim_pages({by_column_.data(), by_column_.size()}, job);
+}
+
 CodedTable::CodedTable(const Table& table, std::size_t max_bins,
                        std::span<const std::uint8_t> unseen, Job& job)
-    : rows_(table.rows()),
-      column_stride_(padded_column(rows_)),
-      features_(table.columns().size()),
-      by_column_(column_stride_ * features_.size()) {
-  claim_pages({by_column_.data(), by_column_.size()}, job);
+    : CodedTable(table.rows(), table.columns().size(), job) {
   Builder(*this, table, max_bins, unseen).build(job);
+  copy_by_row(job);
+}
+
+CodedTable::CodedTable(std::span<const FeatureCoding> features, std::size_t rows,
+                       const ReadCodes& read, Job& job)
+    : CodedTable(rows, features.size(), job) {
+  job.parallel_for(features.size(), [&](std::size_t index, std::size_t /*worker*/) {
+    features_[index] = {features[index], {}};
+    if (features[index].is_wide()) features_[index].wide_codes = Buffer<std::uint32_t>(rows);
+    std::uint32_t storage[kCodingRows];
+    for (std::size_t first = 0; first < rows; first += kCodingRows) {
+      const std::span codes(storage, std::min(kCodingRows, rows - first));
+      read(index, first, codes);
+      store(index, first, codes);
+    }
+  });
+  copy_by_row(job);
+}
+
+void CodedTable::store(std::size_t index, std::size_t first, std::span<std::uint32_t> codes) {
+  CodedFeature& feature = features_[index];
+  if (feature.is_wide()) {
+    std::copy(codes.begin(), codes.end(), feature.wide_codes.data() + first);
+    for (std::uint32_t& code : codes) code = feature.coarse(code);
+  }
+  std::copy(codes.begin(), codes.end(), &by_column_[index * column_stride_ + first]);
+}
+
+void CodedTable::copy_by_row(Job& job) {
   if (rows_ >= kFewestRowsPerFeature * features_.size()) {
     by_row_ = transposed(by_column_.data(), column_stride_, rows_, features_.size(), job);
   }

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -23,13 +24,13 @@ inline constexpr std::uint32_t kByteCodes = 256;
 /// number when it is missing.
 inline constexpr std::uint32_t kCoarseBins = kByteCodes - 1;
 
-struct CodedFeature {
+/// What a feature's codes mean.
+struct FeatureCoding {
   bool categorical = false;
   bool has_missing = false;
   std::uint32_t values = 0;  ///< How many bins or levels there are: the code of a missing value.
   Bins bins;
   std::vector<std::string> levels;
-  Buffer<std::uint32_t> wide_codes;  ///< Per row, for a wide feature.
 
   [[nodiscard]] std::uint32_t codes() const { return values + (has_missing ? 1 : 0); }
   [[nodiscard]] std::uint8_t coarse(std::uint32_t code) const {
@@ -38,7 +39,24 @@ struct CodedFeature {
   [[nodiscard]] bool is_constant() const { return codes() < 2; }
   /// A category keeps a code free for levels that are yet to be seen.
   [[nodiscard]] bool is_wide() const { return (categorical ? values + 1 : codes()) > kByteCodes; }
+
+  /// With exact bins: whether a number, which has this code, lacks a bin of its own.
+  [[nodiscard]] bool is_stray(std::uint32_t code, double value) const {
+    return code >= values || bins.centres[code] != value;
+  }
 };
+
+struct CodedFeature : FeatureCoding {
+  Buffer<std::uint32_t> wide_codes;  ///< Per row, for a wide feature.
+};
+
+/// The rows that bins are chosen from, ascending, without those whose entry in `unseen` is not 0.
+std::vector<std::uint32_t> rows_for_bins(std::size_t rows, std::size_t max_bins,
+                                         std::span<const std::uint8_t> unseen);
+
+/// Gives a numeric feature at most `most` bins, for the values in those rows and the strays.
+void choose_bins(const Column& column, std::span<const std::uint32_t> rows,
+                 std::span<const double> strays, std::size_t most, FeatureCoding& feature);
 
 /// The byte codes in one of two orders.
 struct ByteView {
@@ -56,6 +74,11 @@ class CodedTable {
   /// Codes every row. `max_bins` 0 gives each distinct value a bin. Rows whose entry in `unseen`
   /// is not 0 have no say in the bins; it may be empty.
   CodedTable(const Table& table, std::size_t max_bins, std::span<const std::uint8_t> unseen,
+             Job& job);
+
+  /// For rows that were coded elsewhere. read(feature, first, codes) fills in some rows' codes.
+  using ReadCodes = std::function<void(std::size_t, std::size_t, std::span<std::uint32_t>)>;
+  CodedTable(std::span<const FeatureCoding> features, std::size_t rows, const ReadCodes& read,
              Job& job);
 
   [[nodiscard]] std::size_t rows() const { return rows_; }
@@ -77,6 +100,11 @@ class CodedTable {
 
  private:
   class Builder;
+
+  CodedTable(std::size_t rows, std::size_t features, Job& job);
+  /// It overwrites `codes`.
+  void store(std::size_t index, std::size_t first, std::span<std::uint32_t> codes);
+  void copy_by_row(Job& job);
 
   std::size_t rows_;
   std::size_t column_stride_;

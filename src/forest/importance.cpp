@@ -4,7 +4,7 @@
 #include <memory>
 #include <utility>
 
-#include "forest/block.hpp"
+#include "forest/coded_walk.hpp"
 
 namespace rocwood {
 namespace {
@@ -47,7 +47,6 @@ class Permuter {
     }
   }
 
-  /// By feature and label, the sum over rows of the change in their scores.
   [[nodiscard]] const std::vector<std::array<std::int64_t, 2>>& changes() const { return changes_; }
 
   Sampler::Scratch scratch;
@@ -84,12 +83,7 @@ class Permuter {
   }
 
   [[nodiscard]] std::uint32_t child(const Tree& tree, const Node& node, std::uint32_t row) const {
-    const CodedFeature& feature = table_.features()[node.feature()];
-    std::uint32_t code = table_.code(row, node.feature());
-    if (code == feature.values) {
-      code = missing_slots<std::uint32_t>(feature.values, feature.categorical)[node.slot % 2];
-    }
-    return node.left + (goes_right(node, tree.sets.data(), code) ? 1 : 0);
+    return child_of_coded_row(table_, tree, node, row);
   }
 
   const CodedTable& table_;
@@ -113,9 +107,9 @@ struct PermutedMembers {
 
 /// find_bag(place, scratch, bits) gives a member's in-bag rows.
 template <class Member, class FindBag>
-StrengthDrops permute_members(const CodedTable& table, std::span<const std::uint8_t> labels,
-                              const PermutedMembers<Member>& all, const FindBag& find_bag,
-                              Job& job) {
+ScoreChanges permute_members(const CodedTable& table, std::span<const std::uint8_t> labels,
+                             const PermutedMembers<Member>& all, const FindBag& find_bag,
+                             Job& job) {
   const std::span<const std::uint32_t> voters = all.voters;
   std::vector<std::unique_ptr<Permuter>> permuters(job.threads());
   job.begin("measuring importance", all.members.size());
@@ -137,17 +131,44 @@ StrengthDrops permute_members(const CodedTable& table, std::span<const std::uint
     job.advance();
   });
 
+  ScoreChanges changes;
+  for (const auto& permuter : permuters) {
+    if (permuter) changes += {permuter->changes()};
+  }
+  return changes;
+}
+
+}  // namespace
+
+ScoreChanges& ScoreChanges::operator+=(const ScoreChanges& other) {
+  by_feature.resize(other.by_feature.size());
+  for (std::size_t feature = 0; feature < by_feature.size(); ++feature) {
+    for (const int label : {0, 1}) by_feature[feature][label] += other.by_feature[feature][label];
+  }
+  return *this;
+}
+
+ScoreChanges permute_trees(const CodedTable& table, const Sampler& sampler, const GrowthPlan& plan,
+                           std::span<const Tree> trees, std::span<const std::uint32_t> voters,
+                           Job& job) {
+  const PermutedMembers<Tree> all = {trees, plan.first_tree, plan.seed,
+                                     rows_to_score(sampler.rows(), plan.scored), voters};
+  const auto redraw = [&](std::size_t place, Sampler::Scratch& scratch, RowBits in_bag) {
+    sampler.draw(plan.first_tree + place, scratch, in_bag);
+  };
+  return permute_members(table, sampler.rows().labels, all, redraw, job);
+}
+
+StrengthDrops strength_drops(const ScoreChanges& changes, std::span<const std::uint8_t> labels,
+                             std::span<const std::uint32_t> voters) {
   std::array<double, 2> class_rows = {};
   for (std::size_t row = 0; row < voters.size(); ++row) {
     if (voters[row] > 0) ++class_rows[labels[row]];
   }
-  StrengthDrops drops(table.features().size());
+  StrengthDrops drops(changes.by_feature.size());
   for (std::size_t feature = 0; feature < drops.size(); ++feature) {
     for (const int label : {0, 1}) {
-      std::int64_t change = 0;
-      for (const auto& permuter : permuters) {
-        if (permuter) change += permuter->changes()[feature][label];
-      }
+      const std::int64_t change = changes.by_feature[feature][label];
       // A margin moves twice as far as a score: with it for positives, against it for negatives.
       drops[feature][label] = 2 * static_cast<double>(label == 1 ? -change : change) /
                               (class_rows[label] * kExtraPrecision * kFullVote);
@@ -156,17 +177,11 @@ StrengthDrops permute_members(const CodedTable& table, std::span<const std::uint
   return drops;
 }
 
-}  // namespace
-
 StrengthDrops strength_drops(const CodedTable& table, const Sampler& sampler,
                              const GrowthPlan& plan, const GrownTrees& grown, Job& job) {
-  const PermutedMembers<Tree> trees = {grown.trees, plan.first_tree, plan.seed,
-                                       rows_to_score(sampler.rows(), plan.scored),
-                                       grown.tally.counts()};
-  const auto redraw = [&](std::size_t place, Sampler::Scratch& scratch, RowBits in_bag) {
-    sampler.draw(plan.first_tree + place, scratch, in_bag);
-  };
-  return permute_members(table, sampler.rows().labels, trees, redraw, job);
+  const std::span<const std::uint32_t> voters = grown.tally.counts();
+  return strength_drops(permute_trees(table, sampler, plan, grown.trees, voters, job),
+                        sampler.rows().labels, voters);
 }
 
 StrengthDrops strength_drops(const CodedTable& table, const RowFacts& rows, const BoostPlan& plan,
@@ -177,7 +192,8 @@ StrengthDrops strength_drops(const CodedTable& table, const RowFacts& rows, cons
   const auto recall = [&](std::size_t place, Sampler::Scratch& /*scratch*/, RowBits in_bag) {
     std::copy_n(&grown.in_bag[place * in_bag.size()], in_bag.size(), in_bag.begin());
   };
-  return permute_members(table, rows.labels, boosters, recall, job);
+  return strength_drops(permute_members(table, rows.labels, boosters, recall, job), rows.labels,
+                        boosters.voters);
 }
 
 }  // namespace rocwood

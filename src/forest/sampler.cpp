@@ -47,6 +47,30 @@ Sampling resolve_sampling(const ForestOptions& options, bool unlabeled) {
   return unlabeled || sized ? Sampling::kPerClass : Sampling::kBootstrap;
 }
 
+std::uint64_t class_sample_size(const DrawableClasses& drawable, int label,
+                                const ForestOptions& options, bool needs_oob) {
+  const std::optional<Amount>& asked = label ? options.sample_positives : options.sample_negatives;
+  const std::uint64_t rows = drawable.rows[label];
+  std::uint64_t size = share_of(kDefaultClassShare, std::min(drawable.rows[0], drawable.rows[1]));
+  if (asked) {
+    const double* share = std::get_if<double>(&*asked);
+    size = share != nullptr ? share_of(*share, rows) : std::get<std::int64_t>(*asked);
+  }
+  const auto refuse = [&](std::string_view remedy) {
+    throw DataError(fmt::format(
+        "{} asks for {} of class {}, which has {}{}{}",
+        label ? "--sample-positives" : "--sample-negatives", counted(size, "row"),
+        quote(label ? drawable.classes.positive : drawable.classes.negative), with_commas(rows),
+        drawable.beside_holdout ? " outside the holdout" : "", remedy));
+  };
+  if (rows == 0 || (size > rows && !options.replace)) refuse(". Ask for fewer, or add --replace");
+  if (size > std::max(rows, kLargestOversample)) refuse(". Ask for at most 10,000,000");
+  if (asked && size == rows && !options.replace && needs_oob) {
+    refuse(", so none would ever be out of bag. Ask for fewer, or add --replace or --no-oob");
+  }
+  return size;
+}
+
 Sampler::Sampler(const TrainingRows& rows, const ForestOptions& options, Sampling sampling,
                  bool needs_oob, std::uint64_t seed)
     : rows_(rows),
@@ -108,28 +132,10 @@ void Sampler::list_units() {
 }
 
 void Sampler::size_class_strata(const ForestOptions& options, bool needs_oob) {
-  const std::array<std::uint64_t, 2> class_rows = sample_sizes_;
+  const DrawableClasses drawable = {sample_sizes_, rows_.classes, !rows_.held_out.empty()};
   for (const int label : {0, 1}) {
-    const std::optional<Amount>& asked =
-        label ? options.sample_positives : options.sample_negatives;
-    const std::uint64_t rows = class_rows[label];
-    std::uint64_t size = share_of(kDefaultClassShare, std::min(class_rows[0], class_rows[1]));
-    if (asked) {
-      const double* share = std::get_if<double>(&*asked);
-      size = share != nullptr ? share_of(*share, rows) : std::get<std::int64_t>(*asked);
-    }
-    const auto refuse = [&](std::string_view remedy) {
-      throw DataError(fmt::format(
-          "{} asks for {} of class {}, which has {}{}{}",
-          label ? "--sample-positives" : "--sample-negatives", counted(size, "row"),
-          quote(label ? rows_.classes.positive : rows_.classes.negative), with_commas(rows),
-          rows_.held_out.empty() ? "" : " outside the holdout", remedy));
-    };
-    if (rows == 0 || (size > rows && !options.replace)) refuse(". Ask for fewer, or add --replace");
-    if (size > std::max(rows, kLargestOversample)) refuse(". Ask for at most 10,000,000");
-    if (asked && size == rows && !options.replace && needs_oob) {
-      refuse(", so none would ever be out of bag. Ask for fewer, or add --replace or --no-oob");
-    }
+    const std::uint64_t rows = drawable.rows[label];
+    const std::uint64_t size = class_sample_size(drawable, label, options, needs_oob);
 
     // The same share of the units as of the rows; short of all units if short of all rows.
     Stratum& stratum = strata_[label];
@@ -145,16 +151,16 @@ void Sampler::draw_units(Random random, const Take& take, const IsTaken& is_take
   for (const Stratum& stratum : strata_) {
     const std::uint32_t* units = stratum.units.data();
     const std::size_t count = stratum.units.size();
-    if (!replace_) {
-      // Floyd's algorithm takes time in proportion to the sample, not the stratum.
-      for (std::size_t last = count - stratum.draws; last < count; ++last) {
-        const std::uint32_t unit = units[random.below(last + 1)];
-        take(is_taken(unit) ? units[last] : unit);
-      }
-    } else if (count == units_ && rows_.groups.empty()) {
-      for (std::size_t i = stratum.draws; i > 0; --i) take(random.below(count));
+    const auto draw_from = [&](const auto& unit_at) {
+      draw_places(
+          random, count, stratum.draws, replace_,
+          [&](std::size_t place) { return is_taken(unit_at(place)); },
+          [&](std::size_t place) { take(unit_at(place)); });
+    };
+    if (count == units_ && rows_.groups.empty()) {
+      draw_from([](std::size_t place) { return static_cast<std::uint32_t>(place); });
     } else {
-      for (std::size_t i = stratum.draws; i > 0; --i) take(units[random.below(count)]);
+      draw_from([units](std::size_t place) { return units[place]; });
     }
   }
 }
@@ -233,7 +239,8 @@ Bag Sampler::draw(std::uint64_t tree, Scratch& scratch, RowBits in_bag) const {
                         : draw_rows_once(random, scratch, in_bag));
 }
 
-Bag Sampler::weigh(std::span<Draw> draws) const {
+Bag weigh_bag(std::span<Draw> draws, std::span<const double> weights, double heaviest,
+              double positive_share) {
   const auto add_up = [&] {
     std::array<std::int64_t, 2> sums = {};  // of all, and of the positives
     for (const Draw& draw : draws) {
@@ -244,11 +251,10 @@ Bag Sampler::weigh(std::span<Draw> draws) const {
   };
   std::array<std::int64_t, 2> sums = add_up();
   const std::int64_t times = sums[0];
-  if (heaviest_weight_ > 0 || times >= kHeaviestBag) {
+  if (heaviest > 0 || times >= kHeaviestBag) {
     // Scale the weights to fill the room there is, leaving some to round each one up to 1.
     const auto real_weight = [&](const Draw& draw) {
-      return draw.weight() *
-             (heaviest_weight_ > 0 ? rows_.weights[draw.row] / heaviest_weight_ : 1);
+      return draw.weight() * (heaviest > 0 ? weights[draw.row] / heaviest : 1);
     };
     double total = 1e-200;
     for (const Draw& draw : draws) total += real_weight(draw);
@@ -262,7 +268,7 @@ Bag Sampler::weigh(std::span<Draw> draws) const {
   return {draws,
           {static_cast<std::int32_t>(sums[0] - sums[1]), static_cast<std::int32_t>(sums[1])},
           static_cast<double>(sums[0]) / static_cast<double>(times),
-          positive_share_};
+          positive_share};
 }
 
 }  // namespace rocwood

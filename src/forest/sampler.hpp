@@ -26,6 +26,37 @@ struct TrainingRows : RowFacts {
 /// kAuto settled for these options.
 Sampling resolve_sampling(const ForestOptions& options, bool unlabeled);
 
+/// The rows that trees may draw.
+struct DrawableClasses {
+  std::array<std::uint64_t, 2> rows;  ///< By label.
+  ClassLabels classes;
+  bool beside_holdout;
+};
+
+/// The rows of a class in each per-class sample. Throws DataError as Sampler does.
+std::uint64_t class_sample_size(const DrawableClasses& drawable, int label,
+                                const ForestOptions& options, bool needs_oob);
+
+/// Calls take(place) for each of so many draws from the places below `count`.
+template <class IsTaken, class Take>
+void draw_places(Random& random, std::size_t count, std::size_t draws, bool replace,
+                 const IsTaken& is_taken, const Take& take) {
+  if (replace) {
+    for (; draws > 0; --draws) take(random.below(count));
+    return;
+  }
+  // Floyd's algorithm takes time in proportion to the draws, not the places.
+  for (std::size_t last = count - draws; last < count; ++last) {
+    const std::size_t place = random.below(last + 1);
+    take(is_taken(place) ? last : place);
+  }
+}
+
+/// The bag of draws whose weights are, so far, how often each row was drawn. `heaviest` is the
+/// largest of all `weights`, or 0 when all rows weigh the same.
+Bag weigh_bag(std::span<Draw> draws, std::span<const double> weights, double heaviest,
+              double positive_share);
+
 class Sampler {
  public:
   /// One thread's working memory.
@@ -68,7 +99,9 @@ class Sampler {
   std::span<Draw> draw_rows_once(Random random, Scratch& scratch, RowBits in_bag) const;
   std::span<Draw> draw_rows_with_repeats(Random random, Scratch& scratch, RowBits in_bag) const;
   std::span<Draw> draw_groups(Random random, Scratch& scratch, RowBits in_bag) const;
-  [[nodiscard]] Bag weigh(std::span<Draw> draws) const;
+  [[nodiscard]] Bag weigh(std::span<Draw> draws) const {
+    return weigh_bag(draws, rows_.weights, heaviest_weight_, positive_share_);
+  }
 
   TrainingRows rows_;
   std::uint64_t seed_;

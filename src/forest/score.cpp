@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <utility>
 
 #include "forest/block_voter.hpp"
 #include "forest/out_of_bag.hpp"
@@ -95,8 +96,8 @@ std::vector<double> score_rows(const Forest& forest, std::span<InputColumn> colu
   return scores;
 }
 
-VoteMoments tally_rows(const Forest& forest, std::span<InputColumn> columns,
-                       std::span<const std::uint8_t> labels, Job& job) {
+MemberTallies tally_members(const Forest& forest, std::span<InputColumn> columns,
+                            std::span<const std::uint8_t> labels, Job& job) {
   const auto tally_for = [&](const auto& members) {
     return members.empty() ? Tally() : Tally(labels.size(), members.size());
   };
@@ -120,6 +121,12 @@ VoteMoments tally_rows(const Forest& forest, std::span<InputColumn> columns,
     add_votes(forest.boosters, of_boosters);
   };
   for_each_block(forest, columns, labels.size(), job, add_block);
+  return {std::move(of_trees), std::move(of_boosters)};
+}
+
+VoteMoments tally_rows(const Forest& forest, std::span<InputColumn> columns,
+                       std::span<const std::uint8_t> labels, Job& job) {
+  const auto [of_trees, of_boosters] = tally_members(forest, columns, labels, job);
   if (forest.boosters.empty()) return of_trees.moments();
   if (forest.trees.empty()) return of_boosters.moments();
   const std::array votes = {of_trees.moments(), of_boosters.moments()};

@@ -26,7 +26,14 @@ struct InputColumn {
 std::vector<double> score_rows(const Forest& forest, std::span<InputColumn> columns,
                                std::size_t rows, Job& job);
 
+struct MemberTallies {
+  Tally trees;
+  Tally boosters;
+};
+
 /// Every member's votes on every row that is not left out.
+MemberTallies tally_members(const Forest& forest, std::span<InputColumn> columns,
+                            std::span<const std::uint8_t> labels, Job& job);
 VoteMoments tally_rows(const Forest& forest, std::span<InputColumn> columns,
                        std::span<const std::uint8_t> labels, Job& job);
 

@@ -5,7 +5,9 @@
 #include <optional>
 #include <vector>
 
+#include "forest/importance.hpp"
 #include "model/training_set.hpp"
+#include "stats/analysis.hpp"
 
 namespace rocwood {
 
@@ -31,5 +33,20 @@ GrownForest pool_forests(std::vector<GrownForest> parts, std::uint64_t booster_w
 /// Sets the threshold and measures the figures on `forest.votes`.
 Training make_model(const TrainingSet& set, const TrainOptions& options, GrownForest forest,
                     std::optional<Tuning> tuning, Job& job);
+
+// The steps of those, for trees that were grown and tallied elsewhere. They read only the columns
+// of `set`, not its rows.
+
+/// It has no votes yet. `drops` may be empty.
+GrownForest forest_of_trees(const TrainingSet& set, const TrainOptions& options,
+                            const SampleFacts& sample, std::vector<Tree> trees, GrowthSums sums,
+                            const StrengthDrops& drops);
+
+/// Throws DataError if --min-leaf kept every tree from splitting, and that would mislead.
+void require_splits(const GrownForest& forest, const TrainOptions& options);
+
+AnalysisOptions analysis_options(const TrainOptions& options, const GrownForest& forest);
+Model finish_model(const TrainingSet& set, const TrainOptions& options, GrownForest forest,
+                   Analysis analysis, Job& job);
 
 }  // namespace rocwood

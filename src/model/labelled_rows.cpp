@@ -42,6 +42,11 @@ LabelledRows::LabelledRows(const Dataset& data)
     throw DataError(fmt::format("row {} has the label {}; use 1 for positive and 0 for negative",
                                 odd - labels.begin() + 1, *odd));
   }
+  leave_out_weightless();
+  if (!weights.empty()) require_weight(count_rows({labels}));
+}
+
+void LabelledRows::leave_out_weightless() {
   for (std::size_t row = 0; row < weights.size(); ++row) {
     if (!std::isfinite(weights[row]) || weights[row] < 0) {
       throw DataError(
@@ -50,19 +55,24 @@ LabelledRows::LabelledRows(const Dataset& data)
     }
     if (weights[row] == 0) labels[row] = kLeftOut;
   }
-  if (std::all_of(labels.begin(), labels.end(), [](auto label) { return label == kLeftOut; })) {
-    throw DataError("every weight is zero; --weights must give some rows a weight above zero");
-  }
 }
 
 void LabelledRows::require_both_classes() const {
-  for (const std::uint8_t label : {0, 1}) {
-    if (std::find(labels.begin(), labels.end(), label) != labels.end()) continue;
+  rocwood::require_both_classes(count_rows({labels}), classes, !weights.empty());
+}
+
+void require_weight(const RowCounts& counts) {
+  if (counts.all_units > 0) return;
+  throw DataError("every weight is zero; --weights must give some rows a weight above zero");
+}
+
+void require_both_classes(const RowCounts& counts, const ClassLabels& classes, bool weighted) {
+  for (const int label : {0, 1}) {
+    if (counts.rows[label] > 0) continue;
     throw DataError(fmt::format(
         "there is only one class: no row{} is of class {}. Training needs both; check --label{}",
-        weights.empty() ? "" : " with a weight above zero",
-        quote(label == 1 ? classes.positive : classes.negative),
-        weights.empty() ? "" : " and --weights"));
+        weighted ? " with a weight above zero" : "",
+        quote(label == 1 ? classes.positive : classes.negative), weighted ? " and --weights" : ""));
   }
 }
 

@@ -10,8 +10,13 @@
 namespace rocwood {
 
 struct LabelledRows {
+  LabelledRows() = default;
+
   /// Throws DataError for unequal lengths, labels other than 0 and 1, and unusable weights.
   explicit LabelledRows(const Dataset& data);
+
+  /// Gives the rows of no weight the label kLeftOut. Throws DataError for unusable weights.
+  void leave_out_weightless();
 
   /// Throws DataError unless both classes have a row with weight.
   void require_both_classes() const;
@@ -25,5 +30,9 @@ struct LabelledRows {
   std::vector<double> weights;
   ClassLabels classes;
 };
+
+/// The checks of weights and classes for rows that were counted elsewhere.
+void require_weight(const RowCounts& counts);
+void require_both_classes(const RowCounts& counts, const ClassLabels& classes, bool weighted);
 
 }  // namespace rocwood

@@ -18,21 +18,22 @@
 namespace rocwood {
 namespace {
 
-ForestFacts describe_forest(const ForestRecipe& recipe, const TrainOptions& options,
-                            const GrowthSums& sums) {
-  const bool per_class = recipe.sampling == Sampling::kPerClass;
-  const auto trees = static_cast<double>(recipe.plan.trees);
-  return {.trees = recipe.plan.trees,
-          .max_features = recipe.plan.tree.split.max_features,
-          .sampling = recipe.sampling,
-          .sample_positives = per_class ? recipe.sampler.sample_sizes()[1] : 0,
-          .sample_negatives = per_class ? recipe.sampler.sample_sizes()[0] : 0,
+ForestFacts describe_forest(const TrainOptions& options, std::size_t features,
+                            const SampleFacts& sample, const GrowthSums& sums) {
+  const Sampling sampling = resolve_sampling(options.forest, options.unlabeled);
+  const bool per_class = sampling == Sampling::kPerClass;
+  const auto trees = static_cast<double>(options.forest.trees);
+  return {.trees = static_cast<std::uint64_t>(options.forest.trees),
+          .max_features = resolve_tree_options(options.forest, features).split.max_features,
+          .sampling = sampling,
+          .sample_positives = per_class ? sample.sizes[1] : 0,
+          .sample_negatives = per_class ? sample.sizes[0] : 0,
           .replace = !per_class || options.forest.replace,
           .voting = options.forest.voting,
           .mean_leaves = static_cast<double>(sums.leaves) / trees,
           .mean_depth = static_cast<double>(sums.deepest_levels) / trees,
           .seed = options.seed,
-          .weighted = !recipe.sampler.rows().weights.empty()};
+          .weighted = sample.weighted};
 }
 
 BoostFacts describe_boosters(const BoostPlan& plan, const GrownBoosters& grown, bool weighted) {
@@ -134,49 +135,66 @@ GrownForest grow_forest(const TrainingSet& set, const TrainOptions& options,
   ForestRecipe recipe(set, options);
   recipe.plan.first_tree = first_member;
   GrownTrees grown = grow_trees(set.table, recipe.sampler, recipe.plan, job);
-  GrownForest forest;
-  forest.importances = list_importances(
-      set.schema, grown.sums,
+  const StrengthDrops drops =
       options.importance ? strength_drops(set.table, recipe.sampler, recipe.plan, grown, job)
-                         : StrengthDrops());
-  forest.facts = describe_forest(recipe, options, grown.sums);
+                         : StrengthDrops();
+  GrownForest forest = forest_of_trees(set, options, recipe.sample_facts(), std::move(grown.trees),
+                                       std::move(grown.sums), drops);
   forest.votes = grown.tally.moments();
-  forest.members.trees = std::move(grown.trees);
-  forest.sums = std::move(grown.sums);
   return forest;
+}
+
+GrownForest forest_of_trees(const TrainingSet& set, const TrainOptions& options,
+                            const SampleFacts& sample, std::vector<Tree> trees, GrowthSums sums,
+                            const StrengthDrops& drops) {
+  GrownForest forest;
+  forest.importances = list_importances(set.schema, sums, drops);
+  forest.facts = describe_forest(options, set.features, sample, sums);
+  forest.members.trees = std::move(trees);
+  forest.sums = std::move(sums);
+  return forest;
+}
+
+AnalysisOptions analysis_options(const TrainOptions& options, const GrownForest& forest) {
+  return {.source = options.oob ? ScoreSource::kOutOfBag : ScoreSource::kHeldOut,
+          .decision = options.decision,
+          .unlabeled = options.unlabeled,
+          .seed = options.seed,
+          .forest = forest.facts,
+          .boost = forest.boost_facts};
 }
 
 Training make_model(const TrainingSet& set, const TrainOptions& options, GrownForest forest,
                     std::optional<Tuning> tuning, Job& job) {
-  const AnalysisOptions how = {
-      .source = options.oob ? ScoreSource::kOutOfBag : ScoreSource::kHeldOut,
-      .decision = options.decision,
-      .unlabeled = options.unlabeled,
-      .seed = options.seed,
-      .forest = forest.facts,
-      .boost = forest.boost_facts,
-      .full_scores = [&](auto rows) {
-        return score_coded_rows(set.table, forest.members, rows, job);
-      }};
+  AnalysisOptions how = analysis_options(options, forest);
+  how.full_scores = [&](auto rows) {
+    return score_coded_rows(set.table, forest.members, rows, job);
+  };
   Analysis analysis = forest.votes.scores.empty()
                           ? Analysis{analyse_unscored(set.rows.view(), how), {}}
                           : analyse(forest.votes, set.rows.view(), how, job);
+  analysis.summary.tuning = std::move(tuning);
+  std::vector<double> scores = std::move(forest.votes.scores);
+  return {finish_model(set, options, std::move(forest), std::move(analysis), job),
+          std::move(scores)};
+}
+
+Model finish_model(const TrainingSet& set, const TrainOptions& options, GrownForest forest,
+                   Analysis analysis, Job& job) {
   complete_summary(analysis.summary, set.schema, set.notes, set.warnings);
   number_as_in_source(analysis.summary, set.source_rows);
   if (forest.facts) warn_of_ties(forest.sums, analysis.summary);
   analysis.summary.importances = std::move(forest.importances);
-  analysis.summary.tuning = std::move(tuning);
   if (forest.boost_facts) warn_of_boosters(*forest.boost_facts, options, analysis.summary);
 
   Forest finished = make_forest(set.table.features(), std::move(forest.members), job);
   auto parts = std::make_shared<Model::Parts>(
       Model::Parts{set.schema, options, std::move(analysis.summary),
                    std::move(analysis.calibration), std::move(finished)});
-  return {Model(std::move(parts)), std::move(forest.votes.scores)};
+  return Model(std::move(parts));
 }
 
-Training train_on(const TrainingSet& set, const TrainOptions& options, Job& job) {
-  GrownForest forest = grow_forest(set, options, 0, job);
+void require_splits(const GrownForest& forest, const TrainOptions& options) {
   // Out of bag, such trees would seem to rank the classes the wrong way round.
   if (options.oob && forest.facts && forest.facts->mean_leaves == 1 &&
       options.forest.min_leaf > 1) {
@@ -184,6 +202,11 @@ Training train_on(const TrainingSet& set, const TrainOptions& options, Job& job)
         fmt::format("no tree could split with --min-leaf {}; lower it, or give each tree more rows",
                     options.forest.min_leaf));
   }
+}
+
+Training train_on(const TrainingSet& set, const TrainOptions& options, Job& job) {
+  GrownForest forest = grow_forest(set, options, 0, job);
+  require_splits(forest, options);
   return make_model(set, options, std::move(forest), std::nullopt, job);
 }
 

@@ -23,6 +23,13 @@ std::vector<std::uint8_t> undrawable_rows(const LabelledRows& rows) {
   return marks;
 }
 
+ScoredRowKind scored_rows_of(const TrainingRows& rows, const TrainOptions& options) {
+  if (options.oob) return ScoredRowKind::kOutOfBag;
+  return rows.held_out.empty() ? ScoredRowKind::kNone : ScoredRowKind::kHeldOut;
+}
+
+}  // namespace
+
 Schema make_schema(const Dataset& data, std::vector<std::string> names, const CodedTable& table) {
   Schema schema = {.features = {},
                    .classes = data.classes,
@@ -38,12 +45,13 @@ Schema make_schema(const Dataset& data, std::vector<std::string> names, const Co
   return schema;
 }
 
-ScoredRowKind scored_rows_of(const TrainingRows& rows, const TrainOptions& options) {
-  if (options.oob) return ScoredRowKind::kOutOfBag;
-  return rows.held_out.empty() ? ScoredRowKind::kNone : ScoredRowKind::kHeldOut;
+void require_used_feature(const Schema& schema, std::size_t kept) {
+  if (std::ranges::any_of(schema.features, &Feature::used)) return;
+  throw DataError(fmt::format(
+      "all features are constant{}, so there is nothing to learn from; check the columns and "
+      "--ignore",
+      kept < schema.features.size() ? " or identifiers" : ""));
 }
-
-}  // namespace
 
 TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job& job) {
   LabelledRows rows(data);
@@ -58,13 +66,7 @@ TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job&
       options.method == Method::kBoost ? options.boost.max_bins : options.forest.max_bins;
   CodedTable table(screened.table, max_bins, undrawable_rows(rows), job);
   Schema schema = make_schema(data, std::move(screened.names), table);
-  if (std::none_of(schema.features.begin(), schema.features.end(),
-                   [](const Feature& feature) { return feature.used; })) {
-    throw DataError(fmt::format(
-        "all features are constant{}, so there is nothing to learn from; check the columns and "
-        "--ignore",
-        screened.kept < schema.features.size() ? " or identifiers" : ""));
-  }
+  require_used_feature(schema, screened.kept);
   data.features = {};
   data.warnings.insert(data.warnings.end(), screened.warnings.begin(), screened.warnings.end());
   return {

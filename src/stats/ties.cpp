@@ -35,9 +35,9 @@ SplitTie worst_split_tie(double edge, std::span<const Tie> ties, std::uint64_t e
 /// The edge that leaves so many errors in use.
 double edge_in_use(std::span<const Tie> ties, std::uint64_t errors) {
   std::uint64_t rows = 0;
-  for (auto tie = ties.rbegin(); tie != ties.rend(); ++tie) {
-    rows += tie->rows;
-    if (rows > errors) return tie->in_use;
+  for (std::size_t i = ties.size(); i-- > 0;) {
+    rows += ties[i].rows;
+    if (rows > errors) return ties[i].in_use;
   }
   return -HUGE_VAL;
 }
