@@ -34,6 +34,8 @@ class TaskQueue {
     }
   }
 
+  [[nodiscard]] bool is_empty() const { return next_ >= tasks_; }
+
   /// Keeps the exception being handled, and starts no more tasks.
   void fail(std::size_t task) {
     next_ = tasks_;
@@ -120,7 +122,7 @@ void Job::parallel_for(std::size_t tasks,
   std::vector<std::thread> helpers;
   helpers.reserve(workers - 1);
   try {
-    for (std::size_t worker = 1; worker < workers; ++worker) {
+    for (std::size_t worker = 1; worker < workers && !queue.is_empty(); ++worker) {
       helpers.emplace_back([&, worker] {
         work(worker);
         queue.helper_finished();

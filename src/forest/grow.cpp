@@ -33,11 +33,15 @@ GrownTrees grow_trees(const CodedTable& table, const Sampler& sampler, const Gro
 
   GrownTrees grown;
   grown.trees.resize(plan.trees);
-  if (scoring) grown.tally = Tally(table.rows(), plan.trees);
+  std::vector<std::uint64_t> scored;
   std::vector<std::unique_ptr<GrowingWorker>> workers(job.threads());
   for (std::size_t first = 0; first < plan.trees; first += batch) {
     const auto trees = std::span(grown.trees).subspan(first, std::min(batch, plan.trees - first));
     job.parallel_for(trees.size(), [&](std::size_t task, std::size_t thread) {
+      if (scoring && first + task == 0) {  // so that the other threads need not wait for it
+        grown.tally = Tally(table.rows(), plan.trees);
+        scored = rows_to_score(sampler.rows(), plan.scored);
+      }
       auto& worker = workers[thread];
       if (!worker) worker = std::make_unique<GrowingWorker>(table, plan.tree);
       const std::uint64_t number = plan.first_tree + first + task;
@@ -47,7 +51,7 @@ GrownTrees grow_trees(const CodedTable& table, const Sampler& sampler, const Gro
       job.advance(growing_cost);
     });
     if (scoring) {
-      tally_out_of_bag(table, rows_to_score(sampler.rows(), plan.scored), sampler.rows().labels,
+      tally_out_of_bag(table, scored, sampler.rows().labels,
                        MemberBatch<Tree>{trees, first, in_bag.data()}, grown.tally, job);
     }
   }
