@@ -1,16 +1,16 @@
 """One measurement of one library on one workload, in a process of its own."""
 
 import ctypes
+import itertools
 import multiprocessing
 import statistics
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from forests import OURS, PEERS
@@ -19,7 +19,9 @@ from sklearn.metrics import roc_auc_score, roc_curve
 from workloads import Matrix, Workload
 
 Figures = dict[str, float]
+Result = TypeVar("Result")
 SHORTEST_TIMING = 0.3  # seconds; a quicker call is repeated
+MOST_SINGLE_ROWS = 1000
 MOST_NODES_TO_COMPILE = 30_000  # for tl2cgen, which takes minutes over more
 
 
@@ -35,6 +37,22 @@ def timed(call: Callable[[], Any]) -> tuple[float, Any]:
     return statistics.median(seconds), result
 
 
+def in_new_process(call: Callable[[], Result]) -> Result:
+    """The call is inherited. A pool would pickle its table on a thread, and that thread's freed
+    memory, which malloc_trim() does not return, would then hide a part of each library's peak."""
+    fork = multiprocessing.get_context("fork")
+    receiver, sender = fork.Pipe(duplex=False)
+    process = fork.Process(target=lambda: sender.send(call()))
+    process.start()
+    sender.close()
+    try:
+        return receiver.recv()
+    except EOFError:
+        raise SystemExit("A measurement failed.") from None
+    finally:
+        process.join()
+
+
 def memory(field: str) -> int:
     lines = Path("/proc/self/status").read_text().splitlines()
     return 1024 * next(int(line.split()[1]) for line in lines if line.startswith(field))
@@ -48,8 +66,14 @@ def accuracy(work: Workload, scores: Any) -> Figures:
 def scoring(work: Workload, score: Callable[[Matrix], Any]) -> Figures:
     score(work.test[:64])
     batch, scores = timed(lambda: score(work.test))
-    row = work.test[:1]
-    return {"predict": batch, "row": timed(lambda: score(row))[0]} | accuracy(work, scores)
+    # A processor learns the branches of one repeated row, which a stream of rows does not allow.
+    rows = [row[None] for row in work.test[:MOST_SINGLE_ROWS]]
+    stream = itertools.cycle(rows)
+    return {
+        "predict": batch,
+        "row": timed(lambda: score(next(stream)))[0],
+        "same row": timed(lambda: score(rows[0]))[0],
+    } | accuracy(work, scores)
 
 
 def measure_ranger(work: Workload, threads: int) -> Figures:
@@ -98,5 +122,4 @@ def measure(
     library: str, work: Workload, threads: int, runtimes: bool = False, slow: bool = False
 ) -> dict[str, Figures]:
     """The figures of the library and, with `runtimes`, of others that run its trees."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as process:
-        return process.submit(measure_here, library, work, threads, runtimes, slow).result()
+    return in_new_process(lambda: measure_here(library, work, threads, runtimes, slow))

@@ -22,6 +22,7 @@ def details(name: str, rounds: Rounds) -> str:
         "fit": ("Fit, ms", 1e3, ",.1f"),
         "predict": ("Predict, ms", 1e3, ",.2f"),
         "row": ("One row, µs", 1e6, ",.0f"),
+        "same row": ("Same row, µs", 1e6, ",.0f"),
         "peak": ("Peak, MB", 1e-6, ",.1f"),
         "size": ("Model, MB", 1e-6, ",.2f"),
         "auc": ("AUC", 1, ".4f"),
@@ -57,7 +58,13 @@ def ratio(rounds: Rounds, over: str, under: str) -> str:
 
 
 def overview(results: dict[str, Rounds]) -> str:
-    figures = {"fit": "Fit", "predict": "Predict", "row": "One row", "peak": "Peak memory"}
+    figures = {
+        "fit": "Fit",
+        "predict": "Predict",
+        "row": "One row",
+        "same row": "Same row",
+        "peak": "Peak memory",
+    }
     best = {
         name: {figure: against_best_peer(rounds, figure) for figure in figures}
         for name, rounds in results.items()

@@ -5,7 +5,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 from forests import OURS, PEERS
-from measure import Figures, accuracy
+from measure import Figures, accuracy, in_new_process
 from workloads import Workload
 
 FEWEST_TEST_ROWS = 1000  # for one split to be enough
@@ -18,5 +18,9 @@ def accuracy_on_split(library: str, work: Workload, seed: int) -> Figures:
 
 def accuracy_over_splits(library: str, work: Workload, splits: int, threads: int) -> list[Figures]:
     """Every library gets the same splits, in the same order."""
-    with ProcessPoolExecutor(threads, multiprocessing.get_context("fork")) as processes:
-        return list(processes.map(partial(accuracy_on_split, library, work), range(splits)))
+
+    def measure_all() -> list[Figures]:
+        with ProcessPoolExecutor(threads, multiprocessing.get_context("fork")) as processes:
+            return list(processes.map(partial(accuracy_on_split, library, work), range(splits)))
+
+    return in_new_process(measure_all)
