@@ -1,6 +1,7 @@
 """The peak memory of `rocwood train` on a large CSV file. Unknown arguments go to the program."""
 
 import argparse
+import json
 import os
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.csv
@@ -23,13 +25,15 @@ def write_table(path: Path, rows: int) -> None:
     pyarrow.csv.write_csv(pa.table(columns | {"y": labels}), path)
 
 
-def peak_bytes(command: list[str]) -> int:
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+def peak_and_summary(command: list[str]) -> tuple[int, Any]:
+    process = subprocess.Popen([*command, "--json"], stdout=subprocess.PIPE)
+    assert process.stdout is not None
+    printed = process.stdout.read()
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode != 0:
         sys.exit(f"{command[0]} ended with status {process.returncode}")
-    return 1024 * usage.ru_maxrss
+    return 1024 * usage.ru_maxrss, json.loads(printed)
 
 
 def main() -> None:
@@ -48,9 +52,10 @@ def main() -> None:
         model = Path(folder) / "model.rocwood"
         command = [options.program, "train", str(table), "--label", "y", "-o", str(model), *flags]
         start = time.perf_counter()
-        peak = peak_bytes(command)
+        peak, summary = peak_and_summary(command)
         print(
             f"File {table.stat().st_size / 1e9:.2f} GB, peak memory {peak / 1e9:.2f} GB, "
+            f"{summary['forest']['mean_leaves']:,.0f} leaves a tree, "
             f"model {model.stat().st_size / 1e6:,.0f} MB, {time.perf_counter() - start:.0f} s"
         )
 

@@ -22,6 +22,7 @@ Figures = dict[str, float]
 Result = TypeVar("Result")
 SHORTEST_TIMING = 0.3  # seconds; a quicker call is repeated
 MOST_SINGLE_ROWS = 1000
+MOST_NODES_TO_CONVERT_AGAIN = 500_000  # for onnxruntime, which else runs in the first round only
 MOST_NODES_TO_COMPILE = 30_000  # for tl2cgen, which takes minutes over more
 
 
@@ -110,10 +111,11 @@ def measure_here(
     seconds, fitted = timed(lambda: fit(work, threads))
     figures = {"fit": seconds, "peak": memory("VmHWM") - before}
     results = {library: figures | scoring(work, fitted.score) | {"size": fitted.size()}}
-    if runtimes and library in ("scikit-learn", "imbalanced-learn"):
-        results["onnxruntime"] = scoring(work, onnx_scorer(fitted.model, threads))
+    if library in ("scikit-learn", "imbalanced-learn"):
         nodes = sum(tree.tree_.node_count for tree in fitted.model.estimators_)
-        if slow or nodes <= MOST_NODES_TO_COMPILE:
+        if runtimes or nodes <= MOST_NODES_TO_CONVERT_AGAIN:
+            results["onnxruntime"] = scoring(work, onnx_scorer(fitted.model, threads))
+        if runtimes and (slow or nodes <= MOST_NODES_TO_COMPILE):
             results["tl2cgen"] = scoring(work, compiled_scorer(fitted.model, threads))
     return results
 
@@ -121,5 +123,5 @@ def measure_here(
 def measure(
     library: str, work: Workload, threads: int, runtimes: bool = False, slow: bool = False
 ) -> dict[str, Figures]:
-    """The figures of the library and, with `runtimes`, of others that run its trees."""
+    """The figures of the library and of others that run its trees: all of them with `runtimes`."""
     return in_new_process(lambda: measure_here(library, work, threads, runtimes, slow))
