@@ -122,7 +122,8 @@ TEST(CodedTable, BothOrdersHoldTheSameCodesInAnyShapeAndType) {
       for (const ByteView& view : {coded.by_row(), coded.by_column()}) {
         std::vector<float> codes(floats.size());
         for (std::size_t i = 0; i < codes.size(); ++i) {
-          codes[i] = view.feature(i % width)[i / width * view.row_stride];
+          const std::size_t row = i / width;
+          codes[i] = view.feature(i % width)[row * view.row_stride];
         }
         ASSERT_TRUE(codes == floats) << rows << " x " << width;
       }
