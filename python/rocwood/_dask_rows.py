@@ -28,6 +28,10 @@ from rocwood._tables import Feature, table_of_kinds
 # While one batch grows, the rows of the next are gathered.
 _BATCHES_PER_THREAD = 2
 
+# A batch takes a task for each partition. Past this many in all, the scheduler would cost more time
+# than smaller batches save.
+_MOST_GATHERING_TASKS = 20_000
+
 
 class _Sample(NamedTuple):
     part: Part
@@ -45,7 +49,8 @@ def fit_spreading_rows(tasks: Tasks, recipe: Recipe, survey: Survey, weighted: b
     checksums = tasks.share(tasks.results(tasks.beside(attrgetter("checksum"), partitions)))
 
     trees, at_once = int(recipe.forest.n_estimators), _BATCHES_PER_THREAD * tasks.threads()
-    batches = ranges(trees, min(plan.trees_per_batch(coding), -(-trees // at_once)))
+    wanted = min(at_once, max(_MOST_GATHERING_TASKS // len(partitions), 1))
+    batches = ranges(trees, min(plan.trees_per_batch(coding), -(-trees // wanted)))
     draws: list[Future] = []
     grown: list[Future] = []
 
