@@ -36,19 +36,33 @@ TEST(ModelFile, KeepsEverything) {
   EXPECT_EQ(loaded.options().forest.sample_positives, options.forest.sample_positives);
 }
 
-// The table has new rows, then the scores and probabilities that the model gave when it was saved.
-TEST(ModelFile, OpensFormatVersion1) {
-  const Model model = Model::load(fixture("format-1.rocwood"));
+/// The table has new rows, then the scores and probabilities that the model gave when it was saved.
+Model open_and_check(const std::string& name) {
+  Model model = Model::load(fixture(name + ".rocwood"));
   const Dataset rows =
-      read_dataset(fixture("format-1.csv"), {.label = "prediction", .positive = "yes"});
+      read_dataset(fixture(name + ".csv"), {.label = "prediction", .positive = "yes"});
   const std::vector<Column>& columns = rows.features.columns();
   const std::vector<double> scores = model.score(rows.features);
-  ASSERT_EQ(scores.size(), 40U);
+  EXPECT_EQ(scores.size(), 40U);
   for (std::size_t row = 0; row < scores.size(); ++row) {
     EXPECT_EQ(scores[row], columns.at(3).number(row));
     EXPECT_EQ(model.probability(scores[row]), columns.at(4).number(row));
     EXPECT_EQ(model.flags(scores[row]), rows.labels[row] == 1);
   }
+  return model;
+}
+
+TEST(ModelFile, OpensABlendOfFormatVersion1) {
+  const Model model = open_and_check("format-1-blend");
+  EXPECT_EQ(model.options().method, Method::kBoost);
+  EXPECT_EQ(model.options().boost.max_depth, 2);
+  EXPECT_EQ(model.summary().forest->trees, 30U);
+  EXPECT_EQ(model.summary().boost->members, 30U);
+  EXPECT_EQ(model.summary().tuning->settings.at(0).share, 0.25);
+}
+
+TEST(ModelFile, OpensFormatVersion1) {
+  const Model model = open_and_check("format-1");
   EXPECT_EQ(model.options().decision.max_far, 0.3);
   EXPECT_EQ(model.summary().rows, 3000U);
   EXPECT_TRUE(model.summary().decision.promise.has_value());
