@@ -267,7 +267,7 @@ struct ForestFacts {
 struct BoostFacts {
   std::uint64_t members = 0;
   std::uint64_t trees = 0;       ///< In all members.
-  std::uint64_t unfinished = 0;  ///< Members whose trial reached the limit on trees.
+  std::uint64_t unfinished = 0;  ///< Members that were still improving at the limit on trees.
   double learning_rate = 0;
   double asymmetry = 1;
   std::uint64_t max_features = 0;
@@ -306,6 +306,7 @@ struct TriedSetting {
   std::uint64_t max_leaves = 0;
   double learning_rate = 0;
   double asymmetry = 1;
+  double subsample = 1;
 
   double merit = 0;                ///< What the search ranked it by, so it flatters the best.
   std::uint64_t search_trees = 0;  ///< How many trees that was measured on.

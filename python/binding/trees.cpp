@@ -59,6 +59,7 @@ nb::dict plain_members(const Model& model) {
   nb::dict plain;
   plain["trees"] = trees;
   plain["offsets"] = to_array(std::move(offsets));
+  plain["team_size"] = members.team_size;
   plain["booster_weight"] = members.booster_weight;
   plain["weight"] = members.weight();
   return plain;
@@ -77,6 +78,7 @@ nb::list feature_levels(const Model& model, std::size_t feature) {
 void bind_trees(nb::module_& module) {
   module.attr("full_vote") = kFullVote;
   module.attr("unit_logit") = kUnitLogit;
+  module.attr("sure_logit") = kSureLogit;
   module.def("plain_members", plain_members);
   module.def("plain_tree", plain_tree);
   module.def("feature_levels", feature_levels);

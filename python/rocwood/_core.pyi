@@ -15,6 +15,7 @@ _Progress: TypeAlias = Callable[[str, int, int], object] | None
 version: str
 full_vote: int
 unit_logit: int
+sure_logit: int
 
 def run_program(words: Sequence[bytes], /) -> int: ...
 def write_file(path: _Path, contents: bytes, /) -> None: ...
@@ -284,6 +285,7 @@ class _PlainMembers(TypedDict):
 
     trees: list[int]  # in each part
     offsets: NDArray[np.int64]  # a booster's logit is (this + its leaves' steps) / unit_logit
+    team_size: int
     booster_weight: int  # for how many trees' votes a booster's counts
     weight: int  # of all members
 

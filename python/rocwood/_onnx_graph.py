@@ -160,10 +160,21 @@ def _score(graph: _Graph, model: _core.Model, table: str, columns: NDArray[np.in
     if len(counts) > 1:
         steps = graph.apply("Slice", sums, [1], [len(counts)], [1])
         logits = graph.apply("Add", steps, members["offsets"].astype(np.float64))
-        boosted = graph.apply("ReduceSum", _logistic_votes(graph, logits), [1], keepdims=0)
-        boosted = graph.apply("Mul", boosted, float(members["booster_weight"]))
+        size = members["team_size"]
+        teams = _logistic_votes(graph, _team_logits(graph, logits, (len(counts) - 1) // size, size))
+        boosted = graph.apply("ReduceSum", teams, [1], keepdims=0)
+        boosted = graph.apply("Mul", boosted, float(members["booster_weight"] * size))
         votes = graph.apply("Add", votes, boosted)
     return graph.apply("Div", votes, float(members["weight"] * _core.full_vote))
+
+
+def _team_logits(graph: _Graph, logits: str, teams: int, size: int) -> str:
+    """The mean of each team's logits, rounded down to a whole number."""
+    logits = graph.apply("Clip", logits, -float(_core.sure_logit), float(_core.sure_logit))
+    sums = graph.apply(
+        "ReduceSum", graph.apply("Reshape", logits, [0, teams, size]), [2], keepdims=0
+    )
+    return graph.apply("Floor", graph.apply("Div", sums, float(size)))
 
 
 def _logistic_votes(graph: _Graph, logits: str) -> str:

@@ -50,13 +50,14 @@ class BlockVoter {
     return votes_.data();
   }
 
+  /// The same for a booster's logits.
   const std::uint32_t* vote(const Booster& booster, Job& job) {
     step_sums_.assign(chosen_, 0);
     for (const Tree& tree : booster.trees) {
       const std::uint32_t* steps = vote(tree, job);
       for (std::size_t i = 0; i < chosen_; ++i) step_sums_[i] += steps[rows_[i]];
     }
-    for (std::size_t i = 0; i < chosen_; ++i) votes_[rows_[i]] = booster.vote(step_sums_[i]);
+    for (std::size_t i = 0; i < chosen_; ++i) votes_[rows_[i]] = booster.logit(step_sums_[i]);
     return votes_.data();
   }
 
@@ -69,9 +70,13 @@ class BlockVoter {
       const std::uint32_t* votes = vote(tree, job);
       for (std::size_t i = 0; i < count; ++i) sums[i] += votes[i];
     }
-    for (const Booster& booster : members.boosters) {
-      const std::uint32_t* votes = vote(booster, job);
-      for (std::size_t i = 0; i < count; ++i) sums[i] += members.booster_weight * votes[i];
+    for (std::size_t team = 0; team < members.teams(); ++team) {
+      std::vector<std::uint64_t> logit_sums(count);
+      for (const Booster& booster : members.team(team)) {
+        const std::uint32_t* logits = vote(booster, job);
+        for (std::size_t i = 0; i < count; ++i) logit_sums[i] += logits[i];
+      }
+      for (std::size_t i = 0; i < count; ++i) sums[i] += members.team_votes(logit_sums[i]);
     }
     for (std::size_t i = 0; i < count; ++i) scores[i] = mean_vote(sums[i], members.weight());
   }

@@ -40,9 +40,10 @@ class Permuter {
         step_changes_[feature] += change;
       });
     }
-    const std::int64_t vote = booster.vote(leaves);
+    const std::int64_t vote = team_vote(booster.logit(leaves), 1);
     for (const std::uint32_t feature : stepped_) {
-      const std::int64_t other = booster.vote(leaves + std::exchange(step_changes_[feature], 0));
+      const std::int64_t other =
+          team_vote(booster.logit(leaves + std::exchange(step_changes_[feature], 0)), 1);
       changes_[feature][label] += (other - vote) * kExtraPrecision / voters;
     }
   }

@@ -27,10 +27,10 @@ void load_coded_rows(const CodedTable& table, std::size_t first, std::size_t cou
   }
 }
 
-template <class Code, class Member>
+template <class Code, class Member, class Sums>
 void tally_blocks(const CodedTable& table, std::span<const std::uint64_t> scored,
                   std::span<const std::uint8_t> labels, const MemberBatch<Member>& batch,
-                  Tally& tally, Job& job) {
+                  Sums& tally, Job& job) {
   const std::size_t size = Block<Code>::rows_for(table.rows(), table.features().size(), job);
   std::vector<BlockVoter<Code>> voters(job.threads());
   job.parallel_for(pieces(table.rows(), size), [&](std::size_t task, std::size_t worker) {
@@ -82,12 +82,12 @@ std::vector<std::uint64_t> rows_to_score(const RowFacts& rows, ScoredRowKind kin
   return bits;
 }
 
-template <class Member>
+template <class Member, class Sums>
 void tally_out_of_bag(const CodedTable& table, std::span<const std::uint64_t> scored,
                       std::span<const std::uint8_t> labels, const MemberBatch<Member>& batch,
-                      Tally& tally, Job& job) {
-  const auto run =
-      table.any_wide() ? tally_blocks<std::uint32_t, Member> : tally_blocks<std::uint8_t, Member>;
+                      Sums& tally, Job& job) {
+  const auto run = table.any_wide() ? tally_blocks<std::uint32_t, Member, Sums>
+                                    : tally_blocks<std::uint8_t, Member, Sums>;
   run(table, scored, labels, batch, tally, job);
 }
 
@@ -95,8 +95,8 @@ template void tally_out_of_bag(const CodedTable&, std::span<const std::uint64_t>
                                std::span<const std::uint8_t>, const MemberBatch<Tree>&, Tally&,
                                Job&);
 template void tally_out_of_bag(const CodedTable&, std::span<const std::uint64_t>,
-                               std::span<const std::uint8_t>, const MemberBatch<Booster>&, Tally&,
-                               Job&);
+                               std::span<const std::uint8_t>, const MemberBatch<Booster>&,
+                               TeamTally&, Job&);
 
 std::vector<double> score_coded_rows(const CodedTable& table, const Members& members,
                                      std::span<const std::uint32_t> rows, Job& job) {

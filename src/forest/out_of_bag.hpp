@@ -9,6 +9,7 @@
 #include "base/job.hpp"
 #include "data/coded_table.hpp"
 #include "forest/members.hpp"
+#include "forest/team_tally.hpp"
 #include "stats/rows.hpp"
 #include "stats/tally.hpp"
 
@@ -28,11 +29,11 @@ struct MemberBatch {
 };
 
 /// Adds the batch's votes on the rows in `scored` to the tally. Advances the job by one step for
-/// each row and member.
-template <class Member>
+/// each row and member. Trees have a Tally, and boosters a TeamTally.
+template <class Member, class Sums>
 void tally_out_of_bag(const CodedTable& table, std::span<const std::uint64_t> scored,
                       std::span<const std::uint8_t> labels, const MemberBatch<Member>& batch,
-                      Tally& tally, Job& job);
+                      Sums& tally, Job& job);
 
 /// The scores of some training rows by all the members, in bag or not.
 std::vector<double> score_coded_rows(const CodedTable& table, const Members& members,

@@ -1,7 +1,6 @@
 #include "forest/score.hpp"
 
 #include <algorithm>
-#include <array>
 #include <memory>
 #include <utility>
 
@@ -98,17 +97,17 @@ std::vector<double> score_rows(const Forest& forest, std::span<InputColumn> colu
 
 MemberTallies tally_members(const Forest& forest, std::span<InputColumn> columns,
                             std::span<const std::uint8_t> labels, Job& job) {
-  const auto tally_for = [&](const auto& members) {
-    return members.empty() ? Tally() : Tally(labels.size(), members.size());
-  };
-  Tally of_trees = tally_for(forest.trees);
-  Tally of_boosters = tally_for(forest.boosters);
+  MemberTallies tallies;
+  if (!forest.trees.empty()) tallies.trees = Tally(labels.size(), forest.trees.size());
+  while (tallies.teams.size() < forest.teams()) {
+    tallies.teams.emplace_back(labels.size(), forest.team_size);
+  }
   const std::vector<std::uint64_t> scored = rows_to_score({labels}, ScoredRowKind::kOutOfBag);
   const std::vector<std::uint64_t> none(scored.size());
   const auto add_block = [&](auto& voter, std::size_t first, std::size_t count) {
     voter.choose_rows(std::span(scored).subspan(first / kRowsPerWord, pieces(count, kRowsPerWord)),
                       none.data());
-    const auto add_votes = [&](const auto& members, Tally& tally) {
+    const auto add_votes = [&](const auto& members, auto& tally) {
       std::vector<MemberSums> sums;
       sums.reserve(members.size());
       for (const auto& one : members) {
@@ -117,21 +116,24 @@ MemberTallies tally_members(const Forest& forest, std::span<InputColumn> columns
       }
       tally.add_to_members(0, sums);
     };
-    add_votes(forest.trees, of_trees);
-    add_votes(forest.boosters, of_boosters);
+    add_votes(forest.trees, tallies.trees);
+    for (std::size_t i = 0; i < forest.teams(); ++i) add_votes(forest.team(i), tallies.teams[i]);
   };
   for_each_block(forest, columns, labels.size(), job, add_block);
-  return {std::move(of_trees), std::move(of_boosters)};
+  return tallies;
 }
 
 VoteMoments tally_rows(const Forest& forest, std::span<InputColumn> columns,
                        std::span<const std::uint8_t> labels, Job& job) {
-  const auto [of_trees, of_boosters] = tally_members(forest, columns, labels, job);
-  if (forest.boosters.empty()) return of_trees.moments();
-  if (forest.trees.empty()) return of_boosters.moments();
-  const std::array votes = {of_trees.moments(), of_boosters.moments()};
-  return pool_votes(
-      std::array{VotingPart{votes.data()}, VotingPart{&votes[1], forest.booster_weight}});
+  const MemberTallies tallies = tally_members(forest, columns, labels, job);
+  std::vector<VoteMoments> votes;
+  votes.reserve(forest.teams() + 1);
+  std::vector<VotingPart> parts;
+  if (!forest.trees.empty()) parts.push_back({&votes.emplace_back(tallies.trees.moments())});
+  for (const TeamTally& team : tallies.teams) {
+    parts.push_back({&votes.emplace_back(team.moments()), forest.booster_weight});
+  }
+  return votes.size() == 1 ? std::move(votes[0]) : pool_votes(parts);
 }
 
 }  // namespace rocwood

@@ -9,6 +9,7 @@
 #include "base/job.hpp"
 #include "data/coder.hpp"
 #include "forest/forest.hpp"
+#include "forest/team_tally.hpp"
 #include "rocwood/table.hpp"
 #include "stats/tally.hpp"
 
@@ -28,7 +29,7 @@ std::vector<double> score_rows(const Forest& forest, std::span<InputColumn> colu
 
 struct MemberTallies {
   Tally trees;
-  Tally boosters;
+  std::vector<TeamTally> teams;
 };
 
 /// Every member's votes on every row that is not left out.

@@ -159,10 +159,13 @@ std::vector<Tree> read_trees(ByteReader& reader, std::span<const ForestInput> in
 }
 
 void read_boosters(ByteReader& reader, Forest& forest) {
-  constexpr const char* kBadBoosters = "its boosters' number, weight or start is out of range";
+  constexpr const char* kBadBoosters =
+      "its boosters' number, teams, weight or start is out of range";
   const std::size_t count = reader.varint(limits::kBoosters + 1, kBadBoosters);
+  forest.team_size = reader.varint(count + 1, kBadBoosters);
+  require_sound(forest.team_size > 0 && count % forest.team_size == 0, kBadBoosters);
   forest.booster_weight = reader.varint(limits::kTrees + 1, kBadBoosters);
-  require_sound(count > 0 && forest.booster_weight > 0, kBadBoosters);
+  require_sound(forest.booster_weight > 0, kBadBoosters);
   for (std::size_t i = 0; i < count; ++i) {
     const auto start = static_cast<std::uint32_t>(reader.varint(kFullVote + 1, kBadBoosters));
     forest.boosters.push_back({start, read_trees(reader, forest.inputs)});
@@ -189,6 +192,7 @@ void put_forest(std::string& bytes, const Forest& forest) {
   put_trees(bytes, forest.trees, forest.inputs);
   if (forest.boosters.empty()) return;
   put_varint(bytes, forest.boosters.size());
+  put_varint(bytes, forest.team_size);
   put_varint(bytes, forest.booster_weight);
   for (const Booster& booster : forest.boosters) {
     put_varint(bytes, booster.start);

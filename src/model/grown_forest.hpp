@@ -27,7 +27,7 @@ GrownForest grow_forest(const TrainingSet& set, const TrainOptions& options,
 
 /// One ensemble of all the parts' members, in which a booster counts for so many trees. Its facts
 /// are those of each method's first part, but for counts and means. A row has a score only if every
-/// part gave it one.
+/// part gave it one. Parts of boosters are teams, and must be equally large.
 GrownForest pool_forests(std::vector<GrownForest> parts, std::uint64_t booster_weight);
 
 /// Sets the threshold and measures the figures on `forest.votes`.

@@ -104,7 +104,8 @@ ROCWOOD_RECORD(Importance, F(feature), F(impurity), F(positive_strength_drop),
                F(negative_strength_drop));
 ROCWOOD_RECORD(TriedSetting, F(method), F(max_features), F(min_leaf), F(criterion), F(splitter),
                F(sampling), F(sample_positives), F(sample_negatives), F(max_leaves),
-               F(learning_rate), F(asymmetry), F(merit), F(search_trees), F(trees), F(share));
+               F(learning_rate), F(asymmetry), F(subsample), F(merit), F(search_trees), F(trees),
+               F(share));
 ROCWOOD_RECORD(Tuning, F(low_miss), F(width), F(area), F(default_area), F(gain),
                F(default_positive), F(default_negative), F(settings), F(cut_short));
 ROCWOOD_RECORD(Summary, F(source), F(rows), F(features), F(groups), F(positive), F(negative),

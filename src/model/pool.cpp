@@ -64,6 +64,7 @@ GrownForest pool_forests(std::vector<GrownForest> parts, std::uint64_t booster_w
     }
     add_facts(pooled, part);
     if (part.facts) pooled.sums += part.sums;
+    if (part.boost_facts) pooled.members.team_size = part.members.team_size;
     std::ranges::move(part.members.trees, std::back_inserter(pooled.members.trees));
     std::ranges::move(part.members.boosters, std::back_inserter(pooled.members.boosters));
   }

@@ -82,6 +82,7 @@ GrownForest grow_boosted(const TrainingSet& set, const TrainOptions& options,
       options.importance ? strength_drops(set.table, rows, plan, grown, job) : StrengthDrops());
   forest.boost_facts = describe_boosters(plan, grown, !rows.weights.empty());
   forest.votes = grown.tally.moments();
+  forest.members.team_size = grown.boosters.size();
   forest.members.boosters = std::move(grown.boosters);
   return forest;
 }
@@ -91,7 +92,7 @@ void warn_of_boosters(const BoostFacts& facts, const TrainOptions& options, Summ
   if (facts.mean_leaves == 1) {
     summary.warnings.push_back(fmt::format(
         "No tree could split, so every row has much the same score. Lower --min-leaf from {}, or "
-        "add data.",
+        "give each tree more rows.",
         options.boost.min_leaf));
   } else if (2 * facts.unfinished > facts.members) {
     summary.warnings.push_back(fmt::format(

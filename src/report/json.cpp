@@ -161,6 +161,7 @@ Json tried_json(const TriedSetting& setting) {
           {"max_leaves", only_if(!forest, setting.max_leaves)},
           {"learning_rate", only_if(!forest, setting.learning_rate)},
           {"asymmetry", only_if(!forest, setting.asymmetry)},
+          {"subsample", only_if(!forest, setting.subsample)},
           {"merit", setting.merit},
           {"search_trees", setting.search_trees},
           {"trees", setting.trees},

@@ -69,7 +69,7 @@ def test_groups_weights_and_unlabeled_rows_together(tmp_path):
 
 OWN_KEYS = {
     "forest": ("criterion", "splitter", "sampling"),
-    "boost": ("max_leaves", "learning_rate", "asymmetry"),
+    "boost": ("max_leaves", "learning_rate", "asymmetry", "subsample"),
 }
 
 

@@ -9,7 +9,9 @@
 namespace rocwood {
 namespace {
 
-constexpr double kLargestFactor = 1e6;
+constexpr double kLargestPenalty = 1e6;
+/// Beyond this, votes are so near 0 or 1 that few of them differ.
+constexpr double kLargestAsymmetry = 1e4;
 /// Finding the best leaf takes time in proportion to their number.
 constexpr std::int64_t kMostLeaves = 4096;
 
@@ -28,10 +30,11 @@ void validate(const BoostOptions& options) {
                                       std::pair{"--subsample", options.subsample}}) {
     require_number(option, share, share > 0 && share <= 1, "above 0 and at most 1");
   }
-  require_number("--asymmetry", options.asymmetry,
-                 options.asymmetry >= 1 / kLargestFactor && options.asymmetry <= kLargestFactor,
-                 "from 0.000001 to 1,000,000");
-  require_number("--l2", options.l2, options.l2 >= 0 && options.l2 <= kLargestFactor,
+  require_number(
+      "--asymmetry", options.asymmetry,
+      options.asymmetry >= 1 / kLargestAsymmetry && options.asymmetry <= kLargestAsymmetry,
+      "from 0.0001 to 10,000");
+  require_number("--l2", options.l2, options.l2 >= 0 && options.l2 <= kLargestPenalty,
                  "from 0 to 1,000,000");
   require_amount("--max-features", options.max_features);
   require_within("--max-leaves", options.max_leaves, 2, kMostLeaves);

@@ -11,6 +11,11 @@
 namespace rocwood {
 namespace {
 
+/// The ranking goes on improving after the loss has turned, for about so many full steps.
+constexpr double kStepsPastBest = 2;
+/// A trial whose best came past this share of the limit might have gone on.
+constexpr double kNearLimit = 0.9;
+
 /// A booster as it grows, with the logits that it gives its rows so far.
 class Descent {
  public:
@@ -45,14 +50,16 @@ class Descent {
   std::size_t deal_rows() {
     const std::size_t count = fitted_.size();
     std::ranges::copy(stopping_, dealt_.data() + count);
+    if (subsample_ == 1) {
+      std::ranges::copy(fitted_, dealt_.data());
+      return count;
+    }
     std::size_t draws = 0;
-    for (std::size_t i = 0; subsample_ < 1 && i < count; ++i) {
+    for (std::size_t i = 0; i < count; ++i) {
       dealt_[draws] = dealt_[count - 1 - (i - draws)] = fitted_[i];
       draws += random_.uniform() < subsample_ ? 1 : 0;
     }
-    if (draws > 0) return draws;
-    std::ranges::copy(fitted_, dealt_.data());
-    return count;
+    return std::max<std::size_t>(draws, 1);
   }
 
   std::span<const Draw> fitted_;
@@ -84,8 +91,8 @@ GrowthSums sum_growth(std::span<const StepTree> trees, std::size_t features) {
 
 }  // namespace
 
-std::int64_t trees_in_trial(const CodedTable& table, const BoosterRows& rows,
-                            const BoosterRules& rules, Random random, Job& job) {
+std::int64_t best_of_trial(const CodedTable& table, const BoosterRows& rows,
+                           const BoosterRules& rules, Random random, Job& job) {
   Descent descent(table, rows.fitted, rows.stopping, rules, random);
   double least_loss = HUGE_VAL;
   std::int64_t best = 0;
@@ -98,7 +105,7 @@ std::int64_t trees_in_trial(const CodedTable& table, const BoosterRows& rows,
       best = trees;
     }
   }
-  return trees;
+  return best;
 }
 
 GrownBooster grow_booster(const CodedTable& table, const BoosterRows& rows,
@@ -106,9 +113,12 @@ GrownBooster grow_booster(const CodedTable& table, const BoosterRows& rows,
   GrownBooster grown;
   std::int64_t count = rules.options.trees;
   if (!rows.stopping.empty()) {
-    const std::int64_t tried = trees_in_trial(table, rows, rules, random, job);
-    grown.unfinished = tried == count;
-    count = std::min(count, tried + tried / (kStoppingFolds - 1));
+    const auto best = static_cast<double>(best_of_trial(table, rows, rules, random, job));
+    const auto limit = static_cast<double>(count);
+    const double per_fold =
+        (best + kStepsPastBest / rules.options.learning_rate) / (kStoppingFolds - 1);
+    grown.unfinished = best > kNearLimit * limit;
+    count = static_cast<std::int64_t>(std::min(limit, per_fold * kStoppingFolds));
   }
 
   std::vector<Draw> all;

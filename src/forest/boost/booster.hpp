@@ -1,7 +1,7 @@
 // Grows one booster: tree after tree, each a step down the loss that those before it left.
 //
 // A *trial* finds how many trees suit the rows: it grows on most of them until its loss on the
-// others stops falling. The booster then grows on all, and gets more trees in proportion.
+// others stops falling. The booster then grows on all, and gets somewhat more trees.
 #pragma once
 
 #include <cstdint>
@@ -41,12 +41,12 @@ struct BoosterRules {
 struct GrownBooster {
   Booster booster;
   GrowthSums sums;          ///< Its impurity falls are shares of all that its splits gained.
-  bool unfinished = false;  ///< Whether its trial reached the limit on trees.
+  bool unfinished = false;  ///< Whether its trial was still improving near the limit on trees.
 };
 
-/// How many trees the trial grows, those that try its patience included.
-std::int64_t trees_in_trial(const CodedTable& table, const BoosterRows& rows,
-                            const BoosterRules& rules, Random random, Job& job);
+/// After how many trees the trial had its least loss.
+std::int64_t best_of_trial(const CodedTable& table, const BoosterRows& rows,
+                           const BoosterRules& rules, Random random, Job& job);
 
 GrownBooster grow_booster(const CodedTable& table, const BoosterRows& rows,
                           const BoosterRules& rules, Random random, Job& job);

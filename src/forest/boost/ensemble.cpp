@@ -8,19 +8,28 @@ namespace rocwood {
 namespace {
 
 /// Marks the rows of one fold of a new deal besides those marked as held out. It marks no more if
-/// the unmarked rows, or with `needs_both` the fold's, would then lack a class.
-std::vector<std::uint8_t> set_fold_aside(const RowFacts& rows, std::size_t folds, std::size_t fold,
-                                         Random random, bool needs_both) {
+/// the unmarked rows would then lack a class. With `needs_both` the fold must have both classes
+/// too, and the next that can takes the place of one that cannot.
+std::vector<std::uint8_t> set_fold_aside(const RowFacts& rows, std::size_t folds,
+                                         std::size_t wanted, Random random, bool needs_both) {
   const std::vector<std::uint8_t> dealt = deal_folds(rows, folds, random);
-  std::array<std::array<bool, 2>, 2> has_class = {};  // outside the fold, and inside
+  std::vector<std::array<std::size_t, 2>> inside(folds);
+  std::array<std::size_t, 2> all = {};
   for (std::size_t row = 0; row < dealt.size(); ++row) {
-    if (dealt[row] != kNoFold) has_class[dealt[row] == fold ? 1 : 0][rows.labels[row]] = true;
+    if (dealt[row] == kNoFold) continue;
+    ++inside[dealt[row]][rows.labels[row]];
+    ++all[rows.labels[row]];
   }
-  const auto has_both = [&](int side) { return has_class[side][0] && has_class[side][1]; };
-  const bool possible = has_both(0) && (has_both(1) || !needs_both);
+  std::size_t chosen = kNoFold;
+  for (std::size_t turn = 0; chosen == kNoFold && turn < (needs_both ? folds : 1); ++turn) {
+    const std::size_t fold = (wanted + turn) % folds;
+    const auto [negatives, positives] = inside[fold];
+    const bool leaves_both = negatives < all[0] && positives < all[1];
+    if (leaves_both && (!needs_both || (negatives > 0 && positives > 0))) chosen = fold;
+  }
   std::vector<std::uint8_t> marks(dealt.size());
   for (std::size_t row = 0; row < dealt.size(); ++row) {
-    marks[row] = dealt[row] == kNoFold || (possible && dealt[row] == fold) ? 1 : 0;
+    marks[row] = dealt[row] == kNoFold || dealt[row] == chosen ? 1 : 0;
   }
   return marks;
 }
@@ -79,7 +88,7 @@ GrownBoosters grow_boosters(const CodedTable& table, const TrainingRows& rows,
 
   if (plan.scored == ScoredRowKind::kNone) return all;
   job.begin("scoring", members * table.rows());
-  all.tally = Tally(table.rows(), members);
+  all.tally = TeamTally(table.rows(), members);
   tally_out_of_bag(table, rows_to_score(rows, plan.scored), rows.labels,
                    MemberBatch<Booster>{all.boosters, 0, all.in_bag.data()}, all.tally, job);
   return all;

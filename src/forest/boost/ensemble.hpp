@@ -34,7 +34,7 @@ struct GrownBoosters {
   GrowthSums sums;
   std::uint64_t unfinished = 0;
   std::vector<std::uint64_t> in_bag;  ///< Each booster's RowBits, one after another.
-  Tally tally;                        ///< Empty when no rows are scored.
+  TeamTally tally;                    ///< Empty when no rows are scored.
 };
 
 GrownBoosters grow_boosters(const CodedTable& table, const TrainingRows& rows,

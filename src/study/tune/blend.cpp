@@ -38,6 +38,7 @@ TriedSetting describe_runner(const TrainingSet& set, const Runner& runner) {
     setting.max_leaves = options.boost.max_leaves;
     setting.learning_rate = options.boost.learning_rate;
     setting.asymmetry = options.boost.asymmetry;
+    setting.subsample = options.boost.subsample;
     return setting;
   }
   const ForestRecipe recipe(set, options);
@@ -76,6 +77,8 @@ void choose_shares(Blend& blend, const TrainingSet& set, const RaceRules& rules,
                    Job& job) {
   blend.shares.assign(kFoldCount + 1, blend.boosters.runners.empty() ? 0 : 1);
   if (blend.forests.runners.empty() || blend.boosters.runners.empty()) return;
+  const bool can_mix =
+      std::cmp_greater_equal(blend.forests.runners[0].options.forest.trees, kFewestTreesEach);
   const double doubt = kDoubt / std::sqrt(static_cast<double>(units));
   job.parallel_for(blend.shares.size(), [&](std::size_t fold, std::size_t /*worker*/) {
     const std::vector<double> forests = pooled_scores(blend.forests, fold);
@@ -83,6 +86,7 @@ void choose_shares(Blend& blend, const TrainingSet& set, const RaceRules& rules,
     const std::vector<std::uint8_t> choosing = choosing_rows(rules.folds, fold);
     double best = -HUGE_VAL;
     for (const double share : kShares) {
+      if (!can_mix && share > 0 && share < 1) continue;
       job.check();
       const SortedScores sorted =
           sort_scores(mix_scores(forests, boosters, share), set.rows.labels, choosing);

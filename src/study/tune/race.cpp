@@ -12,8 +12,6 @@ namespace {
 constexpr std::size_t kFinalists = 10;
 constexpr std::size_t kMostPooled = 4;
 constexpr std::size_t kMostPooledBoosters = 3;
-/// With fewer trees to a setting, some rows would be in the bag of all of them.
-constexpr std::size_t kFewestTreesEach = 25;
 /// The first round grows this part of a finalist's trees, in at most this share of its budget.
 constexpr std::size_t kFirstRoundDivisor = 3;
 constexpr double kFirstRoundBudget = 0.6;

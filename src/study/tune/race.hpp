@@ -14,6 +14,9 @@
 
 namespace rocwood::tuning {
 
+/// With fewer trees to a setting, some rows would be in the bag of all of them.
+inline constexpr std::size_t kFewestTreesEach = 25;
+
 /// A candidate, and what its trees so far have shown.
 struct Runner {
   TrainOptions options = {};
