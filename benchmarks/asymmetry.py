@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit, logit
 from sklearn.model_selection import StratifiedKFold
 from tuning import ENDS, FOLDS, SETS, end_area, read
 
@@ -35,7 +36,7 @@ class Votes:
 
 
 def boost(train: pd.DataFrame, y: np.ndarray, test: pd.DataFrame, asymmetry: float) -> Votes:
-    """The boosters are fitted one by one, since a model gives only their mean vote."""
+    """The boosters are fitted one by one, since a model gives only their joint score."""
     members = [
         rocwood.RocBoostClassifier(n_members=1, asymmetry=asymmetry, random_state=seed, n_jobs=1)
         for seed in range(MEMBERS)
@@ -46,10 +47,16 @@ def boost(train: pd.DataFrame, y: np.ndarray, test: pd.DataFrame, asymmetry: flo
     )
 
 
+def team_scores(votes: np.ndarray) -> np.ndarray:
+    """As a model has them: from the mean logit of the boosters that voted."""
+    return expit(np.nanmean(np.clip(logit(votes), -16, 16), axis=1))
+
+
 def figures(votes: Votes, y: np.ndarray, y_test: np.ndarray, miss: float) -> dict[str, float]:
-    scores = votes.test.mean(axis=1)
+    scores = team_scores(votes.test)
     found = rocwood.diagnose(votes.test, y_test).diagnostics
-    calibrated = rocwood.diagnose(votes.out_of_bag, y, cost_miss=miss).decision.threshold
+    out_of_bag = team_scores(votes.out_of_bag)[:, None]
+    calibrated = rocwood.diagnose(out_of_bag, y, cost_miss=miss).decision.threshold
 
     def cost(threshold: float) -> float:
         """As a share of what flagging all rows or none would cost."""

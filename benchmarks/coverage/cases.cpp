@@ -14,6 +14,9 @@ constexpr Population kLargeTies = {
 constexpr Population kGroups = {
     .name = "groups", .units = 200, .positive_share = 0.4, .grouped = true};
 
+/// A wide limit lies among the many low scores of the common class, which are skewed.
+constexpr Population kRare = {.name = "rare", .units = 800, .positive_share = 0.05, .limit = 0.3};
+
 constexpr std::int64_t kFewTrees = 100;
 
 Model fit_plainly(Dataset data, const TrainOptions& options) {
@@ -35,7 +38,7 @@ void add_both_limits(std::vector<Case>& cases, const Case& base) {
   for (const bool far : {true, false}) {
     Case& added = cases.emplace_back(base);
     DecisionOptions& decision = added.options.decision;
-    (far ? decision.max_far : decision.max_miss) = kLimit;
+    (far ? decision.max_far : decision.max_miss) = base.population.limit;
     decision.confidence = kConfidence;
     added.name = fmt::format("{}/{}/{}/{}", base.population.name, base.name,
                              decision.holdout ? "holdout" : "oob", far ? "far" : "miss");
@@ -55,12 +58,13 @@ std::vector<Case> all_cases() {
       options.decision.holdout.reset();
       add_both_limits(cases, {sampler, population, options, fit_plainly});
     }
+    add_both_limits(cases, {sampler, kRare, options, fit_plainly});
     // Few trees make out-of-bag scores noisy, which errs on the safe side. The default has less of
     // that margin.
     options.forest.trees = ForestOptions{}.trees;
     add_both_limits(cases, {sampler + "-500", kSmooth, options, fit_plainly});
   }
-  for (const Population& population : {kSmooth, kTies, kLargeTies, kGroups}) {
+  for (const Population& population : {kSmooth, kTies, kLargeTies, kGroups, kRare}) {
     add_both_limits(cases, {"boost", population, {.method = Method::kBoost}, fit_plainly});
   }
   for (const Population& population : {kSmooth, kTies}) {
@@ -72,7 +76,7 @@ std::vector<Case> all_cases() {
     add_both_limits(cases, {fmt::format("boost-{}", asymmetry), kSmooth, options, fit_plainly});
   }
   const TrainOptions plain = {.forest = {.trees = kFewTrees}};
-  for (const Population& population : {kTies, kGroups}) {
+  for (const Population& population : {kTies, kGroups, kRare}) {
     add_both_limits(cases, {"tune", population, plain, fit_tuned});
   }
   add_both_limits(cases, {"tune-500", kSmooth, {}, fit_tuned});

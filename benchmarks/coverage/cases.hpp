@@ -10,8 +10,6 @@
 
 namespace rocwood::coverage {
 
-/// In the coarse populations this cuts through the far side of a tie, which is the hard case.
-inline constexpr double kLimit = 0.125;
 inline constexpr double kConfidence = 0.95;
 
 struct Case {

@@ -62,9 +62,10 @@ double error_rate(std::span<const double> sorted, int label, const Model& model)
 /// From the rate in `done` batches. Scores more only while its side of the limit is in doubt.
 double true_rate(double rate, std::size_t first, std::size_t done, const Model& model, int label,
                  const TestSet& test) {
+  const double limit = model.summary().decision.promise->limit;
   for (; done < kBatches; ++done) {
-    const double error = std::sqrt(kLimit * (1 - kLimit) / static_cast<double>(done * kBatchRows));
-    if (std::abs(rate - kLimit) > kClearStandardErrors * error) break;
+    const double error = std::sqrt(limit * (1 - limit) / static_cast<double>(done * kBatchRows));
+    if (std::abs(rate - limit) > kClearStandardErrors * error) break;
     const double next = error_rate(test.sorted_scores(model, label, first + done, 1), label, model);
     rate += (next - rate) / static_cast<double>(done + 1);
   }
@@ -116,7 +117,8 @@ bool simulate(const Case& simulated, std::size_t runs) {
     return sum;
   };
   const auto count = static_cast<double>(runs);
-  const double broken = total([](const Outcome& outcome) { return outcome.limited_rate > kLimit; });
+  const double broken = total(
+      [&](const Outcome& outcome) { return outcome.limited_rate > simulated.population.limit; });
   const bool holds = binomial_at_least(broken, count, 1 - kConfidence) > kFailingPValue;
   fmt::print("| `{}` | {:.1f}%{} | {:.1f}% | {:.1f}% | {:.0f}% | {:.0f}% |\n", simulated.name,
              100 * broken / count, holds ? "" : " (too often)",

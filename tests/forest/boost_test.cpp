@@ -228,7 +228,7 @@ TEST_F(Boosting, SubtractedHistogramsGiveTheSameTreesAsFilledOnes) {
   EXPECT_TRUE(grow({all, {}}, options, 20'000).booster == kept.booster);
 }
 
-TEST_F(Boosting, GrowsAQuarterMoreTreesThanATrialThatRanOutOfPatience) {
+TEST_F(Boosting, GrowsOnAllItsRowsSomewhatPastTheBestOfItsTrial) {
   const std::vector<Draw> fitted(all.begin(), all.begin() + 1100);
   const std::vector<Draw> stopping(all.begin() + 1100, all.end());
   const BoostOptions options = {.trees = 40, .patience = 8, .learning_rate = 0.3};
@@ -239,15 +239,20 @@ TEST_F(Boosting, GrowsAQuarterMoreTreesThanATrialThatRanOutOfPatience) {
   const std::size_t best = std::ranges::min_element(losses) - losses.begin() + 1;
   ASSERT_THAT(best, testing::AllOf(testing::Gt(1U), testing::Lt(24U)));
 
-  EXPECT_EQ(trees_in_trial(table, {fitted, stopping}, rules_for(options), Random(5), job),
-            best + 8);
+  EXPECT_EQ(best_of_trial(table, {fitted, stopping}, rules_for(options), Random(5), job), best);
 
   const GrownBooster stopped = grow({fitted, stopping}, options);
   EXPECT_FALSE(stopped.unfinished);
   Booster on_all = grow({all, {}}, options).booster;
-  on_all.trees.resize((best + 8) * 5 / 4);
+  on_all.trees.resize(static_cast<std::size_t>((best + 2 / 0.3) * 1.25));
   EXPECT_TRUE(stopped.booster == on_all);
   EXPECT_TRUE(grow({fitted, stopping}, {.trees = 3}).unfinished);
+
+  BoostOptions patient = options;
+  patient.patience = 100;
+  const GrownBooster waited = grow({fitted, stopping}, patient);
+  EXPECT_TRUE(waited.booster == stopped.booster);
+  EXPECT_FALSE(waited.unfinished);
 }
 
 TEST_F(Boosting, FiveMembersLeaveOutEachGroupOnceAndReadNoRowThatTheyScore) {
@@ -280,6 +285,14 @@ TEST_F(Boosting, FiveMembersLeaveOutEachGroupOnceAndReadNoRowThatTheyScore) {
     ASSERT_EQ(times_out[row], held_out[row] != 0 ? 10 : 2);
 }
 
+TEST_F(Boosting, HasATrialWheneverSomeFoldCanStopIt) {
+  const std::vector<std::uint8_t> labels = labels_from(200, [](auto row) { return row < 3; });
+  std::vector<std::uint64_t> in_bag(pieces(200, kRowsPerWord));
+  for (std::uint64_t member = 0; member < 10; ++member) {
+    EXPECT_FALSE(rows_of_booster({{labels}}, {}, member, in_bag).stopping.empty());
+  }
+}
+
 TEST_F(Boosting, TalliesEachBoostersVoteOnTheRowsThatItLeftOut) {
   BoostPlan plan = {.options = {.members = 7, .trees = 8, .learning_rate = 0.2}};
   plan.steps = resolve_step_options(plan.options, table.features().size());
@@ -292,11 +305,11 @@ TEST_F(Boosting, TalliesEachBoostersVoteOnTheRowsThatItLeftOut) {
     for (std::size_t member = 0; member < 7; ++member) {
       if (has_row(std::span(grown.in_bag).subspan(member * words), row)) continue;
       const Booster& booster = grown.boosters[member];
-      sum += 1 / (1 + std::exp(-logit_by_hand(table, booster, booster.trees.size(), row)));
+      sum += logit_by_hand(table, booster, booster.trees.size(), row);
       ++voters;
     }
     ASSERT_EQ(votes.counts[row], voters);
-    ASSERT_NEAR(votes.scores[row], sum / voters, 2e-7);
+    ASSERT_NEAR(votes.scores[row], 1 / (1 + std::exp(-sum / voters)), 3e-6);
   }
 }
 
