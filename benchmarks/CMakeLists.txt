@@ -5,9 +5,13 @@ add_executable(coverage coverage/cases.cpp coverage/main.cpp coverage/population
 target_link_libraries(coverage PRIVATE rocwood_layers)
 add_dependencies(all_tests coverage)
 
-# The whole simulation takes minutes. These slices would show a gross fault.
-add_test(NAME coverage_groups COMMAND coverage 50 groups/ /oob/far)
-add_test(NAME coverage_ties COMMAND coverage 20 large-ties/ /oob/)
+# The whole simulation takes hours. These slices would show a gross fault.
+add_test(NAME coverage_groups COMMAND coverage 50 groups/bootstrap/oob/far)
+add_test(NAME coverage_class_groups COMMAND coverage 50 groups/per-class/oob/far)
+add_test(NAME coverage_misuse COMMAND coverage 50 undeclared/oob/far)
+add_test(NAME coverage_ties COMMAND coverage 20 large-ties/bootstrap/oob)
+add_test(NAME coverage_class_ties COMMAND coverage 20 large-ties/per-class/oob)
+add_test(NAME coverage_boosters COMMAND coverage 80 rare/boost/oob/far)
 
 add_executable(histogram_rate speed/histogram_rate.cpp)
 target_link_libraries(histogram_rate PRIVATE rocwood_forest)

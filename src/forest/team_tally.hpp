@@ -13,7 +13,8 @@ namespace rocwood {
 class TeamTally {
  public:
   TeamTally() = default;
-  TeamTally(std::size_t rows, std::size_t boosters) : votes_(rows, boosters), logit_sums_(rows) {}
+  TeamTally(std::size_t rows, std::size_t boosters)
+      : votes_(rows, boosters), logit_sums_(rows), labels_(rows, kLeftOut) {}
 
   /// The rows ascend, and `logits` are as Booster::logit() gives them.
   MemberSums add_to_rows(std::size_t first, std::span<const std::uint32_t> rows,
@@ -24,12 +25,14 @@ class TeamTally {
 
   [[nodiscard]] std::span<const std::uint32_t> counts() const { return votes_.counts(); }
 
-  /// The scores are the team's votes. All spreads are those of the boosters' own.
+  /// The scores are the team's votes, which vary more than the mean of the boosters' own. Every
+  /// variance is stretched to match, so that a class's correlation is that of their own votes.
   [[nodiscard]] VoteMoments moments() const;
 
  private:
   Tally votes_;
   std::vector<std::uint64_t> logit_sums_;
+  std::vector<std::uint8_t> labels_;  // kLeftOut for a row without votes
 };
 
 }  // namespace rocwood

@@ -5,6 +5,7 @@
 
 #include "forest/boost/ensemble.hpp"
 #include "forest/boost/loss.hpp"
+#include "stats/bounds.hpp"
 #include "support/tables.hpp"
 
 namespace rocwood::test {
@@ -283,6 +284,35 @@ TEST_F(Boosting, FiveMembersLeaveOutEachGroupOnceAndReadNoRowThatTheyScore) {
   EXPECT_EQ(bags.size(), 10U);
   for (std::size_t row = 0; row < kRows; ++row)
     ASSERT_EQ(times_out[row], held_out[row] != 0 ? 10 : 2);
+}
+
+TEST(TeamTally, KeepsTheCorrelationOfTheBoostersOwnVotes) {
+  const std::vector<std::uint8_t> labels = labels_from(60, [](auto row) { return row % 3 == 0; });
+  std::vector<std::uint32_t> rows(labels.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  TeamTally team(rows.size(), 4);
+  Tally plain(rows.size(), 4);
+  Random random(1);
+  for (std::size_t member = 0; member < 4; ++member) {
+    std::vector<std::uint32_t> logits;
+    std::vector<std::uint32_t> votes;
+    for (const std::uint32_t row : rows) {
+      logits.push_back(kNoStep + std::llround((row % 7 - 4.0 + 2 * normal(random)) * kUnitLogit));
+      votes.push_back(team_vote(logits.back(), 1));
+    }
+    const std::array sums = {team.add_to_rows(0, rows, logits.data(), labels.data()),
+                             plain.add_to_rows(0, rows, votes.data(), labels.data())};
+    team.add_to_members(member, {sums.data(), 1});
+    plain.add_to_members(member, {&sums[1], 1});
+  }
+  const auto negatives = [&](const VoteMoments& votes) {
+    return diagnostics_of(votes, labels, sort_scores(votes.scores, labels)).negative;
+  };
+  const Margins found = negatives(team.moments());
+  const Margins expected = negatives(plain.moments());
+  EXPECT_GT(*found.variance, 1.1 * *expected.variance);
+  EXPECT_NEAR(*found.correlation, *expected.correlation, 1e-12);
+  EXPECT_NEAR(*found.correlation_debiased, *expected.correlation_debiased, 1e-12);
 }
 
 TEST_F(Boosting, HasATrialWheneverSomeFoldCanStopIt) {

@@ -9,6 +9,7 @@ import threading
 import time
 from contextlib import contextmanager
 
+import dask
 import dask.array as da
 import dask.dataframe as dd
 import numpy as np
@@ -29,6 +30,8 @@ from rocwood.dask import DaskRocForestClassifier
 @pytest.fixture(scope="module")
 def cluster():
     with (
+        # Or the cluster, checking on a worker killed by one test, drops it while another kills it.
+        dask.config.set({"distributed.deploy.lost-worker-timeout": "1 hour"}),
         LocalCluster(
             n_workers=2,
             threads_per_worker=1,
@@ -44,7 +47,7 @@ def cluster():
 
 @pytest.fixture
 def client(cluster):
-    cluster.wait_for_workers(2)
+    cluster.wait_for_workers(2, timeout=60)
     with cluster.as_current():
         yield cluster
 
@@ -325,7 +328,7 @@ def killing(client, task, folder):
     try:
         yield
     finally:
-        client.wait_for_workers(2)
+        client.wait_for_workers(2, timeout=60)
         client.unregister_worker_plugin("die")
     assert before - set(client.run(os.getpid).values()) == {int((folder / "killed").read_text())}
 
