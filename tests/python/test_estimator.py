@@ -44,7 +44,7 @@ def test_it_ranks_as_well_as_scikit_learn(numbers):
 
 def test_grid_search_over_a_pipeline(numbers):
     pipeline = make_pipeline(StandardScaler(), forest())
-    grid = {"rocforestclassifier__min_samples_leaf": np.array([250, 5])}
+    grid = {"rocforestclassifier__min_samples_leaf": np.array([150, 5])}
     search = GridSearchCV(pipeline, grid, scoring="neg_brier_score", cv=3).fit(*numbers)
     assert search.best_params_ == {"rocforestclassifier__min_samples_leaf": 5}
 

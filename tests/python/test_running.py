@@ -13,7 +13,8 @@ from forests import forest
 from numpy.testing import assert_array_equal
 
 PRELUDE = """
-import os, threading, time
+import os, signal, threading, time
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 import numpy as np
 from rocwood import RocForestClassifier as Forest
 rng = np.random.default_rng(0)
