@@ -22,4 +22,12 @@ Section Section::only(const std::vector<std::string_view>& names) const {
   return filter_flags(*this, names, true);
 }
 
+Section Section::reworded(std::string_view name, std::string_view help) const {
+  Section section = *this;
+  for (Flag& flag : section.flags) {
+    if (flag.names == name) flag.help = help;
+  }
+  return section;
+}
+
 }  // namespace rocwood::cli

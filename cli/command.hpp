@@ -28,6 +28,9 @@ struct Section {
   /// For a command that takes only some of a shared section.
   [[nodiscard]] Section without(const std::vector<std::string_view>& names) const;
   [[nodiscard]] Section only(const std::vector<std::string_view>& names) const;
+
+  /// For a command in which a shared flag means something else.
+  [[nodiscard]] Section reworded(std::string_view name, std::string_view help) const;
 };
 
 struct Command {

@@ -1,6 +1,9 @@
 #include "cli/reading_flags.hpp"
 
+#include <fmt/core.h>
+
 #include "cli/values.hpp"
+#include "rocwood/error.hpp"
 
 namespace rocwood::cli {
 namespace {
@@ -22,6 +25,15 @@ char decimal_character(const std::string& text) {
   return one_of<char>({{"point", '.'}, {"comma", ','}})(text);
 }
 
+/// The --no- twin of the switch that comes just before it.
+Flag negated(const std::string& name, const char* help, std::optional<bool>& option) {
+  const auto admit = [name, &option] {
+    if (!option.has_value()) return;
+    throw OptionError(fmt::format("--{0} and --no-{0} contradict each other; give only one", name));
+  };
+  return {"--no-" + name, "", help, set_to(option, false), admit};
+}
+
 }  // namespace
 
 Section column_flags(ColumnRoles& roles) {
@@ -37,8 +49,15 @@ Section column_flags(ColumnRoles& roles) {
                append_to(roles.categorical)},
               {"--groups", "COL", "Ties together the rows of one patient, customer or place",
                store(roles.groups, some_text)},
-              {"--weights", "COL", "Row weights", store(roles.weights, some_text)},
+              {"--weights", "COL", "Row weights, which shape the trees only",
+               store(roles.weights, some_text)},
           }};
+}
+
+Section measured_column_flags(ColumnRoles& roles) {
+  return column_flags(roles)
+      .without({"--categorical"})
+      .reworded("--weights", "Rows of zero weight are left out; the others count once");
 }
 
 Section reading_flags(ReadOptions& options) {
@@ -69,9 +88,9 @@ Section reading_flags(ReadOptions& options) {
                                                         {"mdy", DateOrder::kMonthFirst}}))},
           {"--skip-lines", "N", "Lines above the table", store(options.skip_lines, natural_number)},
           {"--header", "", "The first row names the columns", set_to(options.header, true)},
-          {"--no-header", "", "The first row is data", set_to(options.header, false)},
+          negated("header", "The first row is data", options.header),
           {"--row-names", "", "The first column names the rows", set_to(options.row_names, true)},
-          {"--no-row-names", "", "The first column is data", set_to(options.row_names, false)},
+          negated("row-names", "The first column is data", options.row_names),
       }};
 }
 

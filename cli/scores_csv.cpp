@@ -34,6 +34,13 @@ bool could_be_formula(std::string_view text) {
   return has_sign && text.size() > 1 && !is_unsigned_number(text.substr(1));
 }
 
+/// A column named like one of ours gets a prefix, and more of them until the name is its own.
+std::string header_name(std::string name, const std::vector<std::string>& others) {
+  if (std::ranges::count(kScoreColumns, name) == 0) return name;
+  while (std::ranges::count(others, name) > 0) name.insert(0, "input_");
+  return name;
+}
+
 }  // namespace
 
 ScoresCsv::ScoresCsv(Output& output, Model model, const std::vector<std::string>& leading_columns)
@@ -42,10 +49,7 @@ ScoresCsv::ScoresCsv(Output& output, Model model, const std::vector<std::string>
       terminal_(output.is_terminal()),
       positive_(safe_cell(model_.schema().classes.positive)),
       negative_(safe_cell(model_.schema().classes.negative)) {
-  for (const std::string& name : leading_columns) {
-    const bool ours = std::count(kScoreColumns.begin(), kScoreColumns.end(), name) > 0;
-    cell(ours ? "input_" + name : name);
-  }
+  for (const std::string& name : leading_columns) cell(header_name(name, leading_columns));
   for (const std::string_view name : kScoreColumns) cell(name);
   pending_.back() = '\n';
 }

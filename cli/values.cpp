@@ -38,7 +38,7 @@ std::uint64_t natural_number(const std::string& text) {
 }
 
 double real_number(const std::string& text) {
-  return number_or_refusal<double>(text, "give a number such as 2.5");
+  return number_or_refusal<double>(text, "give a number such as 0.5");
 }
 
 double share(const std::string& text) {

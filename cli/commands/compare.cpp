@@ -62,7 +62,9 @@ Section comparison_flags(CompareArguments& given) {
 
 Command compare_command() {
   const auto given = std::make_shared<CompareArguments>();
-  Section columns = column_flags(given->roles).without({"--ignore", "--categorical"});
+  Section columns = measured_column_flags(given->roles)
+                        .without({"--ignore"})
+                        .reworded("--positive", "The class to detect");
   columns.title = "Columns (the label, classes and groups default to the first model's)";
   return {.name = "compare",
           .purpose = "Compare two models, or columns of scores, region by region",

@@ -43,7 +43,7 @@ Command diagnose_command() {
           .sections = {{"Files",
                         {{"VOTES", "", "A column of votes from 0 to 1 per member; empty is in bag",
                           store(given->votes, some_text)}}},
-                       column_flags(given->roles).without({"--categorical"}),
+                       measured_column_flags(given->roles),
                        decision_flags(given->options.decision).without({"--holdout"}),
                        view_flags(given->view),
                        training_flags(given->options).only({"--unlabeled", "--seed"}),

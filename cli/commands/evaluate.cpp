@@ -32,7 +32,10 @@ void run_evaluate(const EvaluateArguments& given) {
 
 Command evaluate_command() {
   const auto given = std::make_shared<EvaluateArguments>();
-  Section columns = column_flags(given->roles).without({"--ignore", "--categorical"});
+  Section columns =
+      measured_column_flags(given->roles)
+          .without({"--ignore"})
+          .reworded("--positive", "How this table spells the class that the model detects");
   columns.title = "Columns (the label, classes and groups default to those of training)";
   return {.name = "evaluate",
           .purpose = "Measure a model on new labelled rows, and check its promise",

@@ -65,11 +65,9 @@ Command with_study(Command command, const std::shared_ptr<StudyArguments<Options
                  store(options.trials, whole_number)});
   own.push_back(
       {"--seed", "N", "Of every random draw (default: 0)", store(options.seed, natural_number)});
-  Section trees = tree_flags(options.forest).without(lacks);
-  for (Flag& flag : trees.flags) {
-    if (flag.names == "--voting")
-      flag.help = "hard (default): a leaf votes 0 or 1; soft: its share";
-  }
+  Section trees = tree_flags(options.forest)
+                      .without(lacks)
+                      .reworded("--voting", "hard (default): a leaf votes 0 or 1; soft: its share");
   command.sections = {{"Files", {data_argument(given->data)}},
                       column_flags(given->roles).without(lacks),
                       {"Study", std::move(own)},

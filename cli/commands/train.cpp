@@ -127,9 +127,9 @@ Command tune_command() {
         store(given->searched, method_named)},
        {"--budget", "SECONDS", "Start no more candidates after this long",
         store(given->budget, real_number)}}};
-  Section trees =
-      tree_flags(given->options.forest).only({"--trees", "--max-depth", "--max-bins", "--voting"});
-  trees.flags[0].help = "How many in the model's forest (default: 500)";
+  const Section trees = tree_flags(given->options.forest)
+                            .only({"--trees", "--max-depth", "--max-bins", "--voting"})
+                            .reworded("--trees", "How many in the model's forest (default: 500)");
   return {.name = "tune",
           .purpose = "Search for the model that does best at your limit or costs",
           .examples = {"tune payments.csv --label fraud --max-far 0.01 -o fraud.rocwood",

@@ -95,6 +95,12 @@ def test_kept_text_is_no_formula_and_numbers_stay_numbers(model, rows, tmp_path)
     assert [row["'=id"] for row in rows_of(text)] == ["'" + cell for cell in formulas] + harmless
 
 
+def test_a_renamed_column_takes_no_other_name(model, rows, tmp_path):
+    table = write_rows(tmp_path / "a.csv", [rows[0] | {"score": "a", "input_score": "b"}])
+    (row,) = rows_of(run("predict", model, table, "--keep", "score,input_score").stdout)
+    assert (row["input_input_score"], row["input_score"]) == ("a", "b")
+
+
 def test_a_class_label_is_no_formula(tmp_path):
     rows = [{"x,1": i % 2 * 9 + i % 7, "y": ["-1", "=yes"][i % 2]} for i in range(60)]
     table = write_rows(tmp_path / "a.csv", rows)

@@ -66,6 +66,8 @@ def test_every_flag_is_in_the_manual(command):
         ("study split-dimension x.csv --method boost", "no option '--method'"),
         ("train x.csv --no-oob=false", "no-oob"),
         ("train x.csv --no-oob --oob-scores s.csv", "--no-oob"),
+        ("train x.csv --no-header --header", "--header and --no-header contradict"),
+        ("predict model x.csv --row-names --no-row-names", "give only one"),
         ("train x.csv -o ''", "must not be empty"),
         ("train x.csv -o - --json", "standard output"),
         ("predict - -", "only one input"),
