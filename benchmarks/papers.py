@@ -157,7 +157,7 @@ def noise_table(studies: dict[str, Json]) -> str:
             return f"{cell['bootstrap'][key]:.3f} / {cell['per_class'][key]:.3f}"
 
         change = "{:+.3f} to {:+.3f}".format(*cell["error_difference_interval"])
-        sizes = [study["labelled_positives"], cell["unlabeled"]]
+        sizes = [study["positives"], cell["unlabeled"]]
         return [title, *sizes, both("error"), change, both("auc"), both("observed_noise")]
 
     head: Row = ["Data", "n1", "n0", "Error", "Change, 95% interval", "AUC", "Noise per tree"]

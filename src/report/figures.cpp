@@ -101,4 +101,9 @@ std::string_view name(Criterion criterion) {
 
 std::string_view name(Splitter splitter) { return splitter == Splitter::kBest ? "best" : "random"; }
 
+const char* type_name(const Schema& schema, const Feature& feature) {
+  if (feature.categorical) return "category";
+  return std::ranges::count(schema.conventions.date_columns, feature.name) > 0 ? "date" : "number";
+}
+
 }  // namespace rocwood::report

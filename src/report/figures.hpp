@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "rocwood/summary.hpp"
+#include "rocwood/table.hpp"
 
 namespace rocwood::report {
 
@@ -37,5 +38,8 @@ std::string_view name(Sampling sampling);
 std::string_view name(Voting voting);
 std::string_view name(Criterion criterion);
 std::string_view name(Splitter splitter);
+
+/// "number", "date" or "category".
+const char* type_name(const Schema& schema, const Feature& feature);
 
 }  // namespace rocwood::report

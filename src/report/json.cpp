@@ -190,9 +190,9 @@ Json importance_json(const Importance& importance) {
 
 Json schema_json(const Schema& schema) {
   const auto column = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
-  const auto feature_json = [](const Feature& feature) -> Json {
+  const auto feature_json = [&](const Feature& feature) -> Json {
     return {{"name", feature.name},
-            {"type", feature.categorical ? "category" : "number"},
+            {"type", type_name(schema, feature)},
             {"levels", feature.categorical ? Json(feature.levels.size()) : Json()},
             {"used", feature.used}};
   };

@@ -1,7 +1,10 @@
 // The columns that a model expects, as text.
 #include <fmt/core.h>
 
+#include <map>
+
 #include "base/text.hpp"
+#include "report/figures.hpp"
 #include "report/page.hpp"
 #include "rocwood/report.hpp"
 
@@ -17,8 +20,7 @@ std::string to_text(const Schema& schema, const TextOptions& options) {
   add_column("Label", schema.label_column);
   add_column("Groups", schema.groups_column);
 
-  std::vector<std::string> numbers;
-  std::vector<std::string> categories;
+  std::map<std::string_view, std::vector<std::string>> by_type;
   std::vector<std::string> unused;
   for (std::size_t i = 0; i < schema.features.size(); ++i) {
     const Feature& feature = schema.features[i];
@@ -26,11 +28,12 @@ std::string to_text(const Schema& schema, const TextOptions& options) {
     if (options.details && feature.used && feature.categorical) {
       page.entry("Levels of", quote(name) + ": " + quote_list(feature.levels, kLevelsShown));
     }
-    (!feature.used ? unused : feature.categorical ? categories : numbers).push_back(name);
+    (feature.used ? by_type[report::type_name(schema, feature)] : unused).push_back(name);
   }
   const std::size_t most = options.details ? schema.features.size() : kNamesShown;
-  page.entry("Numbers", quote_list(numbers, most));
-  page.entry("Categories", quote_list(categories, most));
+  page.entry("Numbers", quote_list(by_type["number"], most));
+  page.entry("Dates", quote_list(by_type["date"], most));
+  page.entry("Categories", quote_list(by_type["category"], most));
   page.entry("Not needed", quote_list(unused, most));
   return page.text();
 }

@@ -88,6 +88,14 @@ def test_inspect_repeats_the_training_summary(train, model):
     assert re.search(r"Categories +'shop', 'channel'", run("inspect", model).stdout)
 
 
+def test_inspect_tells_dates_from_numbers(tmp_path):
+    rows = [{"n": i % 7, "day": f"2024-01-{i % 28 + 1:02}", "y": i % 28 > 9} for i in range(99)]
+    model = tmp_path / "m"
+    result = summary("train", write_rows(tmp_path / "a.csv", rows), "--label", "y", "-o", model)
+    assert [feature["type"] for feature in result["schema"]["features"]] == ["number", "date"]
+    assert re.search(r"Numbers +'n'\nDates +'day'\n", run("inspect", model).stdout)
+
+
 def test_diagnose_ranks_the_mean_votes(votes):
     # Positives score 1, 2/3 and 0, and negatives 0, 1/3 and 0: of 9 pairs, 6 are right and 2 tie.
     assert summary("diagnose", votes, "--label", "y")["auc"] == pytest.approx(7 / 9)
