@@ -6,7 +6,9 @@
 
 #include "call.hpp"
 #include "data/read/columns.hpp"
+#include "model/parts.hpp"
 #include "options.hpp"
+#include "report/figures.hpp"
 #include "rocwood/tune.hpp"
 #include "views.hpp"
 
@@ -69,6 +71,12 @@ Views summary_views(const Model& model) {
           .warnings = model.summary().warnings};
 }
 
+Model with_front_end(const Model& model, std::string text) {
+  auto parts = std::make_shared<Model::Parts>(model.parts());
+  parts->schema.conventions.front_end = std::move(text);
+  return Model(std::move(parts));
+}
+
 Model model_from_bytes(const nb::bytes& bytes, std::string_view source) {
   const std::string_view contents(bytes.c_str(), bytes.size());
   return without_gil(1, nb::none(), [&](auto&) { return Model::from_bytes(contents, source); });
@@ -114,9 +122,7 @@ void bind_facts(nb::class_<Model>& type) {
 }  // namespace
 
 const char* kind_of(const Schema& schema, const Feature& feature) {
-  if (feature.categorical) return "category";
-  const std::vector<std::string>& dates = schema.conventions.date_columns;
-  return std::find(dates.begin(), dates.end(), feature.name) != dates.end() ? "date" : "number";
+  return report::type_name(schema, feature);
 }
 
 void bind_model(nb::module_& module) {
@@ -127,6 +133,7 @@ void bind_model(nb::module_& module) {
       .def_static("from_bytes", model_from_bytes)
       .def("to_bytes", model_bytes)
       .def("save", save_model)
+      .def("with_front_end", with_front_end)
       .def("evaluate", evaluate_model, any, any, progress);
   bind_facts(type);
   bind_scoring(type);

@@ -1,5 +1,6 @@
 """What rocwood's estimators share: everything but their own parameters."""
 
+import inspect
 import json
 import math
 import os
@@ -13,7 +14,14 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
 from rocwood import _core, _running
-from rocwood._labels import Classes, classes_from, label_vector, match_classes, type_to_keep
+from rocwood._labels import (
+    Classes,
+    classes_from,
+    doubt_default_positive,
+    label_vector,
+    match_classes,
+    type_to_keep,
+)
 from rocwood._results import Record, Result, announced
 from rocwood._rows import TrainingRows, labelled_rows, training_rows
 from rocwood._sources import name_of
@@ -101,15 +109,14 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # t
         if self.calibrate:
             _require_calibration(model)
         self._adopt(model, classes, oob_scores)
+        doubt_default_positive(self.__dict__, classes, self.summary_)
         model.summary().warn()
 
     def _training_rows(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> TrainingRows:
         if not isinstance(self.calibrate, bool | np.bool_):
             raise ValueError(f"calibrate must be True or False, not {self.calibrate!r}")
         rows = training_rows(X, y, sample_weight, groups, self.pos_label, self.categorical_features)
-        kept = {"labels": type_to_keep(rows.classes), "calibrate": bool(self.calibrate)}
-        if any(kept.values()):
-            rows.data.set_front_end(json.dumps({"python": kept}))
+        rows.data.set_front_end(_to_keep(rows.classes, bool(self.calibrate)))
         return rows
 
     def _adopt(
@@ -165,7 +172,7 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # t
         return trained.labels_by_flag[trained.model.flags(trained.rows(X, self), *self._how())]
 
     def predict_score(self, X: Any) -> NDArray[np.float64]:
-        """Give the members' mean vote for the positive class, whatever `calibrate` is.
+        """Give the members' vote for the positive class, from 0 to 1, whatever `calibrate` is.
 
         Parameters
         ----------
@@ -216,7 +223,7 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # t
         Returns
         -------
         Result
-            With the keys of `summary_`.
+            With the keys of `summary_`, but for ``schema`` and ``tuning``.
         """
         trained = self._fitted()
         positives = match_classes(label_vector(y), trained.classes)
@@ -244,11 +251,22 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # t
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file that `rocwood.load` and the command line read."""
-        self._fitted().model.save(path)
+        trained, calibrate = self._fitted(), self._calibrates()
+        model = trained.model
+        # Unlike the other parameters, this one takes effect without a new fit.
+        if calibrate != (_kept_for_python(model).get("calibrate") is True):
+            model = model.with_front_end(_to_keep(trained.classes, calibrate))
+        model.save(path)
 
     def report(self, path: str | os.PathLike[str]) -> None:
         """Write the HTML report on the training rows."""
         self.summary_.report(path)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle from an earlier version lacks later parameters, which get their defaults."""
+        known = inspect.signature(type(self).__init__).parameters.values()
+        defaults = {each.name: each.default for each in known if each.default is not each.empty}
+        super().__setstate__(defaults | state)
 
     # Fitted attributes that are read from the model when asked for
 
@@ -318,8 +336,14 @@ def _require_calibration(model: _core.Model) -> None:
         )
 
 
+def _to_keep(classes: Classes, calibrate: bool) -> str:
+    """What a model file must hold for Python's sake: usually nothing."""
+    kept = {"labels": type_to_keep(classes), "calibrate": calibrate}
+    return json.dumps({"python": kept}) if any(kept.values()) else ""
+
+
 def _kept_for_python(model: _core.Model) -> dict[str, Any]:
-    """What `_training_rows` left in the model. Another program may have left something else."""
+    """What `_to_keep` left in the model. Another program may have left something else."""
     try:
         return dict(json.loads(model.front_end)["python"])
     except (ValueError, TypeError, KeyError, RecursionError):

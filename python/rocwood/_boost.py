@@ -10,9 +10,9 @@ from rocwood._running import RandomState
 class RocBoostClassifier(BaseRocClassifier):
     """Boosted trees for two classes, with a threshold set for the errors that matter.
 
-    The model is several boosters, and a score is the mean of their probabilities. Each booster
-    leaves out a fifth of the training rows and scores them, so the figures, thresholds and fitted
-    attributes are those of `RocForestClassifier`.
+    The model is several boosters, and a score is the logistic function of their mean log-odds.
+    Each booster leaves out a fifth of the training rows and scores them, so the figures,
+    thresholds and fitted attributes are those of `RocForestClassifier`.
 
     Parameters
     ----------

@@ -11,7 +11,13 @@ from sklearn.tree import BaseDecisionTree
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rocwood import _core, _running
-from rocwood._labels import Classes, choose_positive, label_vector, match_classes
+from rocwood._labels import (
+    Classes,
+    choose_positive,
+    doubt_default_positive,
+    label_vector,
+    match_classes,
+)
 from rocwood._messages import warn
 from rocwood._results import Result, announced
 from rocwood._rows import group_ids, labelled_rows, training_rows
@@ -71,7 +77,7 @@ def diagnose(
     Returns
     -------
     Result
-        With the keys of ``RocForestClassifier.summary_``.
+        With the keys of ``RocForestClassifier.summary_``, but for ``schema``.
     """
     options = {**locals(), "random_state": _running.seed(random_state)}
     if voting not in ("soft", "hard"):
@@ -87,9 +93,12 @@ def diagnose(
     elif oob or voting != "soft":
         raise ValueError("oob and voting are for a scikit-learn ensemble; votes are read as given")
     else:
-        data = training_rows(ensemble, X if y is None else y, None, groups, pos_label).data
+        rows = training_rows(ensemble, X if y is None else y, None, groups, pos_label)
+        data, classes = rows.data, rows.classes
     how = _running.threads(n_jobs), _running.progress(verbose)
-    return announced(_core.diagnose(data, options, *how))
+    result = announced(_core.diagnose(data, options, *how))
+    doubt_default_positive(options, classes, result)
+    return result
 
 
 def _classes_of(ensemble: Any, pos_label: Any) -> Classes:

@@ -59,7 +59,7 @@ class RocForestClassifier(BaseRocClassifier):
     calibrate : bool, default=False
         Whether `predict_proba` gives calibrated probabilities in place of mean votes.
     pos_label : optional
-        The positive class. The default is ``classes_[1]``.
+        The positive class. The default is ``classes_[1]``, the label that sorts last.
     categorical_features : list of str, int or bool, optional
         Numeric columns that hold codes of categories: names, positions or a mask. Text and
         categorical columns are categories anyway.

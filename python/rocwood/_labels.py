@@ -1,5 +1,6 @@
 """Labels of any type as the library's 0 and 1, and back."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,8 +10,19 @@ from sklearn.utils import column_or_1d
 
 from rocwood import _core
 from rocwood._cells import distinct, is_missing, spelling
+from rocwood._messages import warn
 from rocwood._sources import vector
 from rocwood._tables import listing
+
+_USUAL_POSITIVES = ("1", "yes", "true")
+
+# The parameters that treat the two classes differently, with the values at which they do not.
+_ONE_SIDED = {
+    **dict.fromkeys(("max_far", "max_miss", "cost_miss", "cost_false_alarm", "threshold")),
+    **dict.fromkeys(("prevalence", "sample_positives", "sample_negatives")),
+    "unlabeled": False,
+    "asymmetry": 1,
+}
 
 
 @dataclass(frozen=True)
@@ -59,6 +71,21 @@ def choose_positive(labels: NDArray[Any], pos_label: Any) -> Classes:
     if pos_label is not None and pos_label not in known:
         raise ValueError(f"pos_label is {pos_label!r}, but y has only {listing(known)}")
     return Classes(labels, 1 if pos_label is None else known.index(pos_label))
+
+
+def doubt_default_positive(
+    parameters: Mapping[str, Any], classes: Classes, summary: Mapping[str, Any]
+) -> None:
+    """By scikit-learn's rule "ok" is positive beside "fraud", which would limit the wrong error."""
+    if parameters["pos_label"] is not None or classes.spellings[1].lower() in _USUAL_POSITIVES:
+        return
+    given = [name for name, even in _ONE_SIDED.items() if parameters.get(name, even) != even]
+    if given and summary["classes"]["positive"]["rows"] > summary["classes"]["negative"]["rows"]:
+        negative, positive = classes.by_flag.tolist()
+        warn(
+            f"{given[0]} takes {positive!r} as the positive class, because it sorts last, though "
+            f"{negative!r} is the rarer. Give pos_label to say which class to detect."
+        )
 
 
 def match_classes(y: NDArray[Any], classes: Classes) -> NDArray[np.bool_]:

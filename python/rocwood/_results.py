@@ -34,6 +34,11 @@ class Record(Mapping[str, Any]):
             raise AttributeError(f"this result has no {name!r}")
         return self[name]
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if not name.startswith("_"):
+            raise AttributeError("a result is read-only; change the copy that to_dict() gives")
+        super().__setattr__(name, value)
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._fields)
 

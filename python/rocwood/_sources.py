@@ -1,7 +1,8 @@
 """X from NumPy, SciPy, pandas, Polars or Arrow, behind one small interface."""
 
+import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 import narwhals.stable.v2 as nw
@@ -83,11 +84,20 @@ def _as_matrix(X: Any) -> NDArray[Any]:
         X = _dense(X)
     array = vector(X)
     if array.ndim != 2:
-        raise ValueError(
-            f"X must be a table of rows and columns, but has the shape {array.shape}. Reshape your "
-            "data with X.reshape(1, -1) if it is one row, or X.reshape(-1, 1) if it is one feature"
-        )
+        raise ValueError(f"X must be a table of rows and columns, but {_why_no_table(array)}")
     return array
+
+
+def _why_no_table(array: NDArray[Any]) -> str:
+    first = array.flat[0] if array.size else None
+    if array.ndim == 0 and isinstance(first, str | os.PathLike):
+        return "is text or a path. Read the file first, as with pandas.read_csv"
+    if isinstance(first, Mapping) or array.dtype.names:
+        return "holds dicts or records. Make a table of it, as with pandas.DataFrame"
+    return (
+        f"has the shape {array.shape}. Reshape your data with X.reshape(1, -1) if it is one row, "
+        "or X.reshape(-1, 1) if it is one feature"
+    )
 
 
 def _dense(X: Any) -> Any:

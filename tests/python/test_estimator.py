@@ -2,6 +2,7 @@
 
 import inspect
 import pickle
+import pickletools
 import re
 
 import numpy as np
@@ -98,6 +99,24 @@ def test_pos_label_turns_scores_but_not_the_columns_of_predict_proba(numbers):
     assert_array_equal(model.predict_proba(X), plain.predict_proba(X)[:, ::-1])
     assert_array_equal(model.oob_decision_function_, plain.oob_decision_function_[:, ::-1])
     assert_array_equal(model.predict(X) == "fraud", plain.predict(X))
+
+
+@pytest.mark.parametrize(
+    ("call", "labels", "doubted"),
+    [
+        (lambda X, y: forest(max_far=0.1).fit(X, y), ("ok", "fraud"), True),
+        (lambda X, y: boosters(asymmetry=3).fit(X, y), (2, 1), True),
+        (lambda X, y: rocwood.diagnose(X > 0, y, cost_miss=5), ("good", "bad"), True),
+        (lambda X, y: forest(max_far=0.1, pos_label="ok").fit(X, y), ("ok", "fraud"), False),
+        (lambda X, y: forest(max_far=0.1).fit(X, y), ("healthy", "sick"), False),
+        (lambda X, y: forest(max_far=0.1).fit(X, y), (1.0, 0.0), False),
+        (lambda X, y: boosters().fit(X, y), ("ok", "fraud"), False),
+    ],
+)
+def test_a_warning_when_sorting_may_have_turned_the_errors(numbers, recwarn, call, labels, doubted):
+    X, y = numbers
+    call(X, np.array(labels)[y])
+    assert any("Give pos_label" in str(each.message) for each in recwarn) == doubted
 
 
 def test_calibration_changes_only_predict_proba(numbers):
@@ -201,6 +220,28 @@ def test_pickles_keep_everything_and_notice_damage(mixed, kind):
     damaged[len(damaged) // 2] ^= 1
     with pytest.raises(ValueError, match="the pickled model"):
         pickle.loads(damaged)
+
+
+def test_pickles_name_only_what_keeps_its_place(numbers):
+    """Users' pickles hold these names, so a name may join this list but never leave it."""
+    models = [kind().fit(*numbers) for kind in (forest, boosters)]
+    pickled = pickle.dumps([*models, models[0].summary_, models[0].diagnostics_], protocol=3)
+    named = {name for step, name, _ in pickletools.genops(pickled) if step.name == "GLOBAL"}
+    assert {name for name in named if name.startswith("rocwood")} == {
+        "rocwood._boost RocBoostClassifier",
+        "rocwood._forest RocForestClassifier",
+        "rocwood._results Record",
+        "rocwood._results Result",
+        "rocwood._results _Rendered",
+        "rocwood._trained unpickle",
+    }
+
+
+def test_a_pickle_from_before_a_parameter_gets_its_default(numbers):
+    model = forest(confidence=0.9).fit(*numbers)
+    expected = model.get_params()
+    del model.calibrate
+    assert pickle.loads(pickle.dumps(model)).get_params() == expected
 
 
 @pytest.mark.parametrize(

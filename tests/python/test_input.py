@@ -216,6 +216,10 @@ def test_words_among_numbers_do_not_pass_silently(numbers):
     ("X", "message"),
     [
         (np.zeros((4, 2, 2)), "has the shape (4, 2, 2)"),
+        ("rows.csv", "Read the file first"),
+        ({"a": range(4)}, "holds dicts or records"),
+        ([{"a": 1}] * 4, "holds dicts or records"),
+        (np.zeros(4, [("a", float)]), "holds dicts or records"),
         (np.zeros((5, 2)), "y has the shape (4,), but X has 5 rows"),
         (np.ones((4, 2)), "all features are constant"),
         (sparse.csr_array((4, 10**8)), "a dense copy takes 3.0 GiB"),

@@ -155,6 +155,16 @@ def test_a_saved_model_comes_back_as_it_was(numbers, tmp_path, labels):
     assert_array_equal(loaded.predict_proba(X), model.predict_proba(X))
 
 
+@pytest.mark.parametrize("calibrate", [False, True])
+def test_a_file_keeps_a_change_of_calibrate_after_the_fit(numbers, tmp_path, calibrate):
+    X, y = numbers
+    model = forest(calibrate=not calibrate).fit(X, y.astype(str)).set_params(calibrate=calibrate)
+    model.save(tmp_path / "m")
+    loaded = rocwood.load(tmp_path / "m")
+    assert_array_equal(loaded.predict_proba(X), model.predict_proba(X))
+    assert loaded.classes_.tolist() == ["0", "1"]
+
+
 def test_the_command_line_scores_a_matrix_by_position(numbers, tmp_path):
     X, y = numbers
     model = forest().fit(X, y)

@@ -35,6 +35,8 @@ def test_a_result_is_a_read_only_mapping_with_attributes(model):
     assert summary.curves.roc[3].far == summary["curves"]["roc"][3]["far"]
     assert "decision" in dir(summary)
     assert not hasattr(summary, "nothing")
+    with pytest.raises(AttributeError, match="read-only"):
+        summary.auc = 1
     plain["decision"]["far"] = 2
     assert summary.decision.far <= 0.05
 
