@@ -97,8 +97,12 @@ void bind_whole_table(nb::module_& module) {
     });
     return nb::make_tuple(training.model, to_array(std::move(training.oob_scores)));
   };
+  const auto checksum = [](const WholeTable& self) {
+    return run_job(1, [&](Job& /*job*/) { return checksum_of(self.rows, self.codes); });
+  };
   travelling<WholeTable>(module, "WholeTable")
       .def_static("prepare", prepare)
+      .def("checksum", checksum)
       .def("grow", grow)
       .def("permute", permute)
       .def("finish", finish);
@@ -209,12 +213,7 @@ void bind_partitions(nb::module_& module) {
   travelling<GatheredRows>(module, "GatheredRows");
   travelling<CodedPartition>(module, "CodedPartition")
       .def_ro("checksum", &CodedPartition::checksum)
-      .def("require_same",
-           [](const CodedPartition& self, const nb::list& checksums) {
-             if (self.checksum != nb::cast<std::uint32_t>(checksums[self.index])) {
-               refuse_changed_rows();
-             }
-           })
+      .def_ro("index", &CodedPartition::index)
       .def("findings", [](const CodedPartition& self) { return self.findings; })
       .def("gather", gather)
       .def("tally", tally);
@@ -274,6 +273,7 @@ void bind_spread(nb::module_& module) {
     if (partitioned) return validate_partitioned(options);
     validate(options);
   });
+  module.def("refuse_changed_rows", [] { refuse_changed_rows(); });
   bind_whole_table(module);
   bind_plan(module);
   bind_coding(module);

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import Any, Literal, NoReturn, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -152,6 +152,7 @@ class ScoreChanges:
 class WholeTable:
     @staticmethod
     def prepare(data: Dataset, options: dict[str, Any], threads: int, /) -> WholeTable: ...
+    def checksum(self) -> int: ...
     def grow(
         self, first: int, count: int, threads: int, watch: _Progress, /
     ) -> tuple[TreeRange, Tally]: ...
@@ -220,7 +221,6 @@ class Coding:
 
 class CodedPartition:
     def findings(self) -> Findings: ...
-    def require_same(self, checksums: list[int], /) -> None: ...
     def gather(self, draws: BatchDraws, /) -> GatheredRows: ...
     def tally(
         self,
@@ -234,6 +234,8 @@ class CodedPartition:
     ) -> TalliedPartition: ...
     @property
     def checksum(self) -> int: ...
+    @property
+    def index(self) -> int: ...
 
 class VoteTotals:
     @staticmethod
@@ -252,6 +254,7 @@ class TalliedPartition:
 
 _Ask: TypeAlias = Callable[[BandQuestion], BandAnswer]
 
+def refuse_changed_rows() -> NoReturn: ...
 def grow_batch(
     plan: RowPlan,
     coding: Coding,

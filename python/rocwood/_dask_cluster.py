@@ -3,9 +3,11 @@
 Nothing is scattered. Every value comes from a task, so Dask can make it again if its worker dies.
 """
 
+import threading
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from importlib import import_module
 from typing import Any
 
 from dask.delayed import Delayed
@@ -18,12 +20,17 @@ from distributed import (
     get_client,
     get_worker,
     system,
+    worker_client,
 )
 
+from rocwood import _core
 from rocwood._running import Progress
 
 # How many values one task adds up.
 _FAN_IN = 8
+
+# A call's own client is the current one of every thread, and no other call may take it up.
+_OWN_CLUSTER = threading.Lock()
 
 
 class Tasks:
@@ -174,15 +181,46 @@ def local_cluster() -> Any:
     )
 
 
+def _in_task() -> bool:
+    try:
+        get_worker()
+    except ValueError:
+        return False
+    return True
+
+
+def _open_client(opened: ExitStack) -> Any:
+    if _in_task():
+        # This task gives up its thread meanwhile, or its own tasks might never get one.
+        return opened.enter_context(worker_client())
+    with ExitStack() as own:
+        own.enter_context(_OWN_CLUSTER)
+        with suppress(ValueError):
+            return get_client()
+        client = own.enter_context(Client(own.enter_context(local_cluster())))
+        opened.enter_context(own.pop_all())
+        return client
+
+
+def _require_one_version(client: Any) -> None:
+    """The library refuses another version's values, but Dask may then try for ever to send them."""
+    # A lambda travels as code, so any version can run it. A worker that fails to answer is dying,
+    # or its first task will say what it lacks.
+    versions = client.run(lambda: import_module("rocwood").__version__, on_error="ignore")
+    for worker, version in versions.items():
+        if version != _core.version:
+            raise ValueError(
+                f"The client has rocwood {_core.version}, but the worker {worker} has {version}; "
+                "install the same version on all"
+            )
+
+
 @contextmanager
 def cluster_tasks(progress: Progress | None) -> Iterator[Tasks]:
     """On the current client, or else on a local cluster that is closed afterwards."""
     with ExitStack() as opened:
-        try:
-            client = get_client()
-        except ValueError:
-            cluster = opened.enter_context(local_cluster())
-            client = opened.enter_context(Client(cluster))
+        client = _open_client(opened)
+        _require_one_version(client)
         tasks = Tasks(client, progress)
         opened.callback(tasks.release)
         yield tasks

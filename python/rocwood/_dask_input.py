@@ -1,8 +1,9 @@
 """Dask collections and Parquet folders as partitions, each with its labels, weights and groups."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple
 
 import dask
@@ -10,8 +11,8 @@ import dask.array as da
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
-from dask.dataframe.dispatch import concat
 from dask.delayed import Delayed, delayed
+from pandas.api.types import union_categoricals
 from scipy import sparse
 
 from rocwood._labels import label_vector
@@ -46,14 +47,25 @@ def as_collection(X: Any) -> Any:
     return X if X.numblocks[1] == 1 else X.rechunk({1: -1})
 
 
+def rows_in_memory(X: Any, y: Any, sample_weight: Any, groups: Any) -> Part:
+    for key, value in zip(_PER_ROW, (y, sample_weight, groups), strict=True):
+        if isinstance(value, str):
+            raise ValueError(
+                f"{key} names the column {value!r}, but X is neither a Dask DataFrame nor one "
+                "path; give the values"
+            )
+    return Part(X, y, sample_weight, groups)
+
+
 def partitions_of(X: Any, y: Any, sample_weight: Any, groups: Any) -> list[Delayed]:
     """A lazy `Part` for each partition of the collection X. Values match rows by position."""
     if y is None:
-        label_vector(y)
+        label_vector(y)  # for its error
     given = dict(zip(_PER_ROW, (y, sample_weight, groups), strict=True))
     named = {key: value for key, value in given.items() if isinstance(value, str)}
+    columns = list(getattr(X, "columns", ()))
     for key, name in named.items():
-        if name not in (columns := list(getattr(X, "columns", ()))):
+        if name not in columns:
             known = f"the columns {listing(columns)}" if columns else "no column names"
             raise ValueError(f"{key} names the column {name!r}, but X has {known}")
     apart = {key: value for key, value in given.items() if value is not None and key not in named}
@@ -61,8 +73,9 @@ def partitions_of(X: Any, y: Any, sample_weight: Any, groups: Any) -> list[Delay
     tables = _blocks(X, optimize=not apart)
     blocks = {key: _blocks_beside(values, key, X, tables) for key, values in apart.items()}
     names = {key: _series_name(values) for key, values in apart.items()}
+    make_part = delayed(partial(_part, columns, named, names))
     return [
-        delayed(_part)(table, number, named, {key: blocks[key][number] for key in apart}, names)
+        make_part(table, number, {key: blocks[key][number] for key in apart})
         for number, table in enumerate(tables)
     ]
 
@@ -87,8 +100,10 @@ def _blocks_beside(values: Any, key: str, X: Any, tables: list[Delayed]) -> Sequ
             return blocks
     else:
         array = vector(values)
-        if array.ndim == 0:
+        if array.ndim == 0 and key == "sample_weight":
             return [values] * len(tables)
+        if array.ndim == 0:
+            raise ValueError(f"{key} must have a value for each row, or name a column in text")
         blocks, known = [array], [_known_lengths(X), (len(array),)]
     wanted, held = (
         lengths or dask.compute(*map(delayed(_length), each))
@@ -139,8 +154,15 @@ def _with_name(values: Any, name: str) -> Any:
 
 
 def _part(
-    X: Any, number: int, named: dict[str, str], apart: dict[str, Any], names: dict[str, str]
+    columns: list[Any],
+    named: dict[str, str],
+    names: dict[str, str],
+    X: Any,
+    number: int,
+    apart: dict[str, Any],
 ) -> Part:
+    if isinstance(X, pd.DataFrame):
+        X = _with_columns(X, columns, number)
     rows = X.shape[0]
     values = {key: X[name] for key, name in named.items()}
     for key, block in apart.items():
@@ -157,6 +179,18 @@ def _part(
     return Part(X.toarray() if sparse.issparse(X) else X, **values)
 
 
+def _with_columns(X: pd.DataFrame, columns: list[Any], number: int) -> pd.DataFrame:
+    """Dask does not see to it that a partition has the columns that its DataFrame declares."""
+    if list(X.columns) == columns:
+        return X
+    if len(X) > 0 and (odd := X.columns.symmetric_difference(columns, sort=False).tolist()):
+        raise ValueError(
+            f"Partition {number} and X as a whole differ in the columns {listing(odd)}; give all "
+            "partitions the same columns"
+        )
+    return X.reindex(columns=columns)
+
+
 def select_rows(values: Any, rows: Any) -> Any:
     return values.take(rows) if isinstance(values, pd.DataFrame | pd.Series) else values[rows]
 
@@ -165,12 +199,27 @@ def joined(parts: Sequence[Part]) -> Part:
     """All rows in order. An empty partition has no say in the types."""
     parts = [part for part in parts if part.X.shape[0] > 0] or parts[:1]
     tables, *others = map(list, zip(*parts, strict=True))
-    join: Callable[..., Any] = concat
+    values = (None if pieces[0] is None else _joined_values(pieces) for pieces in others)
+    return Part(_joined_tables(tables), *values)
+
+
+def _joined_tables(tables: list[Any]) -> Any:
     if not isinstance(tables[0], pd.DataFrame):
-        join = np.ma.concatenate if any(map(np.ma.isMaskedArray, tables)) else np.concatenate
-    return Part(
-        join(tables), *(None if pieces[0] is None else _joined_values(pieces) for pieces in others)
-    )
+        masked = any(map(np.ma.isMaskedArray, tables))
+        return (np.ma.concatenate if masked else np.concatenate)(tables)
+    # pandas would drop the categorical type where partitions have different categories.
+    categorical = np.any([[dtype == "category" for dtype in each.dtypes] for each in tables], 0)
+    whole = pd.concat([each.iloc[:, ~categorical] for each in tables], ignore_index=True)
+    for place in np.flatnonzero(categorical).tolist():
+        column = union_categoricals([_loose_categories(each.iloc[:, place]) for each in tables])
+        whole.insert(place, tables[0].columns[place], column, allow_duplicates=True)
+    return whole
+
+
+def _loose_categories(column: pd.Series) -> pd.Categorical:
+    """Without an order or a type, so that they join any others."""
+    values = pd.Categorical(column)
+    return pd.Categorical.from_codes(values.codes, values.categories.astype(object))
 
 
 @contextmanager

@@ -19,10 +19,10 @@ from rocwood import _core
 from rocwood._dask_cluster import Tasks, ranges, watch
 from rocwood._dask_input import Part, in_partition, joined, select_rows
 from rocwood._dask_survey import Survey, labelled
-from rocwood._dask_trees import Fitted, Recipe, collected_doubts
+from rocwood._dask_trees import Fitted, Recipe
 from rocwood._forest import RocForestClassifier
 from rocwood._labels import Classes
-from rocwood._messages import warn
+from rocwood._messages import collected_warnings, warn
 from rocwood._tables import Feature, table_of_kinds
 
 # While one batch grows, the rows of the next are gathered.
@@ -48,7 +48,7 @@ def fit_spreading_rows(tasks: Tasks, recipe: Recipe, survey: Survey, weighted: b
     shared = (shared_plan, shared_coding)
     checksums = tasks.share(tasks.results(tasks.beside(attrgetter("checksum"), partitions)))
 
-    trees, at_once = int(recipe.forest.n_estimators), _BATCHES_PER_THREAD * tasks.threads()
+    trees, at_once = recipe.trees, _BATCHES_PER_THREAD * tasks.threads()
     wanted = min(at_once, max(_MOST_GATHERING_TASKS // len(partitions), 1))
     batches = ranges(trees, min(plan.trees_per_batch(coding), -(-trees // wanted)))
     draws: list[Future] = []
@@ -162,7 +162,7 @@ def _join_samples(pieces: list[_Sample]) -> _Sample:
 
 
 def _draft(recipe: Recipe, plan: _core.RowPlan, sample: _Sample) -> tuple[_core.Coding, list[str]]:
-    with collected_doubts() as doubts:
+    with collected_warnings() as doubts:
         data = recipe.forest._training_rows(*sample.part).data
     return _core.Coding.draft(plan, data, sample.places, sample.for_bins, recipe.threads), doubts
 
@@ -174,7 +174,7 @@ def _revise(
     draft: _core.Coding,
     findings: _core.Findings,
 ) -> _core.Coding:
-    with collected_doubts():
+    with collected_warnings():  # the draft gave them
         data = recipe.forest._training_rows(*sample.part).data
     return draft.revise(plan, data, sample.for_bins, findings)
 
@@ -190,6 +190,12 @@ def _add_findings(coding: _core.Coding, findings: list[_core.Findings]) -> _core
     return coding.add_findings(findings)
 
 
+def _require_unchanged(partition: _core.CodedPartition, checksums: list[int]) -> None:
+    """A partition that died with its worker is read and coded again."""
+    if partition.checksum != checksums[partition.index]:
+        _core.refuse_changed_rows()
+
+
 # Growing
 
 
@@ -200,7 +206,7 @@ def _draw(plan: _core.RowPlan, first: int, count: int) -> _core.BatchDraws:
 def _gather(
     partition: _core.CodedPartition, checksums: list[int], draws: _core.BatchDraws
 ) -> _core.GatheredRows:
-    partition.require_same(checksums)
+    _require_unchanged(partition, checksums)
     return partition.gather(draws)
 
 
@@ -230,7 +236,7 @@ def _tally(
     draws: list[_core.BatchDraws],
     threads: int,
 ) -> _core.TalliedPartition:
-    partition.require_same(checksums)
+    _require_unchanged(partition, checksums)
     return partition.tally(plan, coding, forest, draws, threads, watch())
 
 

@@ -10,6 +10,7 @@ from dask.sizeof import sizeof
 from numpy.typing import NDArray
 
 from rocwood import _core
+from rocwood._cells import is_missing
 from rocwood._dask_cluster import Tasks
 from rocwood._dask_input import Part, in_partition
 from rocwood._labels import Classes, find_classes, label_vector, match_classes
@@ -76,7 +77,7 @@ def _count(known: Classes | None, part: Part, number: int) -> _Counted | None:
 def _labels_in(y: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.bool_]]:
     """The one or two labels, and which rows have the second."""
     try:
-        if y[0] is not None and (y == y[:1]).all():
+        if not is_missing(y[0]) and (y == y[:1]).all():
             return y[:1].copy(), np.zeros(len(y), bool)
     except TypeError:  # pandas' NA, which find_classes explains
         pass

@@ -1,15 +1,14 @@
 """Training with the trees spread over the workers. src/spread/whole_table.hpp has the steps."""
 
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
 from dataclasses import dataclass
 from functools import partial
 from operator import getitem
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from dask.delayed import Delayed, delayed
+from distributed import Future
 from numpy.typing import NDArray
 
 from rocwood import _core
@@ -17,7 +16,7 @@ from rocwood._dask_cluster import Tasks, ranges, watch
 from rocwood._dask_input import Part, joined
 from rocwood._forest import RocForestClassifier
 from rocwood._labels import Classes
-from rocwood._messages import RocwoodWarning, warn
+from rocwood._messages import collected_warnings, warn
 
 # More ranges balance the load better, and each costs a tally of all rows.
 _RANGES_PER_THREAD = 2
@@ -30,6 +29,10 @@ class Recipe:
     forest: RocForestClassifier
     threads: int
 
+    @property
+    def trees(self) -> int:
+        return int(self.forest.n_estimators)
+
     def options(self, rows: int) -> dict[str, Any]:
         return self.forest._options(rows)
 
@@ -37,27 +40,35 @@ class Recipe:
 Fitted = tuple[_core.Model, Classes, NDArray[np.float64] | None]
 
 
-def bytes_on_one_worker(table_bytes: int, rows: int, columns: int, threads: int) -> int:
-    """About the most that a worker holds, but for the trees: the partitions and their joined copy,
-    three layouts of the codes, and each thread's draws and tallies."""
-    return 2 * table_bytes + rows * (3 * columns + 128 * threads)
+class CodedTable(NamedTuple):
+    table: Future
+    classes: Classes
+    doubts: list[str]  # warnings that are yet to be issued
 
 
-def fit_spreading_trees(tasks: Tasks, recipe: Recipe, rows: list[Delayed] | Part) -> Fitted:
+def code_whole_table(tasks: Tasks, recipe: Recipe, rows: list[Delayed] | Part) -> CodedTable:
     tasks.report("coding")
     if isinstance(rows, Part):
         prepared = tasks.share(_prepare(recipe, rows))
     else:
         (prepared,) = tasks.compute([delayed(partial(_join_and_prepare, recipe))(*rows)])
-    table = tasks.submit(getitem, prepared, 0)
-    classes, doubts = tasks.submit(getitem, prepared, 1).result()
-    del prepared
+    checksum, classes, doubts = tasks.submit(getitem, prepared, slice(1, None)).result()
+    return CodedTable(tasks.submit(_unchanged_table, prepared, checksum), classes, doubts)
+
+
+def estimate_forest_bytes(tasks: Tasks, recipe: Recipe, coded: CodedTable) -> int:
+    """From one tree, since its size follows the noise in the labels."""
+    tree_bytes: int = tasks.submit(_size_of_a_tree, coded.table, recipe.threads).result()
+    return recipe.trees * tree_bytes
+
+
+def fit_spreading_trees(tasks: Tasks, recipe: Recipe, coded: CodedTable) -> Fitted:
+    table, classes, doubts = coded
     for doubt in doubts:
         warn(doubt)
 
-    trees = int(recipe.forest.n_estimators)
-    size = -(-trees // (_RANGES_PER_THREAD * tasks.threads()))
-    grown = [tasks.submit(_grow, table, *span, recipe.threads) for span in ranges(trees, size)]
+    spans = ranges(recipe.trees, -(-recipe.trees // (_RANGES_PER_THREAD * tasks.threads())))
+    grown = [tasks.submit(_grow, table, *span, recipe.threads) for span in spans]
     forest = [tasks.submit(getitem, pair, 0) for pair in grown]
     tally = tasks.add_in_order(_add_tallies, [tasks.submit(getitem, pair, 1) for pair in grown])
     del grown
@@ -73,25 +84,30 @@ def fit_spreading_trees(tasks: Tasks, recipe: Recipe, rows: list[Delayed] | Part
     return _core.Model.from_bytes(model_file, "the workers' model"), classes, oob_scores
 
 
-@contextmanager
-def collected_doubts() -> Iterator[list[str]]:
-    """Gives the package's warnings, so that the client can issue them in place of a worker."""
-    doubts: list[str] = []
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", RocwoodWarning)
-        yield doubts
-    doubts += [str(each.message) for each in caught if each.category is RocwoodWarning]
+_Prepared = tuple[_core.WholeTable, int, Classes, list[str]]
 
 
-def _prepare(recipe: Recipe, part: Part) -> tuple[_core.WholeTable, tuple[Classes, list[str]]]:
-    with collected_doubts() as doubts:
+def _prepare(recipe: Recipe, part: Part) -> _Prepared:
+    with collected_warnings() as doubts:
         rows = recipe.forest._training_rows(*part)
     table = _core.WholeTable.prepare(rows.data, recipe.options(rows.data.rows), recipe.threads)
-    return table, (rows.classes, doubts)
+    return table, table.checksum(), rows.classes, doubts
 
 
-def _join_and_prepare(recipe: Recipe, *parts: Part) -> tuple[Any, ...]:
+def _join_and_prepare(recipe: Recipe, *parts: Part) -> _Prepared:
     return _prepare(recipe, joined(parts))
+
+
+def _unchanged_table(prepared: _Prepared, first_checksum: int) -> _core.WholeTable:
+    """A table that died with its worker is read again, and must fit the tallies made before."""
+    table, checksum, *_ = prepared
+    if checksum != first_checksum:
+        _core.refuse_changed_rows()
+    return table
+
+
+def _size_of_a_tree(table: _core.WholeTable, threads: int) -> int:
+    return sys.getsizeof(_grow(table, 0, 1, threads)[0])
 
 
 def _grow(

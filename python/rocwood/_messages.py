@@ -5,6 +5,9 @@ import inspect
 import os
 import re
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 
 class RocwoodWarning(UserWarning):
@@ -76,10 +79,27 @@ def error(message: str, of_file: bool) -> Exception:
     return OSError(message)
 
 
+_collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
+
+
+@contextmanager
+def collected_warnings() -> Iterator[list[str]]:
+    """Keep back this thread's warnings, so that a Dask client can issue them for its worker."""
+    messages: list[str] = []
+    token = _collected.set(messages)
+    try:
+        yield messages
+    finally:
+        _collected.reset(token)
+
+
 def warn(message: str) -> None:
     """Warn, naming the line outside this package that led here."""
     if message.startswith("With --no-oob "):
         return  # it says only what was asked for, and the summary keeps it
+    if (messages := _collected.get()) is not None:
+        messages.append(message)
+        return
     level, frame = 1, inspect.currentframe()
     while frame is not None and frame.f_globals.get("__package__") == "rocwood":
         level, frame = level + 1, frame.f_back

@@ -18,18 +18,22 @@ except ImportError as error:
 
 from rocwood import _core, _running
 from rocwood._dask_cluster import Tasks, cluster_tasks
-from rocwood._dask_input import Part, as_collection, partitions_of
+from rocwood._dask_input import Part, as_collection, partitions_of, rows_in_memory
+from rocwood._dask_memory import forest_shortage, table_shortage
 from rocwood._dask_rows import evaluate_partitions, fit_spreading_rows
-from rocwood._dask_survey import Survey, take_survey
-from rocwood._dask_trees import Fitted, Recipe, bytes_on_one_worker, fit_spreading_trees
+from rocwood._dask_survey import take_survey
+from rocwood._dask_trees import (
+    Fitted,
+    Recipe,
+    code_whole_table,
+    estimate_forest_bytes,
+    fit_spreading_trees,
+)
 from rocwood._forest import RocForestClassifier
 from rocwood._messages import warn
 from rocwood._results import Result, announced
 
 __all__ = ["DaskRocForestClassifier"]
-
-# The rest is for the trees, and for Dask, which starts to spill at 60%.
-_SHARE_OF_MEMORY = 0.5
 
 _GROUPS_REFUSED = "groups needs all rows on one worker, but they are spread over the workers"
 
@@ -46,7 +50,7 @@ class DaskRocForestClassifier(RocForestClassifier):
         "trees" gives each worker the whole coded table and some of the trees to grow. The model
         is that of `RocForestClassifier`, byte for byte. "rows" leaves the partitions where they
         are, and draws each tree's rows from them per class. "auto" is "trees" if the table fits
-        in half the memory of every worker.
+        in half the memory of every worker, and the forest beside it.
     n_jobs : int, optional
         Threads for each Dask task. The default is 1, as a worker runs several tasks at once.
     n_estimators, max_far, ...
@@ -99,30 +103,35 @@ class DaskRocForestClassifier(RocForestClassifier):
                 "spread='rows' is for a Dask collection or Parquet files, but X lies in memory; "
                 "use dask.dataframe.from_pandas or dask.array.from_array, or spread='trees'"
             )
+        if collection is None:
+            given = rows_in_memory(X, y, sample_weight, groups)
+        else:
+            given = Part(collection, y, sample_weight, groups)
 
-        if collection is None and isinstance(y, str):
-            raise ValueError(f"y names the column {y!r}, but X lies in memory; give the labels")
-
-        given = Part(X if collection is None else collection, y, sample_weight, groups)
         with cluster_tasks(_running.progress(self.verbose)) as tasks:
-            if collection is None:
-                spread, fitted = "trees", fit_spreading_trees(tasks, recipe, given)
+            if collection is None or self.spread == "trees":
+                rows = given if collection is None else partitions_of(*given)
+                coded = code_whole_table(tasks, recipe, rows)
+                spread, fitted = "trees", fit_spreading_trees(tasks, recipe, coded)
             else:
-                spread, fitted = self._fit_partitions(tasks, recipe, given)
+                spread, fitted = self._fit_after_survey(tasks, recipe, given)
             tasks.report("done")
         self._take_model(*fitted)
         self.spread_ = spread
         return self
 
-    def _fit_partitions(self, tasks: Tasks, recipe: Recipe, given: Part) -> tuple[str, Fitted]:
+    def _fit_after_survey(self, tasks: Tasks, recipe: Recipe, given: Part) -> tuple[str, Fitted]:
         parts = partitions_of(*given)
-        if self.spread == "trees":
-            return "trees", fit_spreading_trees(tasks, recipe, parts)
         survey = take_survey(tasks, parts, self.pos_label)
         if self.spread == "auto":
-            shortage = _shortage(tasks, survey)
+            shortage = table_shortage(tasks, survey)
             if shortage is None:
-                return "trees", fit_spreading_trees(tasks, recipe, parts)
+                coded = code_whole_table(tasks, recipe, parts)
+                forest_bytes = estimate_forest_bytes(tasks, recipe, coded)
+                shortage = forest_shortage(tasks, survey, forest_bytes)
+                if shortage is None:
+                    return "trees", fit_spreading_trees(tasks, recipe, coded)
+                coded.table.release()
             self._announce_rows(shortage, recipe, given.groups)
         return "rows", fit_spreading_rows(tasks, recipe, survey, given.sample_weight is not None)
 
@@ -155,7 +164,7 @@ class DaskRocForestClassifier(RocForestClassifier):
         """
         collection = as_collection(X)
         if collection is None:
-            return super().evaluate(X, y, sample_weight, groups)
+            return super().evaluate(*rows_in_memory(X, y, sample_weight, groups))
         if groups is not None:
             raise ValueError(f"{_GROUPS_REFUSED}; leave it out, or evaluate rows in memory")
         model = self._for_tasks()
@@ -231,18 +240,6 @@ def _require_partitioned_options(recipe: Recipe, groups: Any) -> None:
     _core.validate(recipe.options(1), True)
     if groups is not None:
         raise ValueError(f"{_GROUPS_REFUSED}; leave it out")
-
-
-def _shortage(tasks: Tasks, survey: Survey) -> str | None:
-    """Why the table does not fit on every worker, or None if it does."""
-    for memory, threads in sorted(tasks.rooms()):
-        needed = bytes_on_one_worker(survey.size, survey.rows, survey.columns, threads)
-        if needed > _SHARE_OF_MEMORY * memory:
-            return (
-                f"The whole table would take about {needed / 1e9:,.2f} GB on a worker that has "
-                f"{memory / 1e9:,.2f} GB in all."
-            )
-    return None
 
 
 def _predict_block(X: Any, model: RocForestClassifier, method: str) -> Any:

@@ -1,5 +1,7 @@
 #include "spread/coded_rows.hpp"
 
+#include <zlib.h>
+
 #include <algorithm>
 
 namespace rocwood::spread {
@@ -55,6 +57,23 @@ CodedTable unpack_codes(std::span<const FeatureCoding> features, const CodedRows
     }
   };
   return {features, rows, read, job};
+}
+
+std::uint32_t checksum_of(const LabelledRows& rows, const CodedRows& codes) {
+  uLong sum = 0;
+  const auto add = [&](const auto& values) {
+    const auto bytes = std::as_bytes(std::span(values));
+    if (bytes.empty()) return;  // zlib would take the null pointer for a fresh start
+    sum = crc32_z(sum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  };
+  add(rows.labels);
+  add(rows.weights);
+  add(rows.groups);
+  for (const CodeColumn& column : codes) {
+    add(column.bytes);
+    add(column.words);
+  }
+  return sum;
 }
 
 }  // namespace rocwood::spread

@@ -8,6 +8,7 @@
 
 #include "base/job.hpp"
 #include "data/coded_table.hpp"
+#include "model/labelled_rows.hpp"
 
 namespace rocwood::spread {
 
@@ -26,5 +27,8 @@ using CodedRows = std::vector<CodeColumn>;
 CodedRows pack_codes(const CodedTable& table);
 CodedTable unpack_codes(std::span<const FeatureCoding> features, const CodedRows& codes,
                         std::size_t rows, Job& job);
+
+/// Tells whether rows that were read again, after their worker died, are the same and in one order.
+std::uint32_t checksum_of(const LabelledRows& rows, const CodedRows& codes);
 
 }  // namespace rocwood::spread

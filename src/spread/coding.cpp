@@ -1,7 +1,6 @@
 #include "spread/coding.hpp"
 
 #include <fmt/core.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <iterator>
@@ -95,21 +94,6 @@ class PartitionColumn {
   LevelCoder levels_;
 };
 
-std::uint32_t checksum_of(const CodedPartition& partition) {
-  uLong sum = 0;
-  const auto add = [&](const auto& values) {
-    const auto bytes = std::as_bytes(std::span(values));
-    if (bytes.empty()) return;  // zlib would take the null pointer for a fresh start
-    sum = crc32_z(sum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-  };
-  add(partition.rows.labels);
-  for (const CodeColumn& column : partition.codes) {
-    add(column.bytes);
-    add(column.words);
-  }
-  return sum;
-}
-
 void describe_columns(const Dataset& sample, std::vector<std::string> names, Coding& coding,
                       Job& job) {
   coding.schema = make_schema(sample, std::move(names), unpack_codes(coding.features, {}, 0, job));
@@ -122,8 +106,9 @@ SampledRows choose_sample(const RowPlan& plan, std::size_t partition, const Labe
   const PartitionStart& start = plan.starts.at(partition);
   const std::vector<std::uint32_t> of_table =
       rows_for_bins(plan.census.rows, plan.options.forest.max_bins, {});
-  const std::size_t step = std::min(pieces(of_table.size() * columns, kMostSampledCells),
-                                    std::max<std::size_t>(of_table.size() / kFewestSampledRows, 1));
+  const std::size_t step =
+      std::max<std::size_t>(1, std::min(pieces(of_table.size() * columns, kMostSampledCells),
+                                        of_table.size() / kFewestSampledRows));
   std::vector<std::uint8_t> for_bins(rows.labels.size());
   for (std::size_t i = 0; i < of_table.size(); i += step) {
     const std::uint64_t row = of_table[i] - start.row;  // earlier rows wrap around
@@ -246,7 +231,7 @@ CodedPartition code_partition(const Coding& coding, std::size_t index, const Tab
   }
   for (std::vector<std::uint32_t>& list : partition.drawable) list.shrink_to_fit();
   partition.rows = std::move(rows);
-  partition.checksum = checksum_of(partition);
+  partition.checksum = checksum_of(partition.rows, partition.codes);
   return partition;
 }
 

@@ -69,7 +69,7 @@ struct CodedPartition {
   CodedRows codes;
   std::array<std::vector<std::uint32_t>, 2> drawable;  ///< By label, ascending.
   Findings findings;
-  std::uint32_t checksum = 0;  ///< Of the labels and codes, in their order.
+  std::uint32_t checksum = 0;
 };
 
 /// The table's columns are of the schema's kinds. One that was left out is not read.

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <optional>
 #include <span>
@@ -71,11 +72,18 @@ void visit_fields(WholeTable& table, Visit& visit) {
   visit(options, coding, rows, codes);
 }
 
+inline void require_same_build(bool same) {
+  require_sound(same,
+                "the client and its workers run different versions of rocwood; install the same "
+                "one on all");
+}
+
 /// Walks a value, and gives each run of its bytes to `move`, which measures, copies or fills it.
 /// Only filling changes the value.
 template <class Move>
 struct Wire {
   Move move;
+  std::size_t longest_list;
 
   template <class... T>
   void operator()(T&... values) {
@@ -105,6 +113,7 @@ struct Wire {
     if constexpr (requires { list.resize(0); }) {
       std::size_t size = list.size();
       walk(size);
+      require_same_build(size <= longest_list);
       if (size != list.size()) list.resize(size);
     }
     if constexpr (std::is_trivially_copyable_v<Item>) {
@@ -116,13 +125,11 @@ struct Wire {
 };
 
 template <class T, class Move>
-void walk_wire(const T& value, Move move) {
+void walk_wire(const T& value, Move move, std::size_t longest_list = SIZE_MAX) {
   std::string sender(version());
-  Wire<Move> wire{move};
+  Wire<Move> wire{move, longest_list};
   wire(sender);
-  require_sound(sender == version(),
-                "the client and its workers run different versions of rocwood; install the same "
-                "one on all");
+  require_same_build(sender == version());
   wire(const_cast<T&>(value));
 }
 
@@ -142,13 +149,17 @@ void write_wire(const T& value, char* into) {
   });
 }
 
+/// Two builds may bear one version and lay a value out differently. Then the lengths do not add up.
 template <class T>
 T read_wire(std::string_view bytes) {
   T value{};
   ByteReader reader(bytes);
-  walk_wire(value, [&](void* data, std::size_t size) {
+  const auto fill = [&](void* data, std::size_t size) {
+    require_same_build(size <= reader.remaining());
     std::memcpy(data, reader.take(size).data(), size);
-  });
+  };
+  walk_wire(value, fill, bytes.size());
+  require_same_build(reader.remaining() == 0);
   return value;
 }
 

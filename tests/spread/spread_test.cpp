@@ -227,13 +227,32 @@ TEST(Partitions, RefuseLevelsThatGrowWithTheRows) {
               FailsWith<DataError>("'card'", "1,000,000 levels"));
 }
 
-TEST(Wire, RefusesAnotherVersionAndShortBytes) {
+TEST(Checksum, FollowsLabelsWeightsGroupsAndCodes) {
+  const LabelledRows rows = {};
+  const auto changed = [&](auto LabelledRows::*values) {
+    LabelledRows other = rows;
+    (other.*values).push_back(1);
+    return checksum_of(other, {}) != checksum_of(rows, {});
+  };
+  EXPECT_TRUE(changed(&LabelledRows::labels));
+  EXPECT_TRUE(changed(&LabelledRows::weights));
+  EXPECT_TRUE(changed(&LabelledRows::groups));
+  EXPECT_NE(checksum_of(rows, {{{1, 2}, {}}}), checksum_of(rows, {{{2, 1}, {}}}));
+  EXPECT_NE(checksum_of(rows, {{{}, {1, 2}}}), checksum_of(rows, {{{}, {2, 1}}}));
+}
+
+TEST(Wire, RefusesAnotherVersionOrLayout) {
   const PackedLists value = {"abc"};
   std::string bytes(wire_size(value), '\0');
   write_wire(value, bytes.data());
-  EXPECT_THROW(read_wire<PackedLists>(bytes.substr(0, bytes.size() - 1)), DataError);
-  ++bytes[bytes.find(version())];
-  EXPECT_THAT([&] { read_wire<PackedLists>(bytes); }, FailsWith<DataError>("different versions"));
+  std::string of_another_version = bytes;
+  ++of_another_version[bytes.find(version())];
+  std::string with_a_huge_list = bytes;
+  with_a_huge_list[bytes.find("abc") - 2] = 1;
+  for (const std::string& other :
+       {of_another_version, with_a_huge_list, bytes.substr(0, bytes.size() - 1), bytes + "d"}) {
+    EXPECT_THAT([&] { read_wire<PackedLists>(other); }, FailsWith<DataError>("different versions"));
+  }
 }
 
 }  // namespace
