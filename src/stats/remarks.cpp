@@ -166,13 +166,27 @@ void remark_on_weights(Summary& summary) {
   }
 }
 
-void remark_on_unlabeled(Summary& summary) {
+void remark_on_corrections(Summary& summary) {
   const Unlabeled& unlabeled = *summary.unlabeled;
-  if (unlabeled.hidden_share && !unlabeled.corrected_auc) {
+  if (*unlabeled.hidden_share == 1) {
     summary.warnings.emplace_back(
         "The scores do not tell unlabeled rows from positives, so the corrected AUC and FAR are "
         "undefined.");
+    return;
   }
+  const auto explain = [&](const char* figure) {
+    summary.warnings.push_back(fmt::format(
+        "The corrected {0} is undefined: all of its interval lies outside 0 to 1. The hidden share "
+        "is too high to agree with the measured {0}, as when the classes overlap even at the "
+        "highest scores.",
+        figure));
+  };
+  if (!unlabeled.corrected_auc) explain("AUC");
+  if (!unlabeled.corrected_far && summary.decision.far && summary.decision.det) explain("FAR");
+}
+
+void remark_on_unlabeled(Summary& summary) {
+  if (summary.unlabeled->hidden_share) remark_on_corrections(summary);
   summary.notes.emplace_back(
       "FAR and any limit on it count hidden positives as false alarms. A probability is the chance "
       "of being a labelled positive.");

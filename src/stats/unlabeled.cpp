@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 namespace rocwood {
@@ -18,12 +19,17 @@ double share_margin(std::uint64_t units) {
 }
 
 /// A figure of the true negatives, from that of the unlabeled rows and that of the positives.
-Estimate without_hidden(const Estimate& unlabeled, const Estimate& positives, double hidden) {
+/// None if all of its interval lies outside [0, 1], where clipping would make it look certain.
+std::optional<Estimate> without_hidden(const Estimate& unlabeled, const Estimate& positives,
+                                       double hidden) {
   const auto unmix = [hidden](double mixed, double part) {
     return std::clamp((mixed - hidden * part) / (1 - hidden), 0.0, 1.0);
   };
-  return {unmix(unlabeled.value, positives.value), unmix(unlabeled.low, positives.high),
-          unmix(unlabeled.high, positives.low)};
+  const Estimate corrected = {unmix(unlabeled.value, positives.value),
+                              unmix(unlabeled.low, positives.high),
+                              unmix(unlabeled.high, positives.low)};
+  if (corrected.high == 0 || corrected.low == 1) return std::nullopt;
+  return corrected;
 }
 
 /// The unlabeled rows' share of what one tree draws. The noise is this times the hidden share:

@@ -177,14 +177,34 @@ TEST(Unlabeled, CorrectionsStayWithinZeroAndOne) {
     const Summary summary = scores.analysed({.unlabeled = true}).summary;
     const Unlabeled& found = *summary.unlabeled;
     EXPECT_TRUE(*found.hidden_share >= 0 && *found.hidden_share <= 1);
-    if (!found.corrected_auc) {
+    if (found.hidden_share == 1) {
       EXPECT_THAT(summary.warnings, Mentions("corrected AUC and FAR are undefined"));
       continue;
     }
-    for (const auto& [value, low, high] : {*found.corrected_auc, *found.corrected_far}) {
-      EXPECT_TRUE(0 <= low && low <= value && value <= high && high <= 1);
+    for (const auto& figure : {found.corrected_auc, found.corrected_far}) {
+      if (!figure) continue;
+      const auto [value, low, high] = *figure;
+      EXPECT_TRUE(0 <= low && low <= value && value <= high && high <= 1 && low < high);
     }
+    EXPECT_EQ(!found.corrected_auc, testing::Value(summary.warnings, Mentions("corrected AUC is")));
+    EXPECT_EQ(!found.corrected_far, testing::Value(summary.warnings, Mentions("corrected FAR is")));
   }
+}
+
+TEST(Unlabeled, ACorrectionWhollyOutsideZeroAndOneIsUndefined) {
+  // The hidden share comes out as 0.3, yet no unlabeled row is among the highest 150 scores.
+  std::vector unlabeled(1000, 0.1);
+  std::fill_n(unlabeled.begin(), 300, 0.6);
+  std::vector positives(1000, 0.6);
+  std::fill_n(positives.begin(), 150, 0.9);
+  const Summary summary = scores_of(unlabeled, positives)
+                              .analysed({.decision = {.threshold = 0.8}, .unlabeled = true})
+                              .summary;
+  ASSERT_DOUBLE_EQ(*summary.unlabeled->hidden_share, 0.3);
+  EXPECT_FALSE(summary.unlabeled->corrected_auc);
+  EXPECT_FALSE(summary.unlabeled->corrected_far);
+  EXPECT_THAT(summary.warnings, Mentions("corrected AUC is undefined"));
+  EXPECT_THAT(summary.warnings, Mentions("corrected FAR is undefined"));
 }
 
 TEST(Unlabeled, ListsTheHighestUnlabeledRows) {
