@@ -27,7 +27,7 @@ Dataset rows_for(const Schema& schema) {
     const auto unseen = static_cast<std::int32_t>(levels.size() - 1);
     columns.push_back(Column::categories(feature.name, {0, unseen - 1, unseen, -1}, levels));
   }
-  return {.features = Table(std::move(columns)), .labels = {0, 1, 0, 1}};
+  return {.features = Table(std::move(columns)), .labels = {0, 1, 0, 1}, .classes = schema.classes};
 }
 
 void use(const Model& model) {

@@ -1,4 +1,5 @@
-// Training, scoring and saving. A score is the trees' mean vote for the positive class.
+// Training, scoring and saving. A score is the vote of a model's members for the positive class,
+// from 0 to 1: the mean vote of a forest's trees, or that which boosters give together.
 #pragma once
 
 #include <cstdint>
@@ -24,12 +25,11 @@ struct Surprises {
   [[nodiscard]] std::string warning(const Schema& schema) const;
 };
 
+struct ModelParts;  ///< Private to the library.
+
 /// A trained model. It never changes, is cheap to copy, and may be used by many threads at once.
 class Model {
  public:
-  struct Parts;  ///< Private to the library.
-  explicit Model(std::shared_ptr<const Parts> parts);
-
   static Model load(const std::filesystem::path& path);
   /// `source` names the bytes in an error.
   static Model from_bytes(std::string_view bytes, std::string_view source = "the model");
@@ -51,10 +51,12 @@ class Model {
   [[nodiscard]] const Schema& schema() const;
   [[nodiscard]] const TrainOptions& options() const;
   [[nodiscard]] const Summary& summary() const;  ///< Of the training rows, out of bag.
-  [[nodiscard]] const Parts& parts() const { return *parts_; }
 
  private:
-  std::shared_ptr<const Parts> parts_;
+  friend struct ModelParts;
+  explicit Model(std::shared_ptr<const ModelParts> parts);
+
+  std::shared_ptr<const ModelParts> parts_;
 };
 
 struct Training {
@@ -70,7 +72,9 @@ void validate(const TrainOptions& options);
 /// and any processor. Move `data` in to let its memory go before the trees grow.
 Training train(Dataset data, const TrainOptions& options = {}, const Control& control = {});
 
-/// The model's summary on new labelled rows, at its saved threshold.
+/// The model's summary on new labelled rows, at its saved threshold. Their positive class must be
+/// the model's: it throws DataError if `data` has the model's two classes the other way round,
+/// unless it names another label column.
 Summary evaluate(const Model& model, const Dataset& data, const Control& control = {});
 
 }  // namespace rocwood

@@ -36,6 +36,8 @@ struct ForestOptions {
   std::optional<Amount> sample_positives = {};  ///< Default: 63.2% of the smaller class.
   std::optional<Amount> sample_negatives = {};
   bool replace = false;  ///< Whether per-class draws are with replacement.
+
+  bool operator==(const ForestOptions&) const = default;
 };
 
 /// How boosters are grown. docs/boosting.md explains them.
@@ -55,6 +57,8 @@ struct BoostOptions {
   std::int64_t min_leaf = 5;    ///< Fewest rows in a leaf.
   double l2 = 1;                ///< The penalty on the square of a leaf's value.
   std::int64_t max_bins = 256;  ///< At most 256.
+
+  bool operator==(const BoostOptions&) const = default;
 };
 
 /// How the threshold is set: by at most one of max_far, max_miss, the costs and threshold.
@@ -71,7 +75,8 @@ struct DecisionOptions {
 };
 
 struct TrainOptions {
-  Method method = Method::kForest;  ///< Which of the next two applies.
+  /// Which of the next two applies. The other must keep its defaults.
+  Method method = Method::kForest;
   ForestOptions forest = {};
   BoostOptions boost = {};
   DecisionOptions decision = {};

@@ -173,7 +173,7 @@ struct NoiseCell {
 
 struct OneSidedNoiseStudy {
   StudyFacts facts = {};
-  std::uint64_t labelled_positives = 0;
+  std::uint64_t positives = 0;  ///< The labelled ones.
   double confidence = 0.95;
   std::vector<NoiseCell> cells = {};  ///< By rising ratio, then by rising noise.
 };

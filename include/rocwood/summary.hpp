@@ -314,10 +314,13 @@ struct TriedSetting {
   double share = 0;                ///< Of the model's score.
 };
 
+/// An end of the ROC curve: that of few false alarms, or that of few misses.
+enum class CurveEnd { kLowFar, kLowMiss };
+
 /// What tune() found. The default forest is the one that train() grows with the same options.
 struct Tuning {
-  /// The goal is the area over FAR, or with `low_miss` over miss rates, from 0 to `width`.
-  bool low_miss = false;
+  /// The goal is the area over FAR, or over miss rates, from 0 to `width`.
+  CurveEnd end = CurveEnd::kLowFar;
   double width = 1;
   std::optional<double> area = {};
   std::optional<double> default_area = {};

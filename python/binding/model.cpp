@@ -72,9 +72,9 @@ Views summary_views(const Model& model) {
 }
 
 Model with_front_end(const Model& model, std::string text) {
-  auto parts = std::make_shared<Model::Parts>(model.parts());
-  parts->schema.conventions.front_end = std::move(text);
-  return Model(std::move(parts));
+  ModelParts parts = ModelParts::of(model);
+  parts.schema.conventions.front_end = std::move(text);
+  return ModelParts::to_model(std::move(parts));
 }
 
 Model model_from_bytes(const nb::bytes& bytes, std::string_view source) {

@@ -32,9 +32,9 @@ std::vector<double> score_and_warn(const Model& model, nb::handle rows, int thre
     throw nb::type_error("scoring takes a table, or a matrix as wide as the model's");
   }
   return matrix.with_values([&](const auto* values) {
-    if (matrix.size(0) == 1 && !model.parts().forest.edge_list.inputs.empty()) {
+    if (matrix.size(0) == 1 && !ModelParts::of(model).forest.edge_list.inputs.empty()) {
       const auto score = without_gil(threads, nb::none(), [&](const Control& /*control*/) {
-        return score_row(model.parts().forest, values, matrix.stride(1));
+        return score_row(ModelParts::of(model).forest, values, matrix.stride(1));
       });
       if (score) return std::vector{*score};
     }

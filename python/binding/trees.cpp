@@ -33,7 +33,7 @@ struct PlainTree {
 
 /// Part 0 is the forest, and the boosters follow.
 nb::dict plain_tree(const Model& model, std::size_t part, std::size_t index) {
-  const Forest& forest = model.parts().forest;
+  const Forest& forest = ModelParts::of(model).forest;
   const Tree& tree = (part == 0 ? forest.trees : forest.boosters.at(part - 1).trees).at(index);
   PlainTree plain;
   for (const Node& node : tree.nodes) plain.add(node, tree, forest);
@@ -49,7 +49,7 @@ nb::dict plain_tree(const Model& model, std::size_t part, std::size_t index) {
 }
 
 nb::dict plain_members(const Model& model) {
-  const Members& members = model.parts().forest;
+  const Members& members = ModelParts::of(model).forest;
   std::vector<std::size_t> trees = {members.trees.size()};
   std::vector<std::int64_t> offsets;
   for (const Booster& booster : members.boosters) {
@@ -83,7 +83,7 @@ void bind_trees(nb::module_& module) {
   module.def("plain_tree", plain_tree);
   module.def("feature_levels", feature_levels);
   module.def("calibration_knots", [](const Model& model) {
-    const Calibration& calibration = model.parts().calibration;
+    const Calibration& calibration = ModelParts::of(model).calibration;
     return nb::make_tuple(to_array(calibration.scores), to_array(calibration.probabilities));
   });
 }

@@ -49,7 +49,7 @@ class RocForestClassifier(BaseRocClassifier):
     cost_miss, cost_false_alarm : float, optional
         Set the threshold for the least expected cost. One that is not given is 1.
     threshold : float, optional
-        A fixed threshold. With no rule at all it is 0.5.
+        A fixed threshold: from 0 to 1, or -1 to flag every row. With no rule at all it is 0.5.
     confidence : float, default=0.95
         Of the promise, and of every interval.
     holdout : float, optional

@@ -1,4 +1,9 @@
+#include <fmt/core.h>
+
+#include <utility>
+
 #include "base/limits.hpp"
+#include "base/text.hpp"
 #include "forest/grow.hpp"
 #include "forest/option_checks.hpp"
 #include "rocwood/error.hpp"
@@ -9,7 +14,12 @@ void validate(const ForestOptions& options) {
   require_amount("--max-features", options.max_features);
   require_within("--min-leaf", options.min_leaf, 1, limits::kRows);
   if (options.max_depth) require_within("--max-depth", *options.max_depth, 1, limits::kRows);
-  if (options.max_bins != 0) require_within("--max-bins", options.max_bins, 2, limits::kRows);
+  if (options.max_bins < 0 || options.max_bins == 1 ||
+      std::cmp_greater(options.max_bins, limits::kRows)) {
+    throw OptionError(
+        fmt::format("--max-bins is {}; give a whole number from 2 to {}, or 0 for exact splits",
+                    options.max_bins, with_commas(limits::kRows)));
+  }
   if (options.sample_positives) require_amount("--sample-positives", *options.sample_positives);
   if (options.sample_negatives) require_amount("--sample-negatives", *options.sample_negatives);
   if (options.sampling == Sampling::kBootstrap &&

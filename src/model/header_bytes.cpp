@@ -50,7 +50,7 @@ void check_schema(const Schema& schema) {
 
 }  // namespace
 
-std::string header_bytes(const Model::Parts& parts) {
+std::string header_bytes(const ModelParts& parts) {
   nlohmann::json header;
   header["schema"] = to_record(parts.schema);
   header["options"] = to_record(parts.options);
@@ -61,13 +61,15 @@ std::string header_bytes(const Model::Parts& parts) {
   return bytes;
 }
 
-void read_header(std::string_view bytes, Model::Parts& parts) {
+void read_header(std::string_view bytes, ModelParts& parts) {
   NestingGuard guard;
   require_sound(nlohmann::json::sax_parse(bytes, &guard, nlohmann::json::input_format_t::msgpack),
                 "its header cannot be parsed");
   nlohmann::json header = nlohmann::json::from_msgpack(bytes);
   require_sound(header.is_object(), "its header cannot be parsed");
   parts.schema = schema_from_record(header["schema"]);
+  // Options only record how the model came about. They are not validated, so that the rules for
+  // training may change without shutting out any saved model.
   parts.options = options_from_record(header["options"]);
   parts.summary = summary_from_record(header["summary"]);
   parts.calibration = calibration_from_record(header["calibration"]);
@@ -75,11 +77,6 @@ void read_header(std::string_view bytes, Model::Parts& parts) {
   const std::size_t features = parts.schema.features.size();
   require_sound(parts.summary.features == features && parts.summary.importances.size() == features,
                 "its summary is of other features than its schema");
-  try {
-    validate(parts.options);
-  } catch (const OptionError& error) {
-    throw DataError(error.what());
-  }
 }
 
 }  // namespace rocwood

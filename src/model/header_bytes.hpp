@@ -8,9 +8,9 @@
 
 namespace rocwood {
 
-std::string header_bytes(const Model::Parts& parts);
+std::string header_bytes(const ModelParts& parts);
 
 /// Throws DataError for anything that training could not have written.
-void read_header(std::string_view bytes, Model::Parts& parts);
+void read_header(std::string_view bytes, ModelParts& parts);
 
 }  // namespace rocwood

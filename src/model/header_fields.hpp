@@ -1,5 +1,8 @@
 // The stored name of every field of a model's header, declared once for both writing and reading.
 // These names are part of the model file's format: add to them, and change none.
+//
+// R marks a field that scores, probabilities or flags depend on, without which a file is refused.
+// Any other may be absent, as must be allowed of every field that is added later.
 #pragma once
 
 #include <array>
@@ -16,6 +19,7 @@ template <class Struct, class Value>
 struct Field {
   const char* name;
   Value Struct::*member;
+  bool required = false;
 };
 
 /// A tuple of the Fields of a struct.
@@ -41,6 +45,7 @@ template <> inline constexpr auto kNames<ScoreSource> =
 template <> inline constexpr auto kNames<Region> = names("I", "II", "III");
 template <> inline constexpr auto kNames<Rule> = names("threshold", "max_far", "max_miss", "cost");
 template <> inline constexpr auto kNames<Verdict> = names("kept", "doubtful", "broken");
+template <> inline constexpr auto kNames<CurveEnd> = names("low_far", "low_miss");
 template <> inline constexpr auto kNames<Method> = names("forest", "boost");
 template <> inline constexpr auto kNames<Sampling> = names("auto", "bootstrap", "per_class");
 template <> inline constexpr auto kNames<Voting> = names("soft", "hard");
@@ -64,6 +69,7 @@ template <> inline constexpr bool kPositional<Feature> = true;
     return std::tuple{__VA_ARGS__}; \
   }()
 #define F(name) Field<S, decltype(S::name)>{#name, &S::name}
+#define R(name) Field<S, decltype(S::name)>{#name, &S::name, true}
 
 ROCWOOD_RECORD(Estimate, F(value), F(low), F(high));
 ROCWOOD_RECORD(ClassCounts, F(label), F(rows), F(scored), F(held_out), F(groups));
@@ -85,7 +91,7 @@ ROCWOOD_RECORD(Promise, F(limit), F(confidence), F(exact), F(by_group), F(units)
                F(allowed_errors), F(check));
 ROCWOOD_RECORD(Costs, F(miss), F(false_alarm), F(probability_cut), F(expected),
                F(expected_at_half), F(expected_without_model));
-ROCWOOD_RECORD(Decision, F(rule), F(threshold), F(on_held_out), F(negatives), F(positives),
+ROCWOOD_RECORD(Decision, F(rule), R(threshold), F(on_held_out), F(negatives), F(positives),
                F(false_alarms), F(misses), F(far), F(det), F(precision), F(prevalence), F(region),
                F(bounds), F(guideline), F(promise), F(costs));
 ROCWOOD_RECORD(ReliabilityBin, F(rows), F(mean_score), F(mean_probability), F(positive_share));
@@ -106,18 +112,18 @@ ROCWOOD_RECORD(TriedSetting, F(method), F(max_features), F(min_leaf), F(criterio
                F(sampling), F(sample_positives), F(sample_negatives), F(max_leaves),
                F(learning_rate), F(asymmetry), F(subsample), F(merit), F(search_trees), F(trees),
                F(share));
-ROCWOOD_RECORD(Tuning, F(low_miss), F(width), F(area), F(default_area), F(gain),
+ROCWOOD_RECORD(Tuning, F(end), F(width), F(area), F(default_area), F(gain),
                F(default_positive), F(default_negative), F(settings), F(cut_short));
 ROCWOOD_RECORD(Summary, F(source), F(rows), F(features), F(groups), F(positive), F(negative),
-               F(confidence), F(auc), F(partial_auc), F(diagnostics), F(decision), F(curves),
+               F(confidence), F(auc), F(partial_auc), F(diagnostics), R(decision), F(curves),
                F(reliability), F(unlabeled), F(forest), F(boost), F(importances), F(tuning),
                F(notes), F(warnings));
-ROCWOOD_RECORD(Calibration, F(scores), F(probabilities));
+ROCWOOD_RECORD(Calibration, R(scores), R(probabilities));
 
-ROCWOOD_RECORD(ClassLabels, F(negative), F(positive));
-ROCWOOD_RECORD(Conventions, F(columns), F(date_columns), F(date_order), F(missing), F(front_end));
-ROCWOOD_RECORD(Feature, F(name), F(categorical), F(levels), F(used));
-ROCWOOD_RECORD(Schema, F(features), F(classes), F(label_column), F(groups_column), F(conventions));
+ROCWOOD_RECORD(ClassLabels, R(negative), R(positive));
+ROCWOOD_RECORD(Conventions, R(columns), R(date_columns), R(date_order), R(missing), F(front_end));
+ROCWOOD_RECORD(Feature, R(name), R(categorical), R(levels), R(used));
+ROCWOOD_RECORD(Schema, R(features), R(classes), R(label_column), F(groups_column), R(conventions));
 
 ROCWOOD_RECORD(ForestOptions, F(trees), F(max_features), F(min_leaf), F(max_depth), F(criterion),
                F(splitter), F(max_bins), F(voting), F(sampling), F(sample_positives),
@@ -131,6 +137,7 @@ ROCWOOD_RECORD(TrainOptions, F(method), F(forest), F(boost), F(decision), F(unla
                F(importance), F(seed));
 
 #undef F
+#undef R
 #undef ROCWOOD_RECORD
 // clang-format on
 

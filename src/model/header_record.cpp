@@ -8,6 +8,7 @@
 
 #include "model/header_fields.hpp"
 #include "rocwood/error.hpp"
+#include "stats/decision_options.hpp"
 
 namespace rocwood::record {
 namespace {
@@ -36,6 +37,11 @@ void for_each_field(Visit visit) {
 
 void expect(bool sound, const char* field) {
   if (!sound) throw DataError(std::string("the field '") + field + "' is not valid");
+}
+
+template <class Struct, class Value>
+void allow_absent(const Field<Struct, Value>& field) {
+  if (field.required) throw DataError(std::string("the field '") + field.name + "' is absent");
 }
 
 template <class T>
@@ -100,13 +106,15 @@ void read_value(const Json& json, const char* name, T& value) {
     expect(json.is_array(), name);
     std::size_t next = 0;
     for_each_field<T>([&](auto field) {
-      if (next < json.size()) read_value(json[next++], name, value.*field.member);
+      if (next == json.size()) return allow_absent(field);
+      read_value(json[next++], name, value.*field.member);
     });
   } else {
     expect(json.is_object(), name);
     for_each_field<T>([&](auto field) {
       const auto found = json.find(field.name);
-      if (found != json.end()) read_value(*found, field.name, value.*field.member);
+      if (found == json.end()) return allow_absent(field);
+      read_value(*found, field.name, value.*field.member);
     });
   }
 }
@@ -116,7 +124,6 @@ void read_value(const Json& json, const char* name, T& value) {
 bool is_share(double value) { return value >= 0 && value <= 1; }
 bool is_open_share(double value) { return value > 0 && value < 1; }
 bool is_confidence(double value) { return value >= 0.5 && value < 1; }
-bool is_threshold(double value) { return value == kFlagAll || is_share(value); }
 
 void check_decision(const Decision& decision) {
   expect(is_threshold(decision.threshold), "threshold");

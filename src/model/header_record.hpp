@@ -15,8 +15,9 @@ nlohmann::json to_record(const Calibration& calibration);
 nlohmann::json to_record(const Schema& schema);
 nlohmann::json to_record(const TrainOptions& options);
 
-/// An absent key keeps its default and an unknown one is ignored. Anything else that no analysis
-/// could have written throws DataError, whose message names the field but not the file.
+/// An unknown key is ignored, and an absent one keeps its default unless it is required. Anything
+/// else that no analysis could have written throws DataError, whose message names the field but not
+/// the file.
 Summary summary_from_record(const nlohmann::json& record);
 Calibration calibration_from_record(const nlohmann::json& record);
 Schema schema_from_record(const nlohmann::json& record);

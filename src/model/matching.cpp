@@ -54,7 +54,7 @@ std::vector<std::size_t> places_by_name(const std::vector<Feature>& features,
 
 }  // namespace
 
-MatchedColumns::MatchedColumns(const Model::Parts& model, const Table& table) : model_(model) {
+MatchedColumns::MatchedColumns(const ModelParts& model, const Table& table) : model_(model) {
   const std::vector<Feature>& features = model.schema.features;
   const std::vector<Column>& columns = table.columns();
   std::vector<std::size_t> places;

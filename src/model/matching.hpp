@@ -14,7 +14,7 @@ class MatchedColumns {
  public:
   /// Throws DataError for a feature that is absent, named twice, or text where numbers belong.
   /// Both arguments must outlive this.
-  MatchedColumns(const Model::Parts& model, const Table& table);
+  MatchedColumns(const ModelParts& model, const Table& table);
 
   /// One for each input of the forest.
   [[nodiscard]] std::span<InputColumn> inputs() { return inputs_; }
@@ -25,7 +25,7 @@ class MatchedColumns {
  private:
   const Column& as_kind(const Column& column, const Feature& feature);
 
-  const Model::Parts& model_;
+  const ModelParts& model_;
   std::vector<InputColumn> inputs_;
   std::vector<std::unique_ptr<Column>> converted_;
 };

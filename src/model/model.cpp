@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "model/classes.hpp"
 #include "model/labelled_rows.hpp"
 #include "model/matching.hpp"
 #include "model/parts.hpp"
@@ -9,7 +10,17 @@
 
 namespace rocwood {
 
-Model::Model(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
+Model::Model(std::shared_ptr<const ModelParts> parts) : parts_(std::move(parts)) {}
+
+Model ModelParts::to_model(ModelParts parts) {
+  // The unused options get today's defaults, so that train() accepts every model's options.
+  if (parts.options.method == Method::kBoost) {
+    parts.options.forest = {};
+  } else {
+    parts.options.boost = {};
+  }
+  return Model(std::make_shared<const ModelParts>(std::move(parts)));
+}
 
 double Model::probability(double score) const { return parts_->calibration.probability(score); }
 double Model::threshold() const { return parts_->summary.decision.threshold; }
@@ -37,13 +48,15 @@ void complete_summary(Summary& summary, const Schema& schema, std::span<const st
 
 Summary evaluate(const Model& model, const Dataset& data, const Control& control) {
   Job job(control);
-  const Model::Parts& parts = model.parts();
+  const ModelParts& parts = ModelParts::of(model);
+  require_unswapped(parts.schema, data);
   const LabelledRows rows(data);
   MatchedColumns columns(parts, data.features);
   const VoteMoments votes = tally_rows(parts.forest, columns.inputs(), rows.labels, job);
   Summary summary = analyse_new_rows(votes, rows.view(), parts.summary, parts.calibration,
                                      !rows.weights.empty(), job);
   complete_summary(summary, parts.schema, data.notes, data.warnings);
+  remark_on_spelling(parts.schema.classes, data.classes, summary);
 
   Surprises surprises;
   columns.add_to(surprises);

@@ -100,15 +100,19 @@ std::string Model::to_bytes() const {
 
 Model Model::from_bytes(std::string_view bytes, std::string_view source) {
   ByteReader reader(unframe_model(bytes, source));
-  auto parts = std::make_shared<Parts>();
+  ModelParts parts;
   try {
-    read_header(reader.take(reader.count(1)), *parts);
-    parts->forest = read_forest(reader, parts->schema);
+    read_header(reader.take(reader.count(1)), parts);
+    parts.forest = read_forest(reader, parts.schema);
     require_sound(reader.remaining() == 0, "it has bytes past its last tree");
   } catch (const DataError& error) {
-    refuse_damaged(source, error.what());
+    // The checksum was right, so these are most likely the bytes that some program wrote.
+    throw DataError(fmt::format(
+        "{} cannot be read: {}. It was written by a newer rocwood, or is damaged; upgrade rocwood, "
+        "or train the model again",
+        printable(source), error.what()));
   }
-  return Model(std::move(parts));
+  return ModelParts::to_model(std::move(parts));
 }
 
 void Model::save(const std::filesystem::path& path) const { write_file(path, to_bytes()); }

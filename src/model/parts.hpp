@@ -10,12 +10,16 @@
 
 namespace rocwood {
 
-struct Model::Parts {
+struct ModelParts {
   Schema schema;
   TrainOptions options;
   Summary summary;
   Calibration calibration;
   Forest forest;
+
+  // The only ways into a Model, and out of one.
+  static const ModelParts& of(const Model& model) { return *model.parts_; }
+  static Model to_model(ModelParts parts);
 };
 
 /// Adds what the statistics cannot know: the features, the classes' names, and remarks on the rows.

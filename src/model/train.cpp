@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <memory>
 #include <numeric>
 #include <utility>
 
@@ -113,9 +112,24 @@ void warn_of_ties(const GrowthSums& sums, Summary& summary) {
       100 * share));
 }
 
+/// Only C++ can do this, so the messages name its fields.
+void refuse_unused_options(const TrainOptions& options) {
+  if (options.method == Method::kForest && options.boost != BoostOptions()) {
+    throw OptionError(
+        "`boost` has options for boosters, but `method` is Method::kForest; set it to "
+        "Method::kBoost, or leave `boost` at its defaults");
+  }
+  if (options.method == Method::kBoost && options.forest != ForestOptions()) {
+    throw OptionError(
+        "`forest` has options for a forest, but `method` is Method::kBoost; set it to "
+        "Method::kForest, or leave `forest` at its defaults");
+  }
+}
+
 }  // namespace
 
 void validate(const TrainOptions& options) {
+  refuse_unused_options(options);
   validate(options.forest);
   validate(options.boost);
   validate(options.decision, options.oob);
@@ -189,10 +203,8 @@ Model finish_model(const TrainingSet& set, const TrainOptions& options, GrownFor
   if (forest.boost_facts) warn_of_boosters(*forest.boost_facts, options, analysis.summary);
 
   Forest finished = make_forest(set.table.features(), std::move(forest.members), job);
-  auto parts = std::make_shared<Model::Parts>(
-      Model::Parts{set.schema, options, std::move(analysis.summary),
-                   std::move(analysis.calibration), std::move(finished)});
-  return Model(std::move(parts));
+  return ModelParts::to_model({set.schema, options, std::move(analysis.summary),
+                               std::move(analysis.calibration), std::move(finished)});
 }
 
 void require_splits(const GrownForest& forest, const TrainOptions& options) {

@@ -169,7 +169,7 @@ Json tried_json(const TriedSetting& setting) {
 }
 
 Json tuning_json(const Tuning& tuning) {
-  Json json = {{"end", tuning.low_miss ? "low_miss" : "low_far"},
+  Json json = {{"end", tuning.end == CurveEnd::kLowMiss ? "low_miss" : "low_far"},
                {"width", tuning.width},
                {"area", or_null(tuning.area)}};
   put_estimate(json, "gain", tuning.gain);

@@ -82,7 +82,7 @@ StudyAccount account_of(const OneSidedNoiseStudy& study) {
   // Each ratio is told at its highest noise, and the highest ratio leads.
   for (std::size_t i = 0; i < study.cells.size(); ++i) {
     const NoiseCell& cell = study.cells[i];
-    std::string words = noise_cell_words(cell, study.labelled_positives);
+    std::string words = noise_cell_words(cell, study.positives);
     if (i + 1 == study.cells.size()) {
       account.finding = std::move(words);
     } else if (study.cells[i + 1].ratio != cell.ratio) {

@@ -129,7 +129,7 @@ std::string to_json(const ClassSamplingStudy& study) {
 std::string to_json(const OneSidedNoiseStudy& study) {
   using namespace report;
   Json json = study_head_json("one-sided-noise", study.facts);
-  json["positives"] = study.labelled_positives;
+  json["positives"] = study.positives;
   json["confidence"] = study.confidence;
   json["cells"] = list_of(study.cells, noise_cell_json);
   return json_text(json);

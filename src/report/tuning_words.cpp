@@ -13,7 +13,7 @@ namespace {
 std::string tuned_measure(const Tuning& tuning) {
   if (tuning.width == 1) return "the AUC";
   return fmt::format("the AUC up to {} {}", given_percent(tuning.width),
-                     tuning.low_miss ? "misses" : "false alarms");
+                     tuning.end == CurveEnd::kLowMiss ? "misses" : "false alarms");
 }
 
 std::string_view gain_verdict(const Estimate& gain) {

@@ -115,8 +115,9 @@ Model finish_partitioned(const RowPlan& plan, const Coding& coding, TreeRange fo
 TalliedPartition tally_new_partition(const Model& model, const Table& table,
                                      const LabelledRows& rows, Job& job) {
   if (table.rows() != rows.labels.size()) refuse_changed_rows();
-  MatchedColumns columns(model.parts(), table);
-  const Tally tally = tally_members(model.parts().forest, columns.inputs(), rows.labels, job).trees;
+  MatchedColumns columns(ModelParts::of(model), table);
+  const Tally tally =
+      tally_members(ModelParts::of(model).forest, columns.inputs(), rows.labels, job).trees;
   ScoredPart part = summarise_part(tally, rows.view(), 0);
   TalliedPartition tallied = {std::move(part.scores), {std::move(part.sums), {}}};
   columns.add_to(tallied.totals.surprises);
@@ -125,7 +126,7 @@ TalliedPartition tally_new_partition(const Model& model, const Table& table,
 
 Summary evaluate_partitioned(const Model& model, const RowPlan& plan, const VoteTotals& totals,
                              const AskParts& ask, Job& job) {
-  const Model::Parts& parts = model.parts();
+  const ModelParts& parts = ModelParts::of(model);
   Summary summary = analyse_new_rows(PartedVotes(totals.sums, ask), plan.census, parts.summary,
                                      parts.calibration, plan.weighted, job);
   complete_summary(summary, parts.schema, {}, {});

@@ -1,4 +1,6 @@
 // Which decision options make sense, whatever the data.
+#include "stats/decision_options.hpp"
+
 #include <fmt/format.h>
 
 #include <string_view>
@@ -43,7 +45,8 @@ void require_ranges(const DecisionOptions& options) {
     require_range(*prevalence >= kLeastPrevalence, "--prevalence", "at least 1e-15", *prevalence);
   }
   if (const auto threshold = options.threshold) {
-    require_range(*threshold >= 0 && *threshold <= 1, "--threshold", "from 0 to 1", *threshold);
+    require_range(is_threshold(*threshold), "--threshold", "from 0 to 1, or -1 to flag every row",
+                  *threshold);
   }
 }
 

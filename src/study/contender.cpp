@@ -6,11 +6,12 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "data/read/labels.hpp"
+#include "model/classes.hpp"
 #include "model/matching.hpp"
 #include "model/parts.hpp"
 #include "rocwood/error.hpp"
 #include "stats/bounds.hpp"
+#include "stats/decision_options.hpp"
 #include "stats/rows.hpp"
 
 namespace rocwood::study {
@@ -33,9 +34,10 @@ Side side_of(const Contender& given, std::string_view letter, const Dataset& dat
   if (given.threshold && !std::isfinite(*given.threshold)) {
     throw OptionError(fmt::format("the threshold of {} must be a finite number", letter));
   }
-  if (given.model && given.threshold && (*given.threshold < 0 || *given.threshold > 1)) {
-    throw OptionError(fmt::format("{} is a model, so its threshold must be from 0 to 1, not {}",
-                                  letter, number_text(*given.threshold)));
+  if (given.model && given.threshold && !is_threshold(*given.threshold)) {
+    throw OptionError(fmt::format(
+        "{} is a model, so its threshold must be from 0 to 1, or -1 to flag every row, not {}",
+        letter, number_text(*given.threshold)));
   }
   return {given, letter, table};
 }
@@ -64,17 +66,6 @@ void leave_out_unscored(const Side& side, std::span<const double> scores,
   comparison.warnings.push_back(
       fmt::format("No figure of A or B counts the {} for which {} has no score.",
                   counted(unscored, "row"), side.letter));
-}
-
-/// Whether the classes are the same two the other way round; none if they are other classes.
-std::optional<bool> are_swapped(const ClassLabels& these, const ClassLabels& those) {
-  const auto same = [](const std::string& x, const std::string& y) {
-    return x == y || reading::label_key(x) == reading::label_key(y);
-  };
-  if (these.positive == those.negative && these.negative == those.positive) return true;
-  if (same(these.positive, those.positive) && same(these.negative, those.negative)) return false;
-  if (same(these.positive, those.negative) && same(these.negative, those.positive)) return true;
-  return std::nullopt;
 }
 
 /// Where the rows spell the classes as no model does, the first model says which is positive.
@@ -106,7 +97,8 @@ void reverse_votes(VoteMoments& votes, ContenderResult& result) {
     for (MemberMoments& of_class : member) of_class.mean = 1 - of_class.mean;
   }
   // A row at the threshold was clear, so now it is flagged.
-  result.threshold = std::nextafter(1 - *result.threshold, -HUGE_VAL);
+  const double mirrored = std::nextafter(1 - *result.threshold, -HUGE_VAL);
+  result.threshold = mirrored < 0 ? kFlagAll : std::min(mirrored, 1.0);
 }
 
 void warn_of_training_rows(const Side& side, bool reversed, Comparison& comparison) {
@@ -121,7 +113,7 @@ void warn_of_training_rows(const Side& side, bool reversed, Comparison& comparis
 
 void score_model(const Side& side, std::span<const std::uint8_t> labels, ScoredContender& scored,
                  Comparison& comparison, Job& job) {
-  const Model::Parts& parts = side.given.model->parts();
+  const ModelParts& parts = ModelParts::of(*side.given.model);
   ContenderResult& result = scored.result;
   MatchedColumns columns(parts, side.table);
   VoteMoments votes = tally_rows(parts.forest, columns.inputs(), labels, job);

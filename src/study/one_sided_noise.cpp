@@ -151,7 +151,7 @@ OneSidedNoiseStudy study_one_sided_noise(Dataset data, const OneSidedNoiseOption
   const TrainingSet set = prepare_training_set(std::move(data), {.forest = options.forest}, job);
   OneSidedNoiseStudy result = {
       .facts = study::facts_of(set, options.forest, options.trials, options.seed),
-      .labelled_positives = static_cast<std::uint64_t>(options.positives),
+      .positives = static_cast<std::uint64_t>(options.positives),
       .confidence = options.confidence};
   const std::vector<study::NoisyDesign> designs = study::plan_cells(options, result);
   const auto arms = study::arms_of(options.forest);

@@ -66,6 +66,15 @@ def test_a_column_may_be_a_number_to_one_and_a_category_to_the_other(tmp_path):
         assert_as_evaluated(result, side, summary("evaluate", tmp_path / side, new))
 
 
+@pytest.mark.parametrize(("positive", "thresholds"), [("yes", [-1, 1]), ("no", [1, -1])])
+def test_thresholds_flag_all_rows_or_none(model, trained, new_payments, positive, thresholds):
+    flags_all = trained("all.rocwood", "--threshold", "-1")
+    words = ["--threshold-a", "-1", "--threshold-b", "1", "--positive", positive]
+    result = summary("compare", model, flags_all, new_payments, *words)
+    assert [result[side]["threshold"] for side in "ab"] == thresholds
+    assert [result["far"][side] for side in "ab"] == [int(t == -1) for t in thresholds]
+
+
 def test_a_model_of_the_other_class_is_reversed(model, trained, new_payments):
     negative = summary("inspect", model)["classes"]["negative"]["label"]
     opposite = trained("opposite.rocwood", "--positive", negative, "--threshold", "0.9")

@@ -182,6 +182,12 @@ def test_rows_keep_their_numbers_when_others_are_dropped(tmp_path):
     assert all(rows[int(row["row"]) - 1]["y"] == row["label"] for row in scored)
 
 
+def test_evaluate_refuses_the_classes_the_other_way_round(model, new_payments):
+    assert "model detects 'yes'" in refused(
+        "evaluate", model, new_payments, "--positive=no", code=1
+    )
+
+
 def test_evaluate_says_when_new_rows_break_the_promise(model, new_payments, tmp_path):
     assert "bear it out" in " ".join(run("evaluate", model, new_payments).stdout.split())
     rows = rows_of(new_payments.read_text())

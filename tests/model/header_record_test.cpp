@@ -48,9 +48,11 @@ TEST(HeaderRecord, StaysSmall) {
 }
 
 TEST(HeaderRecord, AllowsAbsentAndUnknownKeys) {
-  const Summary summary = summary_from_record({{"rows", 3U}, {"from_a_later_version", 1}});
+  const Summary summary = summary_from_record(
+      {{"rows", 3U}, {"decision", {{"threshold", 0.25}}}, {"from_a_later_version", 1}});
   EXPECT_EQ(summary.rows, 3U);
-  EXPECT_EQ(summary.decision.threshold, 0.5);
+  EXPECT_EQ(summary.decision.threshold, 0.25);
+  EXPECT_EQ(summary.confidence, 0.95);
 }
 
 TEST(HeaderRecord, RefusesWhatNoAnalysisWrites) {

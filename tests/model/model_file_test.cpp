@@ -1,6 +1,9 @@
 #include "model/model_file.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include "model/bytes.hpp"
+#include "model/header_record.hpp"
 #include "rocwood/model.hpp"
 #include "rocwood/read.hpp"
 #include "support/tables.hpp"
@@ -12,6 +15,19 @@ using testing::Throws;
 
 std::string small_model_bytes() {
   return train(mixed_dataset(40, 1), {.forest = {.trees = 3}, .oob = false}).model.to_bytes();
+}
+
+/// The model's file after a JSON Patch to its header, with a right checksum.
+std::string patched_model(const std::string& bytes, const char* operation, const char* path,
+                          const nlohmann::json& value = {}) {
+  ByteReader reader(unframe_model(bytes, "m"));
+  const auto header = nlohmann::json::from_msgpack(reader.take(reader.count(1)));
+  const nlohmann::json change = {{"op", operation}, {"path", path}, {"value", value}};
+  std::string packed;
+  nlohmann::json::to_msgpack(header.patch(nlohmann::json::array({change})), packed);
+  std::string body;
+  put_varint(body, packed.size());
+  return frame_model(body.append(packed).append(reader.take(reader.remaining())));
 }
 
 TEST(ModelFile, KeepsEverything) {
@@ -59,6 +75,8 @@ TEST(ModelFile, OpensABlendOfFormatVersion1) {
   EXPECT_EQ(model.summary().forest->trees, 30U);
   EXPECT_EQ(model.summary().boost->members, 30U);
   EXPECT_EQ(model.summary().tuning->settings.at(0).share, 0.25);
+  EXPECT_EQ(model.summary().tuning->end, CurveEnd::kLowFar);
+  EXPECT_NO_THROW(validate(model.options())) << "its file has a forest's options too";
 }
 
 TEST(ModelFile, OpensFormatVersion1) {
@@ -112,6 +130,42 @@ TEST(ModelFile, SaysWhatIsWrong) {
   refused(std::string(bytes).replace(12, 1, 1, kFormatVersion + 1), "upgrade rocwood");
   EXPECT_THAT([] { Model::load("/no/such/model"); }, FailsWith<FileError>("/no/such/model"));
   EXPECT_THAT([] { Model::load("/dev/zero"); }, FailsWith<DataError>("not a rocwood model"));
+}
+
+TEST(ModelFile, SuggestsAnUpgradeForWhatANewerVersionMayHaveWritten) {
+  const std::string bytes =
+      patched_model(small_model_bytes(), "replace", "/options/forest/criterion", "hellinger");
+  EXPECT_THAT([&] { Model::from_bytes(bytes); },
+              FailsWith<DataError>("'criterion'", "newer rocwood", "upgrade"));
+}
+
+TEST(ModelFile, OpensWithOptionsThatTrainingWouldRefuse) {
+  const std::string bytes = small_model_bytes();
+  const Dataset rows = mixed_dataset(20, 2);
+  const Model sound = Model::from_bytes(bytes);
+  for (const char* path : {"/options/forest/trees", "/options/forest/max_features",
+                           "/options/forest/max_bins", "/options/decision/holdout",
+                           "/options/decision/threshold", "/options/decision/confidence"}) {
+    const Model model = Model::from_bytes(patched_model(bytes, "replace", path, -7));
+    EXPECT_THROW(validate(model.options()), OptionError) << path;
+    EXPECT_EQ(to_record(evaluate(model, rows)), to_record(evaluate(sound, rows))) << path;
+    EXPECT_EQ(Model::from_bytes(model.to_bytes()).score(rows.features), sound.score(rows.features));
+  }
+}
+
+TEST(ModelFile, RequiresTheFieldsThatScoresAndFlagsDependOn) {
+  const std::string bytes = small_model_bytes();
+  for (const char* path :
+       {"/summary/decision", "/summary/decision/threshold", "/calibration/scores",
+        "/calibration/probabilities", "/schema/features", "/schema/features/0/3", "/schema/classes",
+        "/schema/classes/positive", "/schema/classes/negative", "/schema/label_column",
+        "/schema/conventions", "/schema/conventions/columns", "/schema/conventions/date_columns",
+        "/schema/conventions/date_order", "/schema/conventions/missing"}) {
+    EXPECT_THAT([&] { Model::from_bytes(patched_model(bytes, "remove", path)); },
+                FailsWith<DataError>("is absent"))
+        << path;
+  }
+  EXPECT_NO_THROW(Model::from_bytes(patched_model(bytes, "remove", "/summary/notes")));
 }
 
 TEST(ModelFile, DamageBehindAValidChecksumIsRefusedOrHarmless) {

@@ -63,6 +63,34 @@ TEST_F(Scoring, EvaluateCountsTheErrorsOfTheSavedThreshold) {
   EXPECT_NEAR(summary.auc.value().value, model.summary().auc.value().value, 0.07);
 }
 
+TEST(Evaluate, NeverTakesOtherClassesForTheModelsInSilence) {
+  Dataset data = mixed_dataset(200, 1);
+  data.classes = {.negative = "no", .positive = "yes"};
+  data.label_column = "sick";
+  const Model model = train(data, {.forest = {.trees = 5}}).model;
+  const auto evaluated = [&](const char* column, const char* positive, const char* negative) {
+    data.label_column = column;
+    data.classes = {.negative = negative, .positive = positive};
+    return evaluate(model, data);
+  };
+  const auto mentions = [](const char* words) {
+    return testing::Contains(testing::HasSubstr(words));
+  };
+  for (const char* column : {"sick", ""}) {
+    EXPECT_THAT([&] { evaluated(column, "No", "YES"); },
+                FailsWith<DataError>("detects 'yes'", "'No'"));
+  }
+  EXPECT_THAT(evaluated("healthy", "no", "yes").warnings, mentions("'no' was taken to mean"));
+  EXPECT_THAT(evaluated("sick", "no", "unsure").warnings, mentions("'no' was taken to mean"));
+  EXPECT_THAT(evaluated("sick", "unsure", "yes").warnings, mentions("their 'yes' its negative"));
+
+  const Summary same = evaluated("sick", "YES", "No");
+  EXPECT_THAT(same.notes, testing::Not(mentions("taken to mean")));
+  const Summary respelled = evaluated("sick", "Y", "N");
+  EXPECT_THAT(respelled.notes, mentions("'Y' was taken to mean the model's positive class, 'yes'"));
+  EXPECT_EQ(respelled.warnings, same.warnings);
+}
+
 TEST(MatrixViews, GiveOneModelInEitherOrderAndWidth) {
   Random random(1);
   std::vector<float> by_row(300 * 4);

@@ -79,13 +79,26 @@ TEST(Train, RefusesOptionsOutOfRangeByName) {
   refused({.forest = {.max_features = 1.5}}, "--max-features");
   refused({.forest = {.min_leaf = 0}}, "--min-leaf");
   refused({.forest = {.max_depth = 0}}, "--max-depth");
-  refused({.forest = {.max_bins = 1}}, "--max-bins");
+  refused({.forest = {.max_bins = 1}}, "or 0 for exact splits");
+  refused({.forest = {.max_bins = -1}}, "--max-bins");
+  refused({.boost = {.learning_rate = 0.05}}, "leave `boost`");
+  refused({.method = Method::kBoost, .forest = {.trees = 9}}, "leave `forest`");
+  refused({.decision = {.threshold = -0.5}}, "or -1");
   refused({.forest = {.sample_negatives = kGap}}, "--sample-negatives");
   refused({.forest = {.sampling = Sampling::kBootstrap, .sample_positives = 0.5}}, "--sampling");
   refused({.forest = {.replace = true}}, "--replace");
   refused({.oob = false, .importance = true}, "--importance");
   EXPECT_THAT([] { train(mixed_dataset(50, 1), {.forest = {.max_features = std::int64_t{6}}}); },
               FailsWith<DataError>("--max-features", "5 features"));
+}
+
+TEST(Train, TakesTheThresholdThatFlagsEveryRow) {
+  const Model model =
+      train(mixed_dataset(100, 1), {.forest = {.trees = 30}, .decision = {.threshold = kFlagAll}})
+          .model;
+  EXPECT_TRUE(Model::from_bytes(model.to_bytes()).flags(0));
+  EXPECT_EQ(model.summary().decision.far->value, 1);
+  EXPECT_EQ(model.summary().decision.misses, 0U);
 }
 
 TEST(Train, SeparatesClassesHoweverCloseOrFarTheirValues) {

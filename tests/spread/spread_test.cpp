@@ -105,7 +105,7 @@ class Partitioned {
 };
 
 void expect_same_forest(const Model& found, const Model& expected, const Table& rows) {
-  EXPECT_TRUE(found.parts().forest.trees == expected.parts().forest.trees);
+  EXPECT_TRUE(ModelParts::of(found).forest.trees == ModelParts::of(expected).forest.trees);
   EXPECT_TRUE(found.score(rows) == expected.score(rows));
   EXPECT_EQ(found.threshold(), expected.threshold());
   EXPECT_EQ(found.summary().decision.false_alarms, expected.summary().decision.false_alarms);

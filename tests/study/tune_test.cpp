@@ -71,15 +71,19 @@ TEST(Tune, BlendsTheBestBoostersWithTheBestForests) {
   EXPECT_THAT(shares, ElementsAre(testing::DoubleEq(0.25), testing::DoubleEq(0.75)));
   EXPECT_THAT(trees, ElementsAre(100, summary.boost->trees));
   EXPECT_EQ(model.options().method, summary.tuning->settings[0].method);
+  EXPECT_NO_THROW(validate(model.options()));
   EXPECT_EQ(Model::from_bytes(model.to_bytes()).score(data.features), model.score(data.features));
 }
 
 TEST(Tune, KeepsToTheMethodThatWasAskedForOrIsPossible) {
   const Dataset data = mixed_dataset(120, 1);
-  const Summary boosted =
-      tune(data, {.method = Method::kBoost, .trees = 25, .budget = 1e-12}).model.summary();
+  const Model model = tune(data, {.method = Method::kBoost, .trees = 25, .budget = 1e-12}).model;
+  const Summary& boosted = model.summary();
+  EXPECT_EQ(train(data, model.options()).model.score(data.features), model.score(data.features));
   EXPECT_FALSE(boosted.forest.has_value());
   EXPECT_EQ(boosted.tuning->settings.size(), 1U);
+  const Model forest = tune(data, {.method = Method::kForest, .trees = 25, .max_depth = 3}).model;
+  EXPECT_EQ(train(data, forest.options()).model.options().forest.max_depth, 3);
   const Summary exact = tune(data, {.trees = 25, .max_bins = 0}).model.summary();
   EXPECT_FALSE(exact.boost.has_value());
   EXPECT_THAT(exact.notes, testing::Contains(testing::HasSubstr("only forests")));

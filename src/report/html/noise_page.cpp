@@ -44,7 +44,7 @@ Markup ratio_charts(const OneSidedNoiseStudy& study, const Axis& y, const MakeSe
   std::vector<Chart> charts;
   for (const NoiseRun run : runs_by_ratio(study.cells)) {
     charts.push_back(
-        {fmt::format("{} labelled, {} unlabeled (ratio {})", with_commas(study.labelled_positives),
+        {fmt::format("{} labelled, {} unlabeled (ratio {})", with_commas(study.positives),
                      with_commas(run[0].unlabeled), number_text(run[0].ratio)),
          Axis{"Noise: positives among the unlabeled rows", Unit::kPercent}, y, series(run)});
   }

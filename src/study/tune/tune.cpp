@@ -33,7 +33,7 @@ bool searches_boosters(const TuneOptions& options) {
   return options.max_bins >= 2 && options.max_bins <= kByteCodes;
 }
 
-/// What `train` would do with the same options.
+/// What `train` would do with the same options, by either method.
 TrainOptions untuned_options(const TuneOptions& options) {
   return {.forest = {.trees = options.trees,
                      .max_depth = options.max_depth,
@@ -101,7 +101,7 @@ Tuning compare_with_default(const VoteMoments& untuned, std::span<const double> 
                             Job& job) {
   const Diagnostics diagnostics =
       diagnostics_of(untuned, rows.labels, sort_scores(untuned.scores, rows.labels));
-  Tuning tuning = {.low_miss = goal.side == RocEnd::kLowMiss,
+  Tuning tuning = {.end = goal.side == RocEnd::kLowMiss ? CurveEnd::kLowMiss : CurveEnd::kLowFar,
                    .width = goal.width,
                    .default_positive = diagnostics.positive,
                    .default_negative = diagnostics.negative};
@@ -120,7 +120,9 @@ Tuning compare_with_default(const VoteMoments& untuned, std::span<const double> 
 }  // namespace tuning
 
 void validate(const TuneOptions& options) {
-  validate(tuning::untuned_options(options));
+  TrainOptions untuned = tuning::untuned_options(options);
+  validate(std::exchange(untuned.boost, {}));
+  validate(untuned);
   if (options.budget && !(*options.budget > 0 && std::isfinite(*options.budget))) {
     throw OptionError(fmt::format("--budget is {}; give a number of seconds above 0",
                                   number_text(*options.budget)));

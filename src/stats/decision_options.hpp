@@ -1,0 +1,12 @@
+// What a model's threshold may be. analysis.hpp declares the check of all decision options.
+#pragma once
+
+#include "rocwood/summary.hpp"
+
+namespace rocwood {
+
+constexpr bool is_threshold(double value) {
+  return value == kFlagAll || (value >= 0 && value <= 1);
+}
+
+}  // namespace rocwood
