@@ -11,6 +11,7 @@ add_test(NAME coverage_class_groups COMMAND coverage 50 groups/per-class/oob/far
 add_test(NAME coverage_misuse COMMAND coverage 50 undeclared/oob/far)
 add_test(NAME coverage_ties COMMAND coverage 20 large-ties/bootstrap/oob)
 add_test(NAME coverage_class_ties COMMAND coverage 20 large-ties/per-class/oob)
+add_test(NAME coverage_few_votes COMMAND coverage 20 easy/bootstrap-500/oob/far)
 add_test(NAME coverage_boosters COMMAND coverage 80 rare/boost/oob/far)
 
 add_executable(histogram_rate speed/histogram_rate.cpp)

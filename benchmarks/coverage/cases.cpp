@@ -17,6 +17,10 @@ constexpr Population kGroups = {
 /// A wide limit lies among the many low scores of the common class, which are skewed.
 constexpr Population kRare = {.name = "rare", .units = 800, .positive_share = 0.05, .limit = 0.3};
 
+/// Most negatives get no vote at all, so the limit lies at a score of 0.
+constexpr Population kEasy = {
+    .name = "easy", .units = 600, .positive_share = 0.1, .separation = 3, .limit = 0.3};
+
 constexpr std::int64_t kFewTrees = 100;
 
 Model fit_plainly(Dataset data, const TrainOptions& options) {
@@ -63,6 +67,7 @@ std::vector<Case> all_cases() {
     // that margin.
     options.forest.trees = ForestOptions{}.trees;
     add_both_limits(cases, {sampler + "-500", kSmooth, options, fit_plainly});
+    add_both_limits(cases, {sampler + "-500", kEasy, options, fit_plainly});
   }
   for (const Population& population : {kSmooth, kTies, kLargeTies, kGroups, kRare}) {
     add_both_limits(cases, {"boost", population, {.method = Method::kBoost}, fit_plainly});

@@ -26,12 +26,12 @@ Noise draw_noise(Random& random) {
 
 class TableBuilder {
  public:
-  explicit TableBuilder(const Population& population) : coarse_(population.coarse) {}
+  explicit TableBuilder(const Population& population) : population_(population) {}
 
   void add(int label, const Noise& noise) {
     for (std::size_t i = 0; i < kShifts.size(); ++i) {
-      const double value = noise[i] + kShifts[i] * (label - 0.5);
-      values_[i].push_back(!coarse_ ? value : kShifts[i] > 0 && value > 0 ? 1 : 0);
+      const double value = noise[i] + population_.separation * kShifts[i] * (label - 0.5);
+      values_[i].push_back(!population_.coarse ? value : kShifts[i] > 0 && value > 0 ? 1 : 0);
     }
   }
 
@@ -44,7 +44,7 @@ class TableBuilder {
   }
 
  private:
-  bool coarse_;
+  Population population_;
   std::array<std::vector<double>, kShifts.size()> values_;
 };
 

@@ -14,8 +14,9 @@ struct Population {
   std::string_view name;
   std::size_t units = 0;  ///< Rows in a training set or, if `grouped`, groups.
   double positive_share = 0;
-  bool coarse = false;   ///< Only the signs of the shifted features are seen: 8 kinds of row.
-  bool grouped = false;  ///< Groups of 2 to 6 rows share 90% of the variance, and mostly a class.
+  double separation = 1;  ///< Scales the shifts.
+  bool coarse = false;    ///< Only the signs of the shifted features are seen: 8 kinds of row.
+  bool grouped = false;   ///< Groups of 2 to 6 rows share 90% of the variance, and mostly a class.
   /// In a coarse population the default cuts through the far side of a tie, which is the hard case.
   double limit = 0.125;
 };

@@ -135,7 +135,7 @@ void count_scored(const ScoredRows& scored, Summary& summary) {
 
 /// Fits the calibration and sets the threshold. `deciding` are the held-out rows, if there are any.
 void decide(const ScoredRows& scored, const ScoredRows& deciding, const AnalysisOptions& options,
-            const TieFinder& find_ties, Analysis& result) {
+            const OutOfBagNoise& noise, Analysis& result) {
   Decision& decision = result.summary.decision;
   // Costs set the threshold through the calibration, which must then keep to the deciding rows.
   const ScoredRows& calibrating = decision.costs ? deciding : scored;
@@ -152,7 +152,7 @@ void decide(const ScoredRows& scored, const ScoredRows& deciding, const Analysis
     decision.threshold =
         threshold_for_probability(result.calibration, decision.costs->probability_cut);
   } else if (decision.rule != Rule::kThreshold) {
-    set_promised_threshold(deciding, options, decision, result.summary.warnings, find_ties);
+    set_promised_threshold(deciding, options, decision, result.summary.warnings, noise);
   }
 }
 
@@ -209,7 +209,7 @@ void decide_on_parts(PartedVotes& votes, const AnalysisOptions& options, Analysi
   const auto find_ties = [&votes](double least_risk, std::uint64_t errors) -> TieLister {
     return [=, &votes](double edge) { return votes.ties(least_risk, edge, errors); };
   };
-  decide(scored, deciding, options, find_ties, result);
+  decide(scored, deciding, options, {votes.sums().steps, find_ties}, result);
 }
 
 }  // namespace
@@ -222,7 +222,9 @@ Analysis analyse(const VoteMoments& votes, const RowFacts& rows, const AnalysisO
   std::optional<ScoredRows> held_out;
   if (!rows.held_out.empty()) held_out.emplace(votes.scores, rows, rows.held_out);
   const ScoredRows& deciding = held_out ? *held_out : scored;
-  decide(scored, deciding, options, {}, result);
+  OutOfBagNoise noise;
+  if (limited_class(options.decision)) noise.steps = VoteSteps(votes, rows.labels);
+  decide(scored, deciding, options, noise, result);
   measure_training(scored, deciding, diagnostics_of(votes, rows.labels, scored.sorted()), options,
                    result, job);
   return result;

@@ -59,6 +59,7 @@ PartSums& PartSums::operator+=(const PartSums& other) {
     }
   }
   add_likely_positives(highest_negatives, other.highest_negatives);
+  steps += other.steps;
   return *this;
 }
 
@@ -66,7 +67,8 @@ ScoredPart summarise_part(const Tally& tally, const RowFacts& rows, std::uint64_
   const VoteMoments votes = tally.moments();
   ScoredRows scored(votes.scores, rows);
   ScoredPart part;
-  part.sums = {sum_scores(votes, scored), tally.members(), highest_unlabeled(scored)};
+  part.sums = {sum_scores(votes, scored), tally.members(), highest_unlabeled(scored),
+               VoteSteps(votes, rows.labels)};
   for (LikelyPositive& likely : part.sums.highest_negatives) likely.row += first_row;
   part.scores.scored = std::move(scored).take_sorted();
   if (!rows.held_out.empty()) {

@@ -12,6 +12,7 @@
 #include "stats/bounds.hpp"
 #include "stats/scored_rows.hpp"
 #include "stats/tally.hpp"
+#include "stats/vote_step.hpp"
 
 namespace rocwood {
 
@@ -32,6 +33,7 @@ struct PartSums {
   std::array<ScoreSums, 2> classes = {};
   std::vector<MemberSums> members = {};
   std::vector<LikelyPositive> highest_negatives = {};
+  VoteSteps steps = {};
 
   PartSums& operator+=(const PartSums& other);
 };

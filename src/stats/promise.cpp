@@ -114,6 +114,21 @@ TieLister ties_by_scoring(const ScoredRows& rows, int label, double cut,
   return [sorted = std::move(risks)](double edge) { return list_ties(sorted, edge); };
 }
 
+/// Raises an edge that allows so many errors out of bag.
+ClearedEdge edge_for_new_rows(double edge, const ScoredRows& rows, int label, std::uint64_t errors,
+                              const AnalysisOptions& options, const OutOfBagNoise& noise) {
+  // Boosters average their logits, which have no steps.
+  if (options.forest || !options.boost) {
+    edge = past_coarse_votes(edge, label, noise.steps.mean(label));
+  }
+  if (!noise.find_ties && !options.full_scores) return {edge};
+  const double cut = least_risk_near_edge(rows, label, errors);
+  return clear_of_ties(edge,
+                       noise.find_ties ? noise.find_ties(cut, errors)
+                                       : ties_by_scoring(rows, label, cut, options.full_scores),
+                       errors);
+}
+
 std::string scatter_warning(std::uint64_t rows) {
   return fmt::format(
       "Many rows near the threshold get the same score from the whole model, and out of bag {} of "
@@ -177,7 +192,7 @@ void require_enough_rows(const RowCensus& rows, const DecisionOptions& options) 
 
 void set_promised_threshold(const ScoredRows& rows, const AnalysisOptions& options,
                             Decision& decision, std::vector<std::string>& warnings,
-                            const TieFinder& find_ties) {
+                            const OutOfBagNoise& noise) {
   const RateLimit limit = rate_limit(options.decision);
   const std::uint64_t units = rows.units(limit.label);
   const std::optional<std::uint64_t> errors = allowed_errors(units, limit.rate, limit.confidence);
@@ -200,12 +215,8 @@ void set_promised_threshold(const ScoredRows& rows, const AnalysisOptions& optio
   }
   const ScoredRows& independent = one_per_group ? *one_per_group : rows;
   ClearedEdge found = {edge_allowing(independent, limit.label, *errors)};
-  if (!decision.promise->exact && (find_ties || options.full_scores)) {
-    const double cut = least_risk_near_edge(independent, limit.label, *errors);
-    const TieLister ties =
-        find_ties ? find_ties(cut, *errors)
-                  : ties_by_scoring(independent, limit.label, cut, options.full_scores);
-    found = clear_of_ties(found.edge, ties, *errors);
+  if (!decision.promise->exact) {
+    found = edge_for_new_rows(found.edge, independent, limit.label, *errors, options, noise);
   }
   decision.threshold = threshold_at_edge(found.edge, limit.label);
   if (found.scattered > 0) warnings.push_back(scatter_warning(found.scattered));

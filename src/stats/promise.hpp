@@ -12,6 +12,7 @@
 #include "stats/analysis.hpp"
 #include "stats/scored_rows.hpp"
 #include "stats/ties.hpp"
+#include "stats/vote_step.hpp"
 
 namespace rocwood {
 
@@ -28,11 +29,17 @@ std::vector<double> scores_for_promise(const ScoredRows& rows, const DecisionOpt
 /// Gives the ties among the rows whose risk out of bag is above `least_risk`.
 using TieFinder = std::function<TieLister(double least_risk, std::uint64_t errors)>;
 
+/// What a promise on out-of-bag scores must allow for.
+struct OutOfBagNoise {
+  VoteSteps steps = {};
+  TieFinder find_ties = {};  ///< Stands in for AnalysisOptions::full_scores.
+};
+
 /// Sets the threshold and the promise of a decision whose rule is kMaxFar or kMaxMiss. Throws
-/// DataError if too few rows have scores. `find_ties` stands in for AnalysisOptions::full_scores.
+/// DataError if too few rows have scores.
 void set_promised_threshold(const ScoredRows& rows, const AnalysisOptions& options,
                             Decision& decision, std::vector<std::string>& warnings,
-                            const TieFinder& find_ties = {});
+                            const OutOfBagNoise& noise = {});
 
 /// What new rows say of the decision's promise. None if they lack the class that it is about.
 std::optional<PromiseCheck> check_promise(const ScoredRows& rows, const Decision& decision);

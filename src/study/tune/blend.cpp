@@ -16,10 +16,6 @@ namespace {
 constexpr std::array kShares = {0.75, 1.0, 0.5, 0.25, 0.0};
 constexpr double kDoubt = 0.6;
 
-std::span<const std::size_t> choice_of(const Race& race, std::size_t fold) {
-  return std::span(race.rankings[fold]).first(race.pooled);
-}
-
 std::vector<double> mix_scores(std::vector<double> forests, std::span<const double> boosters,
                                double share) {
   for (std::size_t row = 0; row < forests.size(); ++row) {
@@ -107,7 +103,7 @@ std::vector<double> chosen_scores(const Blend& blend, std::size_t fold) {
 
 bool chose_the_model(const Blend& blend, std::size_t fold) {
   const auto agrees = [fold](const Race& race) {
-    return std::ranges::is_permutation(choice_of(race, fold), choice_of(race, kFoldCount));
+    return std::ranges::is_permutation(race.choice(fold), race.choice(kFoldCount));
   };
   const double share = blend.shares[fold];
   return share == blend.shares.back() && (share == 1 || agrees(blend.forests)) &&
@@ -138,7 +134,7 @@ Winners grow_winners(Blend& blend, const TrainingSet& set, const TrainOptions& o
       continue;
     }
     entries.push_back({&runner, runner.trees, weight * runner.boosters.members.boosters.size()});
-    parts.push_back(std::move(runner.boosters));
+    parts.emplace_back(std::move(runner.boosters)).votes.scores = runner.scores;
   }
 
   std::ranges::stable_sort(entries, std::greater(), [](const Entry& entry) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "study/tune/folds.hpp"
 #include "study/tune/goal.hpp"
@@ -136,7 +137,7 @@ Race race_boosters(const TrainingSet& set, std::span<const TrainOptions> candida
     Runner& runner = race.runners.emplace_back(Runner{candidates[place]});
     runner.boosters = grow_forest(set, runner.options, first_member_of(place), job);
     runner.trees = runner.boosters.boost_facts->trees;
-    runner.scores = runner.boosters.votes.scores;
+    runner.scores = std::move(runner.boosters.votes.scores);
     measure_merits(runner, set, rules, job);
   }
   rank_all(race, kMostPooledBoosters);
@@ -145,7 +146,7 @@ Race race_boosters(const TrainingSet& set, std::span<const TrainOptions> candida
 
 std::vector<double> pooled_scores(const Race& race, std::size_t fold) {
   std::vector<double> scores(race.runners[0].scores.size());
-  for (const std::size_t place : std::span(race.rankings[fold]).first(race.pooled)) {
+  for (const std::size_t place : race.choice(fold)) {
     const std::vector<double>& own = race.runners[place].scores;
     for (std::size_t row = 0; row < scores.size(); ++row) scores[row] += own[row];
   }

@@ -24,7 +24,7 @@ struct Runner {
   std::vector<double> scores = {};  ///< Out of bag.
   std::vector<std::uint32_t> votes = {};
   std::vector<double> merits = {};  ///< Without each fold and, last, on all of them.
-  GrownForest boosters = {};
+  GrownForest boosters = {};        ///< Their scores have moved to `scores`.
 };
 
 /// Candidates number their members apart, so that no two draw the same samples.
@@ -36,6 +36,10 @@ struct Race {
   std::vector<std::vector<std::size_t>> rankings;
   std::size_t pooled = 0;  ///< How many of a ranking make its choice.
   bool cut_short = false;
+
+  [[nodiscard]] std::span<const std::size_t> choice(std::size_t fold) const {
+    return std::span(rankings[fold]).first(pooled);
+  }
 };
 
 struct RaceRules {
