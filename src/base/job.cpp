@@ -3,12 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <condition_variable>
 #include <exception>
 #include <mutex>
 #include <utility>
-#include <vector>
 
+#include "base/crew.hpp"
 #include "base/processors.hpp"
 #include "rocwood/error.hpp"
 
@@ -46,18 +45,6 @@ class TaskQueue {
     }
   }
 
-  void helper_finished() {
-    const std::lock_guard lock(mutex_);
-    ++finished_helpers_;
-    finished_.notify_one();
-  }
-
-  /// Waits a moment, and says whether that many helpers have finished.
-  bool wait_for(std::size_t helpers) {
-    std::unique_lock lock(mutex_);
-    return finished_.wait_for(lock, kPollInterval, [&] { return finished_helpers_ == helpers; });
-  }
-
   void rethrow_failure() const {
     if (failure_) std::rethrow_exception(failure_);
   }
@@ -66,8 +53,6 @@ class TaskQueue {
   std::size_t tasks_;
   std::atomic<std::size_t> next_ = 0;
   std::mutex mutex_;
-  std::condition_variable finished_;
-  std::size_t finished_helpers_ = 0;
   std::exception_ptr failure_;
   std::size_t failed_task_;
 };
@@ -80,6 +65,10 @@ Job::Job(Control control) : control_(std::move(control)) {
                                   control_.threads, kMostThreads));
   }
 }
+
+Job::Job(Job& root, int threads) : control_{.threads = threads}, root_(&root) {}
+
+Job::~Job() = default;
 
 std::size_t Job::threads() const {
   if (control_.threads > 0) return static_cast<std::size_t>(control_.threads);
@@ -117,30 +106,23 @@ void Job::parallel_for(std::size_t tasks,
       body(task, worker);
     });
   };
-
-  const std::size_t workers = tasks > 1 ? std::min(tasks, threads()) : 1;
-  std::vector<std::thread> helpers;
-  helpers.reserve(workers - 1);
-  try {
-    for (std::size_t worker = 1; worker < workers && !queue.is_empty(); ++worker) {
-      helpers.emplace_back([&, worker] {
-        work(worker);
-        queue.helper_finished();
-      });
-    }
-  } catch (const std::exception&) {
-    // The system has no more threads to give. Those that started do all the tasks.
+  if (tasks < 2 || threads() == 1 || crew_busy_.exchange(true)) {
+    work(0);
+    return queue.rethrow_failure();
   }
 
+  if (!crew_) crew_ = std::make_unique<Crew>();
+  const Crew::Work help = work;
+  crew_->open(help, std::min(tasks, threads()) - 1, [&] { return !queue.is_empty(); });
   work(0);
-  while (!queue.wait_for(helpers.size())) {
+  while (!crew_->close(kPollInterval)) {
     try {
       check();
     } catch (...) {
       queue.fail(tasks);
     }
   }
-  for (std::thread& helper : helpers) helper.join();
+  crew_busy_ = false;
   queue.rethrow_failure();
 }
 

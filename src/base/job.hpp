@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string_view>
 #include <thread>
 
@@ -13,9 +14,14 @@
 
 namespace rocwood {
 
+class Crew;
+
 class Job {
  public:
   explicit Job(Control control = {});
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+  ~Job();
 
   /// For work inside one task of a parallel loop: it has so many threads, reports no progress of
   /// its own, and stops when this job does.
@@ -33,11 +39,12 @@ class Job {
 
   /// Runs body(task, worker) for every task below `tasks`, starting them in order. `worker`, below
   /// threads(), indexes scratch space. If tasks throw, the lowest one's exception is rethrown.
+  /// A loop within a task has only that task's thread, unless it runs on a nested() job.
   void parallel_for(std::size_t tasks,
                     const std::function<void(std::size_t task, std::size_t worker)>& body);
 
  private:
-  Job(Job& root, int threads) : control_{.threads = threads}, root_(&root) {}
+  Job(Job& root, int threads);
 
   void poll_caller();
 
@@ -50,6 +57,8 @@ class Job {
   std::string_view stage_;
   std::uint64_t total_ = 0;
   std::atomic<std::uint64_t> done_ = 0;
+  std::atomic<bool> crew_busy_ = false;
+  std::unique_ptr<Crew> crew_;  // made by the first loop that needs it
 };
 
 /// How many pieces of `size` it takes to hold `count`.

@@ -1,5 +1,7 @@
 #include "base/job.hpp"
 
+#include <array>
+#include <latch>
 #include <vector>
 
 #include "support/support.hpp"
@@ -17,6 +19,54 @@ TEST(Job, RunsEveryTaskOnceOnAWorkerInRange) {
   });
   EXPECT_THAT(runs, testing::Each(1));
   EXPECT_THAT(workers, testing::Each(testing::Lt(3U)));
+}
+
+TEST(Job, KeepsItsHelpersFromLoopToLoopAndAfterAFailure) {
+  static std::atomic<int> threads_seen;
+  threads_seen = 0;
+  Job job({.threads = 4});
+  for (std::size_t loop = 0; loop < 2000; ++loop) {
+    const std::size_t tasks = loop % 7;
+    std::array<std::atomic<int>, 4> users = {};
+    std::atomic<std::size_t> done = 0;
+    job.parallel_for(tasks, [&](std::size_t /*task*/, std::size_t worker) {
+      if (worker > 0) [[maybe_unused]]
+        thread_local const int number = ++threads_seen;
+      EXPECT_LT(worker, tasks);
+      EXPECT_EQ(++users.at(worker), 1);
+      std::this_thread::yield();
+      --users.at(worker);
+      ++done;
+    });
+    ASSERT_EQ(done, tasks);
+    if (loop % 100 > 0) continue;
+    EXPECT_THROW(job.parallel_for(5, [](auto...) { throw DataError("failed"); }), DataError);
+  }
+  EXPECT_LE(threads_seen, 3);
+}
+
+TEST(Job, WakesHelpersThatHaveGoneToSleep) {
+  Job job({.threads = 3});
+  for (int loop = 0; loop < 3; ++loop) {
+    std::latch all_at_once(3);
+    std::array<int, 3> tasks_of = {};
+    job.parallel_for(3, [&](std::size_t /*task*/, std::size_t worker) {
+      ++tasks_of.at(worker);
+      all_at_once.arrive_and_wait();
+    });
+    EXPECT_THAT(tasks_of, testing::Each(1));
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+}
+
+TEST(Job, RunsALoopWithinATaskOnThatTasksThread) {
+  Job job({.threads = 3});
+  std::atomic<int> done = 0;
+  job.parallel_for(20, [&](auto...) {
+    const auto outer = std::this_thread::get_id();
+    job.parallel_for(5, [&](auto...) { done += std::this_thread::get_id() == outer; });
+  });
+  EXPECT_EQ(done, 100);
 }
 
 TEST(Job, RethrowsTheFailureOfTheLowestTask) {
