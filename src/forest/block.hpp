@@ -13,6 +13,7 @@
 
 #include "base/buffer.hpp"
 #include "base/job.hpp"
+#include "forest/bag.hpp"
 #include "forest/crown.hpp"
 #include "forest/tree.hpp"
 
@@ -25,35 +26,46 @@ constexpr std::array<Code, 2> missing_slots(std::uint32_t values, bool categoric
           std::min<std::uint32_t>(std::numeric_limits<Code>::max(), Node::kLargestOperand)};
 }
 
+/// Cells that lie by row are read a feature at a time, so these rows' should stay in cache. With
+/// fewer, each feature's coder would be fetched too often.
+inline constexpr std::size_t kRowsCodedAtOnce = 4 * kTileRows;
+
 template <class Code, std::size_t kRows = kTileRows>
 class Block {
  public:
-  /// How many of these rows to take at once: what fits the cache, but few enough to occupy every
-  /// thread. It is a whole number of tiles.
-  static std::size_t rows_for(std::size_t rows, std::size_t features, const Job& job) {
-    constexpr std::size_t kBlockBytes = 512 << 10;
-    const std::size_t fitting = kBlockBytes / (slots_for(features) * sizeof(Code));
-    const std::size_t most = std::clamp<std::size_t>(fitting, kRows, 8192);
+  /// How many of these rows to take at once: few enough to stay in cache and to occupy every
+  /// thread, but enough to repay fetching each tree. It is a multiple of kRowsPerWord.
+  static std::size_t rows_for(std::size_t rows, std::size_t features, std::span<const Tree> trees,
+                              const Job& job) {
+    constexpr std::size_t kNearCache = 512 << 10;
+    constexpr std::size_t kFarCache = 4 << 20;
+    constexpr std::size_t kBytesPerNode = 16 * sizeof(Node);
+    constexpr std::size_t kSumsOfRow = 32;
+    const std::size_t nodes = trees.empty() ? 0 : trees.front().nodes.size();
+    const std::size_t bytes = std::clamp(nodes * kBytesPerNode, kNearCache, kFarCache);
+    const std::size_t row_bytes = slots_for(features) * sizeof(Code) + kSumsOfRow;
+    const std::size_t fewest = std::clamp(kFarCache / row_bytes, kRows, kRowsCodedAtOnce);
+    const std::size_t most = std::max(bytes / row_bytes, fewest);
     const std::size_t blocks = pieces(pieces(rows, most), job.threads()) * job.threads();
-    return pieces(pieces(rows, blocks), kRows) * kRows;
+    return pieces(pieces(rows, blocks), kRowsPerWord) * kRowsPerWord;
   }
 
   void reshape(std::size_t rows, std::size_t features) {
-    tiles_ = pieces(rows, kRows);
+    const std::size_t tiles = pieces(rows, kRows);
     tile_size_ = slots_for(features) * kRows;
-    slots_.make_room(tiles_ * tile_size_);
-    if (features == 0) std::fill_n(slots_.data(), tiles_ * tile_size_, 0);
+    slots_.make_room(tiles * tile_size_);
+    if (features == 0) std::fill_n(slots_.data(), tiles * tile_size_, 0);
   }
 
-  /// Codes from `values` on are missing.
+  /// Sets the rows from `first` on, which begins a tile. Codes from `values` on are missing.
   template <class Source>
   void set_feature(std::size_t feature, std::span<const Source> codes, std::uint32_t values,
-                   bool categorical) {
+                   bool categorical, std::size_t first = 0) {
     const auto [first_missing, second_missing] = missing_slots<Code>(values, categorical);
     const auto last = static_cast<Source>(values - 1);
-    for (std::size_t index = 0; index < tiles_; ++index) {
+    for (std::size_t index = 0; index * kRows < codes.size(); ++index) {
       const Source* __restrict source = codes.data() + index * kRows;
-      Code* __restrict slots = &slots_[index * tile_size_ + 2 * feature * kRows];
+      Code* __restrict slots = &slots_[(first / kRows + index) * tile_size_ + 2 * feature * kRows];
       const std::size_t count = std::min(kRows, codes.size() - index * kRows);
       for (std::size_t row = 0; row < count; ++row) {
         const auto code = static_cast<Code>(source[row]);
@@ -75,7 +87,6 @@ class Block {
   }
 
   Buffer<Code> slots_;
-  std::size_t tiles_ = 0;
   std::size_t tile_size_ = 0;
 };
 

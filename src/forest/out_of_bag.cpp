@@ -1,6 +1,7 @@
 #include "forest/out_of_bag.hpp"
 
 #include <algorithm>
+#include <type_traits>
 
 #include "forest/bag.hpp"
 #include "forest/block.hpp"
@@ -31,7 +32,10 @@ template <class Code, class Member, class Sums>
 void tally_blocks(const CodedTable& table, std::span<const std::uint64_t> scored,
                   std::span<const std::uint8_t> labels, const MemberBatch<Member>& batch,
                   Sums& tally, Job& job) {
-  const std::size_t size = Block<Code>::rows_for(table.rows(), table.features().size(), job);
+  std::span<const Tree> deep_trees;
+  if constexpr (std::is_same_v<Member, Tree>) deep_trees = batch.members;
+  const std::size_t size =
+      Block<Code>::rows_for(table.rows(), table.features().size(), deep_trees, job);
   std::vector<BlockVoter<Code>> voters(job.threads());
   job.parallel_for(pieces(table.rows(), size), [&](std::size_t task, std::size_t worker) {
     const std::size_t first = task * size;
@@ -44,9 +48,9 @@ void tally_blocks(const CodedTable& table, std::span<const std::uint64_t> scored
       voter.choose_rows(wanted, batch.in_bag + i * scored.size() + first / kRowsPerWord);
       const std::uint32_t* votes = voter.vote(batch.members[i], job);
       sums[i] = tally.add_to_rows(first, voter.rows(), votes, labels.data() + first);
+      job.advance(count);
     }
     tally.add_to_members(batch.first_member, sums);
-    job.advance(count * batch.members.size());
   });
 }
 
@@ -54,7 +58,7 @@ template <class Code>
 void score_coded_blocks(const CodedTable& table, const Members& members,
                         std::span<const std::uint32_t> rows, std::span<double> scores, Job& job) {
   const std::vector<CodedFeature>& features = table.features();
-  const std::size_t size = Block<Code>::rows_for(rows.size(), features.size(), job);
+  const std::size_t size = Block<Code>::rows_for(rows.size(), features.size(), members.trees, job);
   std::vector<BlockVoter<Code>> voters(job.threads());
   job.parallel_for(pieces(rows.size(), size), [&](std::size_t task, std::size_t worker) {
     const std::size_t first = task * size;

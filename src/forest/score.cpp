@@ -17,23 +17,29 @@ void count_cells(std::uint64_t& counter, std::span<const std::uint32_t> codes, s
   __atomic_fetch_add(&counter, std::count(codes.begin(), codes.end(), code), __ATOMIC_RELAXED);
 }
 
+void code_cells(const ForestInput& input, InputColumn& cells, std::size_t first,
+                std::span<std::uint32_t> codes) {
+  const std::size_t absent = input.is_categorical()
+                                 ? cells.levels.code(*cells.column, first, codes)
+                                 : input.numbers.code(*cells.column, first, codes);
+  if (absent == 0) return;
+  count_cells(cells.missing, codes, kMissingCode);
+  count_cells(cells.unseen, codes, kUnseenCode);
+}
+
 template <class Rows>
 void load_new_rows(const Forest& forest, std::span<InputColumn> columns, std::size_t first,
                    std::size_t count, Rows& block) {
   block.reshape(count, columns.size());
-  std::vector<std::uint32_t> codes(count);
-  for (std::size_t index = 0; index < columns.size(); ++index) {
-    const ForestInput& input = forest.inputs[index];
-    InputColumn& cells = columns[index];
-    const std::size_t absent = input.is_categorical()
-                                   ? cells.levels.code(*cells.column, first, codes)
-                                   : input.numbers.code(*cells.column, first, codes);
-    if (absent > 0) {
-      count_cells(cells.missing, codes, kMissingCode);
-      count_cells(cells.unseen, codes, kUnseenCode);
+  std::uint32_t storage[kRowsCodedAtOnce];
+  for (std::size_t done = 0; done < count; done += kRowsCodedAtOnce) {
+    const std::span codes(storage, std::min(kRowsCodedAtOnce, count - done));
+    for (std::size_t index = 0; index < columns.size(); ++index) {
+      const ForestInput& input = forest.inputs[index];
+      code_cells(input, columns[index], first + done, codes);
+      block.set_feature(index, std::span<const std::uint32_t>(codes), input.values(),
+                        input.is_categorical(), done);
     }
-    block.set_feature(index, std::span<const std::uint32_t>(codes), input.values(),
-                      input.is_categorical());
   }
 }
 
@@ -54,7 +60,7 @@ void for_each_block(const Forest& forest, std::span<InputColumn> columns, std::s
                     Job& job, const Visit& visit) {
   job.begin("scoring", rows);
   with_code_type(forest, [&]<class Code>(Code /*type*/) {
-    const std::size_t size = Block<Code>::rows_for(rows, columns.size(), job);
+    const std::size_t size = Block<Code>::rows_for(rows, columns.size(), forest.trees, job);
     std::vector<std::unique_ptr<BlockVoter<Code>>> voters(job.threads());
     job.parallel_for(pieces(rows, size), [&](std::size_t task, std::size_t worker) {
       auto& voter = voters[worker];

@@ -8,9 +8,24 @@
 namespace rocwood {
 namespace {
 
-constexpr std::size_t kLanes = 8;
-constexpr int kStepsPerPass = 3;
+constexpr std::size_t kManyLanes = 16;
+constexpr std::size_t kFewLanes = 4;
+constexpr int kStepsPerPass = 4;
 constexpr std::size_t kLineBytes = 64;
+
+/// With no more cursors than this on their way, those of the next tile join them.
+constexpr std::size_t kFewCursors = 128;
+
+struct Cursor {
+  std::uint32_t row;
+  std::uint32_t node;
+};
+
+std::span<const std::byte> fetch_two_lines(std::span<const std::byte> bytes) {
+  __builtin_prefetch(bytes.data(), 0, 2);
+  __builtin_prefetch(bytes.data() + kLineBytes, 0, 2);
+  return bytes.subspan(2 * kLineBytes);
+}
 
 /// The next node, or the same one at a leaf, in a tree with no test harder than kHardest.
 template <Test kHardest, std::size_t kStride, class Code>
@@ -29,8 +44,7 @@ std::uint32_t step(const Node& node, const std::uint32_t* sets, const Code* slot
 }
 
 /// Takes the vote if the cursor is at a leaf, and else adds it to the list that ends at `end`.
-Walker::Cursor* settle(const Node* nodes, Walker::Cursor cursor, Walker::Cursor* end,
-                       std::uint32_t* votes) {
+Cursor* settle(const Node* nodes, Cursor cursor, Cursor* end, std::uint32_t* votes) {
   const std::uint32_t word = nodes[cursor.node].test_and_operand;
   votes[cursor.row] = word & Node::kLargestOperand;
   *end = cursor;
@@ -38,14 +52,14 @@ Walker::Cursor* settle(const Node* nodes, Walker::Cursor cursor, Walker::Cursor*
 }
 
 /// Moves every cursor a few steps, and returns how many have not arrived.
-template <Test kHardest, class Code>
-std::size_t advance(const Tree& tree, const Block<Code>& block, Walker::Cursor* cursors,
-                    std::size_t count, std::uint32_t* votes) {
+template <Test kHardest, std::size_t kLanes, class Code>
+std::size_t advance_in_lanes(const Tree& tree, const Block<Code>& block, Cursor* cursors,
+                             std::size_t count, std::uint32_t* votes) {
   const Node* nodes = tree.nodes.data();
   const std::uint32_t* sets = tree.sets.data();
   // Copies of the first cursor fill the last lanes. They are never counted as on their way.
   std::fill_n(cursors + count, kLanes, cursors[0]);
-  Walker::Cursor* kept = cursors;
+  Cursor* kept = cursors;
   for (std::size_t first = 0; first < count; first += kLanes) {
     std::array<const Code*, kLanes> slots;
     std::array<std::uint32_t, kLanes> at;
@@ -65,6 +79,19 @@ std::size_t advance(const Tree& tree, const Block<Code>& block, Walker::Cursor* 
   return kept - cursors;
 }
 
+/// Moves the cursors on until at most `few` have not arrived, and returns how many.
+template <Test kHardest, class Code>
+std::size_t advance(const Tree& tree, const Block<Code>& block, std::span<Cursor> cursors,
+                    std::size_t few, std::uint32_t* votes) {
+  std::size_t count = cursors.size();
+  while (count > few) {
+    const auto pass = count > 2 * kFewLanes ? advance_in_lanes<kHardest, kManyLanes, Code>
+                                            : advance_in_lanes<kHardest, kFewLanes, Code>;
+    count = pass(tree, block, cursors.data(), count, votes);
+  }
+  return count;
+}
+
 template <Test kHardest, class Code>
 std::uint64_t sum_coded_leaves(std::span<const Tree> trees, const Code* slots) {
   return sum_leaves(trees, [slots](const Tree& tree, const Node& node) {
@@ -74,46 +101,36 @@ std::uint64_t sum_coded_leaves(std::span<const Tree> trees, const Code* slots) {
 
 }  // namespace
 
-std::size_t Walker::cross_crown(const Tree& tree, const Block<std::uint8_t>& block,
-                                std::span<const std::uint32_t> rows, std::uint32_t* votes) {
-  crown_.lay_out(tree);
-  const std::size_t spanned = rows.empty() ? 0 : rows.back() + 1;
-  exits_.make_room(spanned + kTileRows);
-  for (std::size_t row = 0; row < spanned; row += kTileRows) {
-    kernels_->cross_crown(crown_.splits(), block.row(row), std::min(kTileRows, spanned - row),
-                          &exits_[row]);
-  }
-  const Node* nodes = tree.nodes.data();
-  const std::uint8_t* exits = exits_.data();
-  Cursor* const first = cursors_.data();
-  Cursor* end = first;
-  // The other trees have pushed this one out of the cache. Asking for it in order, a little with
-  // each row, spares the walk below the crown a wait at every new line.
-  const auto* ahead = reinterpret_cast<const char*>(nodes);
-  const std::size_t stride =
-      std::min(kLineBytes, sizeof(Node) * tree.nodes.size() / (rows.size() + 1));
-  for (const std::uint32_t row : rows) {
-    __builtin_prefetch(ahead, 0, 2);
-    ahead += stride;
-    end = settle(nodes, {row, crown_.node_at(exits[row])}, end, votes);
-  }
-  return end - first;
-}
-
 template <class Code>
 void Walker::walk(const Tree& tree, const Block<Code>& block, std::span<const std::uint32_t> rows,
                   std::uint32_t* votes) {
-  cursors_.make_room(rows.size() + kLanes);
-  std::size_t count = rows.size();
-  if constexpr (sizeof(Code) == 1) {
-    count = cross_crown(tree, block, rows, votes);
-  } else {
-    for (std::size_t i = 0; i < count; ++i) cursors_[i] = {rows[i], 0};
+  constexpr bool kHasCrown = sizeof(Code) == 1;
+  const auto move_on = tree.hardest_test == Test::kAbove    ? advance<Test::kAbove, Code>
+                       : tree.hardest_test == Test::kInBits ? advance<Test::kInBits, Code>
+                                                            : advance<Test::kInList, Code>;
+  const Node* nodes = tree.nodes.data();
+  if constexpr (kHasCrown) crown_.lay_out(tree);
+  std::span<const std::byte> unfetched = std::as_bytes(std::span(tree.nodes));
+  std::array<std::uint8_t, kTileRows> exits;
+  std::array<Cursor, kFewCursors + kTileRows + kManyLanes> cursors;
+  std::size_t count = 0;
+  for (auto row = rows.begin(); row != rows.end();) {
+    const std::size_t first = *row / kTileRows * kTileRows;
+    const std::size_t last = std::min<std::size_t>(first + kTileRows - 1, rows.back());
+    if constexpr (kHasCrown) {
+      kernels_->cross_crown(crown_.splits(), block.row(first), last + 1 - first, exits.data());
+    }
+    // The other trees have pushed this one out of the cache. Asking for it in order, a little with
+    // each row, spares the walk a wait at every new line.
+    const bool fetching = unfetched.size() > 2 * kLineBytes * kTileRows;
+    Cursor* end = cursors.data() + count;
+    for (; row != rows.end() && *row <= last; ++row) {
+      if (fetching) unfetched = fetch_two_lines(unfetched);
+      const std::uint32_t node = kHasCrown ? crown_.node_at(exits[*row - first]) : 0;
+      end = settle(nodes, {*row, node}, end, votes);
+    }
+    count = move_on(tree, block, {cursors.data(), end}, row == rows.end() ? 0 : kFewCursors, votes);
   }
-  const auto pass = tree.hardest_test == Test::kAbove    ? advance<Test::kAbove, Code>
-                    : tree.hardest_test == Test::kInBits ? advance<Test::kInBits, Code>
-                                                         : advance<Test::kInList, Code>;
-  while (count > 0) count = pass(tree, block, cursors_.data(), count, votes);
 }
 
 template <class Code>

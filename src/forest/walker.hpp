@@ -2,13 +2,13 @@
 //
 // Vector kernels take all rows through the tree's crown. Below it, one step is three loads that
 // wait for each other, so the walker moves several rows in lockstep, without a branch. Every few
-// steps it drops the rows that have arrived.
+// steps it drops the rows that have arrived, and it takes on the next tile's when few are left. So
+// the codes that it reads are those that the kernels have just brought into the nearest cache.
 #pragma once
 
 #include <cstdint>
 #include <span>
 
-#include "base/buffer.hpp"
 #include "forest/block.hpp"
 #include "forest/kernels.hpp"
 #include "forest/tree.hpp"
@@ -34,20 +34,9 @@ class Walker {
   void walk(const Tree& tree, const Block<Code>& block, std::span<const std::uint32_t> rows,
             std::uint32_t* votes);
 
-  struct Cursor {
-    std::uint32_t row;
-    std::uint32_t node;
-  };
-
  private:
-  /// Puts a cursor where each row leaves the crown, unless that is a leaf. Returns how many.
-  std::size_t cross_crown(const Tree& tree, const Block<std::uint8_t>& block,
-                          std::span<const std::uint32_t> rows, std::uint32_t* votes);
-
   const Kernels* kernels_ = &default_kernels();
   Crown crown_;
-  Buffer<std::uint8_t> exits_;
-  Buffer<Cursor> cursors_;
 };
 
 /// The sum of what one coded row's leaves hold.
