@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 namespace rocwood {
 namespace {
@@ -95,6 +96,10 @@ std::vector<std::uint32_t> merge_runs(std::span<const std::uint32_t> ends, std::
   return merged;
 }
 
+bool is_float(double value) {
+  return std::abs(value) <= std::numeric_limits<float>::max() && static_cast<float>(value) == value;
+}
+
 }  // namespace
 
 double between(double low, double high) {
@@ -106,7 +111,7 @@ double between(double low, double high) {
 
 double Bins::edge(std::uint32_t bin) const {
   if (bin + 1 == count()) return kInfinity;
-  return is_exact() ? between(centres[bin], centres[bin + 1]) : merged_edges[bin];
+  return is_exact() ? between(centre(bin), centre(bin + 1)) : merged_edges[bin];
 }
 
 std::vector<double> Bins::edges() const {
@@ -118,14 +123,14 @@ std::vector<double> Bins::edges() const {
 std::uint32_t Bins::last_up_to(double value, std::uint32_t low, std::uint32_t high) const {
   for (std::uint32_t span = high - low; span > 1;) {
     const std::uint32_t half = span / 2;
-    low += centres[low + half] <= value ? half : 0;
+    low += centre(low + half) <= value ? half : 0;
     span -= half;
   }
   return low;
 }
 
 std::uint32_t Bins::midway(std::uint32_t low, std::uint32_t high) const {
-  return last_up_to(between(centres[low], centres[high]), low, high);
+  return last_up_to(between(centre(low), centre(high)), low, high);
 }
 
 Bins make_bins(std::span<const double> sorted, std::size_t most) {
@@ -138,15 +143,21 @@ Bins make_bins(std::span<const double> sorted, std::size_t most) {
   if (!exact) ends = merge_runs(ends, most);
 
   Bins bins;
-  bins.centres.reserve(ends.size());
+  std::vector<double> centres;
+  centres.reserve(ends.size());
   bins.merged_edges.reserve(exact ? 0 : ends.size());
   std::uint32_t begin = 0;
   for (const std::uint32_t end : ends) {
-    bins.centres.push_back(sorted[(begin + end) / 2]);
+    centres.push_back(sorted[(begin + end) / 2]);
     begin = end;
     if (exact) continue;
     bins.merged_edges.push_back(end < sorted.size() ? between(sorted[end - 1], sorted[end])
                                                     : kInfinity);
+  }
+  if (std::ranges::all_of(centres, is_float)) {
+    bins.float_centres.assign(centres.begin(), centres.end());
+  } else {
+    bins.double_centres = std::move(centres);
   }
   return bins;
 }

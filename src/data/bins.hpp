@@ -10,10 +10,19 @@ namespace rocwood {
 
 /// Bin b holds the values in (edge(b - 1), edge(b)]. The last edge is infinity.
 struct Bins {
-  std::vector<double> centres;       ///< A value in each bin; if is_exact(), the only one.
+  // The centres are in one of these. In a short table they would else take twice the memory of a
+  // column of floats.
+  std::vector<double> double_centres;
+  std::vector<float> float_centres;
   std::vector<double> merged_edges;  ///< None if is_exact(): those lie between the centres.
 
-  [[nodiscard]] std::uint32_t count() const { return static_cast<std::uint32_t>(centres.size()); }
+  /// A value in the bin; if is_exact(), the only one.
+  [[nodiscard]] double centre(std::uint32_t bin) const {
+    return float_centres.empty() ? double_centres[bin] : float_centres[bin];
+  }
+  [[nodiscard]] std::uint32_t count() const {
+    return static_cast<std::uint32_t>(double_centres.size() + float_centres.size());
+  }
   [[nodiscard]] bool is_exact() const { return merged_edges.empty(); }
   [[nodiscard]] double edge(std::uint32_t bin) const;
   [[nodiscard]] std::vector<double> edges() const;

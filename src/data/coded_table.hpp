@@ -42,7 +42,7 @@ struct FeatureCoding {
 
   /// With exact bins: whether a number, which has this code, lacks a bin of its own.
   [[nodiscard]] bool is_stray(std::uint32_t code, double value) const {
-    return code >= values || bins.centres[code] != value;
+    return code >= values || bins.centre(code) != value;
   }
 };
 

@@ -77,9 +77,16 @@ Sampler::Sampler(const TrainingRows& rows, const ForestOptions& options, Samplin
       seed_(seed),
       replace_(sampling != Sampling::kPerClass || options.replace),
       strata_(sampling == Sampling::kPerClass ? 2 : 1) {
-  units_ = rows_.labels.size();
-  if (!rows_.groups.empty()) index_groups();
-  list_units();
+  const RowCensus census = census_of({rows_.labels, {}, rows_.held_out});
+  for (const int label : {0, 1})
+    sample_sizes_[label] = census.all.rows[label] - census.held.rows[label];
+  if (rows_.groups.empty()) {
+    list_rows();
+  } else {
+    index_groups();
+    list_groups();
+  }
+  find_heaviest_weight();
   positive_share_ = static_cast<double>(sample_sizes_[1]) /
                     static_cast<double>(sample_sizes_[0] + sample_sizes_[1]);
   if (sampling == Sampling::kPerClass) {
@@ -94,7 +101,6 @@ bool Sampler::is_drawable(std::size_t row) const {
 }
 
 std::uint32_t Sampler::unit_of(std::uint32_t row) const {
-  if (rows_.groups.empty()) return row;
   return 2 * rows_.groups[row] + (strata_.size() == 2 ? rows_.labels[row] : 0);
 }
 
@@ -110,23 +116,38 @@ void Sampler::index_groups() {
   }
 }
 
-void Sampler::list_units() {
-  std::vector<bool> listed(rows_.groups.empty() ? 0 : units_);
-  strata_[0].units.reserve(units_);
-  double lightest = HUGE_VAL;
+// No other thread has work meanwhile, so this takes no branch on a label.
+void Sampler::list_rows() {
+  units_ = rows_.labels.size();
+  const bool by_class = strata_.size() == 2;
+  for (std::size_t label = 0; label < strata_.size(); ++label) {
+    std::vector<std::uint32_t>& units = strata_[label].units;
+    units.resize(1 + sample_sizes_[label] + (by_class ? 0 : sample_sizes_[1]));
+    std::uint32_t* end = units.data();
+    for (std::uint32_t row = 0; row < units_; ++row) {
+      *end = row;
+      end += is_drawable(row) && (!by_class || rows_.labels[row] == label) ? 1 : 0;
+    }
+    units.pop_back();
+  }
+}
+
+void Sampler::list_groups() {
+  std::vector<bool> listed(units_);
   for (std::uint32_t row = 0; row < rows_.labels.size(); ++row) {
-    if (!is_drawable(row)) continue;
-    ++sample_sizes_[rows_.labels[row]];
-    if (!rows_.weights.empty()) {
-      lightest = std::min(lightest, rows_.weights[row]);
-      heaviest_weight_ = std::max(heaviest_weight_, rows_.weights[row]);
-    }
     const std::uint32_t unit = unit_of(row);
-    if (!listed.empty()) {
-      if (listed[unit]) continue;
-      listed[unit] = true;
-    }
-    strata_[strata_.size() == 2 ? rows_.labels[row] : 0].units.push_back(unit);
+    if (!is_drawable(row) || listed[unit]) continue;
+    listed[unit] = true;
+    strata_[unit % 2].units.push_back(unit);
+  }
+}
+
+void Sampler::find_heaviest_weight() {
+  double lightest = HUGE_VAL;
+  for (std::size_t row = 0; row < rows_.weights.size(); ++row) {
+    if (!is_drawable(row)) continue;
+    lightest = std::min(lightest, rows_.weights[row]);
+    heaviest_weight_ = std::max(heaviest_weight_, rows_.weights[row]);
   }
   if (lightest == heaviest_weight_) heaviest_weight_ = 0;
 }

@@ -89,7 +89,9 @@ class Sampler {
   [[nodiscard]] bool is_drawable(std::size_t row) const;
   [[nodiscard]] std::uint32_t unit_of(std::uint32_t row) const;
   void index_groups();
-  void list_units();
+  void list_rows();
+  void list_groups();
+  void find_heaviest_weight();
   void size_class_strata(const ForestOptions& options, bool needs_oob);
   template <class Take, class IsTaken>
   void draw_units(Random random, const Take& take, const IsTaken& is_taken) const;

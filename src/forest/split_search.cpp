@@ -180,7 +180,7 @@ SplitSearch::Offer SplitSearch::random_offer(const CodedFeature& feature, const 
   if (low == high) return {.gain = cuts.gains[place], .place = place};  // missing against present
 
   const double share = random_.uniform();
-  const double value = feature.bins.centres[low] * (1 - share) + feature.bins.centres[high] * share;
+  const double value = feature.bins.centre(low) * (1 - share) + feature.bins.centre(high) * share;
   const std::uint32_t edge = std::isfinite(value) ? feature.bins.last_up_to(value, low, high)
                                                   : low + random_.below(high - low);
   place = cut_up_to(edge);

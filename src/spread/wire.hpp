@@ -29,7 +29,7 @@ namespace rocwood::spread {
     visit(__VA_ARGS__);                            \
   }
 // NOLINTBEGIN(bugprone-macro-parentheses)
-ROCWOOD_FIELDS(Bins, centres, merged_edges)
+ROCWOOD_FIELDS(Bins, double_centres, float_centres, merged_edges)
 ROCWOOD_FIELDS(FeatureCoding, categorical, has_missing, values, bins, levels)
 ROCWOOD_FIELDS(LabelledRows, labels, groups, held_out, weights, classes)
 ROCWOOD_FIELDS(Tree, nodes, sets, hardest_test, crown)

@@ -17,6 +17,16 @@ CodedTable code_column(const Column& column, std::size_t max_bins = 256,
   return {Table({column}), max_bins, unseen, job};
 }
 
+TEST(Bins, KeepTheirCentresAsFloatsOnlyIfNoneChanges) {
+  for (const double last : {2.5, 2.1, 1e300, kEndless}) {
+    const Bins bins = make_bins(std::array{-1.0, 0.5, last}, 256);
+    EXPECT_EQ(bins.double_centres.empty(), last == 2.5);
+    ASSERT_EQ(bins.count(), 3U);
+    EXPECT_EQ(bins.centre(1), 0.5);
+    EXPECT_EQ(bins.centre(2), last);
+  }
+}
+
 TEST(Bins, APointBetweenTwoValuesSeparatesThem) {
   const std::vector<double> values = {-kEndless, -1.7e308, -1,      -5e-324,
                                       0,         5e-324,   1,       std::nextafter(1.0, 2.0),

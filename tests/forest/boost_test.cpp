@@ -94,8 +94,8 @@ struct RandomNode {
     feature.categorical = categorical;
     feature.has_missing = seed % 2 == 0;
     feature.values = 2 + random.below(7);
-    feature.bins.centres.resize(feature.values);
-    std::iota(feature.bins.centres.begin(), feature.bins.centres.end(), 0.0);
+    feature.bins.double_centres.resize(feature.values);
+    std::iota(feature.bins.double_centres.begin(), feature.bins.double_centres.end(), 0.0);
     bins.resize(feature.codes());
     for (Gradients& bin : bins) {
       for (std::uint64_t rows = random.below(3) * random.below(6); rows > 0; --rows) {
