@@ -73,7 +73,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=os.environ.get("ROCWOOD_DATA") or ".")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--trees", type=int, help="in place of each workload's own number")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--splits", type=int, default=40, help="for accuracy on small tables")
     parser.add_argument(
         "--seconds", type=float, default=20, help="of fitting, after which a library sits out"

@@ -88,6 +88,8 @@ void Job::check() {
   if (root_->stopped_.load(std::memory_order_relaxed)) throw Interrupted();
 }
 
+void Job::dismiss_helpers() { crew_.reset(); }
+
 void Job::poll_caller() {
   if (stopped_ || !(control_.should_stop || control_.on_progress)) return;
   const auto now = std::chrono::steady_clock::now();

@@ -43,6 +43,10 @@ class Job {
   void parallel_for(std::size_t tasks,
                     const std::function<void(std::size_t task, std::size_t worker)>& body);
 
+  /// Ends the threads that wait for the next loop. A job that outlasts a call into the library must
+  /// do this before that returns, since the process may then fork.
+  void dismiss_helpers();
+
  private:
   Job(Job& root, int threads);
 

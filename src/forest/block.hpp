@@ -16,6 +16,7 @@
 #include "forest/bag.hpp"
 #include "forest/crown.hpp"
 #include "forest/tree.hpp"
+#include "stats/tally.hpp"
 
 namespace rocwood {
 
@@ -41,13 +42,16 @@ class Block {
     constexpr std::size_t kFarCache = 4 << 20;
     constexpr std::size_t kBytesPerNode = 16 * sizeof(Node);
     constexpr std::size_t kSumsOfRow = 32;
+    static_assert(kFarCache / kSumsOfRow <= Tally::kMostRowsAtOnce);
     const std::size_t nodes = trees.empty() ? 0 : trees.front().nodes.size();
     const std::size_t bytes = std::clamp(nodes * kBytesPerNode, kNearCache, kFarCache);
     const std::size_t row_bytes = slots_for(features) * sizeof(Code) + kSumsOfRow;
     const std::size_t fewest = std::clamp(kFarCache / row_bytes, kRows, kRowsCodedAtOnce);
     const std::size_t most = std::max(bytes / row_bytes, fewest);
     const std::size_t blocks = pieces(pieces(rows, most), job.threads()) * job.threads();
-    return pieces(pieces(rows, blocks), kRowsPerWord) * kRowsPerWord;
+    // A part of a tile takes the memory of a whole one.
+    const std::size_t unit = fewest == kRows ? kRows : kRowsPerWord;
+    return pieces(pieces(rows, blocks), unit) * unit;
   }
 
   void reshape(std::size_t rows, std::size_t features) {

@@ -28,13 +28,12 @@ void require_votes_on_both_classes(const VoteMoments& moments, const Dataset& vo
 void remark_on_votes(const VoteTable& table, Summary& summary) {
   const VoteMoments& moments = table.moments;
   if (table.signed_votes) summary.notes.emplace_back("Votes of -1 and +1 were read as 0 and 1.");
+  const std::size_t silent = silent_members(moments);
   const auto complete = [&](std::uint32_t count) { return count == moments.members.size(); };
   if (std::ranges::all_of(moments.counts, complete)) {
     summary.notes.emplace_back(
         "No cell is empty, so the figures hold only if no member was trained on these rows.");
   }
-  const auto silent = std::ranges::count_if(
-      moments.members, [](const auto& member) { return member[0].rows + member[1].rows == 0; });
   if (silent > 0) {
     summary.warnings.push_back(
         fmt::format("No figure counts the {} without any vote.", counted(silent, "member")));

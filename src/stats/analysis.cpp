@@ -146,7 +146,7 @@ void decide(const ScoredRows& scored, const ScoredRows& deciding, const Analysis
     throw DataError(fmt::format(
         "--cost-miss and --cost-false-alarm need out-of-bag scores of both classes, and one class "
         "has none; {}, or add rows",
-        more_members(options.boost && !options.forest)));
+        more_members(options.only_boosters())));
   }
   if (decision.costs) {
     decision.threshold =
@@ -194,6 +194,11 @@ Summary measure_new_rows(const ScoredRows& scored, Diagnostics diagnostics, cons
   return summary;
 }
 
+/// An empty column of a table of votes is no member.
+std::size_t all_voters(const VoteMoments& votes, ScoreSource source) {
+  return votes.members.size() - (source == ScoreSource::kVoteTable ? silent_members(votes) : 0);
+}
+
 /// Counts the parts' rows only as finely as the decision needs, and takes it.
 void decide_on_parts(PartedVotes& votes, const AnalysisOptions& options, Analysis& result) {
   const bool holdout = result.summary.decision.on_held_out;
@@ -223,7 +228,8 @@ Analysis analyse(const VoteMoments& votes, const RowFacts& rows, const AnalysisO
   if (!rows.held_out.empty()) held_out.emplace(votes.scores, rows, rows.held_out);
   const ScoredRows& deciding = held_out ? *held_out : scored;
   OutOfBagNoise noise;
-  if (limited_class(options.decision)) noise.steps = VoteSteps(votes, rows.labels);
+  if (limited_class(options.decision))
+    noise.steps = VoteSteps(votes, rows.labels, all_voters(votes, options.source));
   decide(scored, deciding, options, noise, result);
   measure_training(scored, deciding, diagnostics_of(votes, rows.labels, scored.sorted()), options,
                    result, job);

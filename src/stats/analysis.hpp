@@ -41,6 +41,8 @@ struct AnalysisOptions {
   std::optional<ForestFacts> forest = {};  ///< Copied to the summary; explains noise and weights.
   std::optional<BoostFacts> boost = {};
   FullScorer full_scores = {};  ///< Without it, a promise on out-of-bag scores can fail on ties.
+
+  [[nodiscard]] bool only_boosters() const { return boost && !forest; }
 };
 
 struct Analysis {

@@ -68,7 +68,7 @@ ScoredPart summarise_part(const Tally& tally, const RowFacts& rows, std::uint64_
   ScoredRows scored(votes.scores, rows);
   ScoredPart part;
   part.sums = {sum_scores(votes, scored), tally.members(), highest_unlabeled(scored),
-               VoteSteps(votes, rows.labels)};
+               VoteSteps(votes, rows.labels, votes.members.size())};
   for (LikelyPositive& likely : part.sums.highest_negatives) likely.row += first_row;
   part.scores.scored = std::move(scored).take_sorted();
   if (!rows.held_out.empty()) {

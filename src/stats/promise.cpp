@@ -118,7 +118,7 @@ TieLister ties_by_scoring(const ScoredRows& rows, int label, double cut,
 ClearedEdge edge_for_new_rows(double edge, const ScoredRows& rows, int label, std::uint64_t errors,
                               const AnalysisOptions& options, const OutOfBagNoise& noise) {
   // Boosters average their logits, which have no steps.
-  if (options.forest || !options.boost) {
+  if (!options.only_boosters()) {
     edge = past_coarse_votes(edge, label, noise.steps.mean(label));
   }
   if (!noise.find_ties && !options.full_scores) return {edge};
@@ -198,7 +198,7 @@ void set_promised_threshold(const ScoredRows& rows, const AnalysisOptions& optio
   const std::optional<std::uint64_t> errors = allowed_errors(units, limit.rate, limit.confidence);
   if (!errors) {
     refuse_promise(limit, rows.grouped(), units, "those with an out-of-bag vote number",
-                   more_members(options.boost && !options.forest));
+                   more_members(options.only_boosters()));
   }
   decision.promise = {.limit = limit.rate,
                       .confidence = limit.confidence,

@@ -1,5 +1,6 @@
 // A threshold that keeps one error rate under a limit on new rows, with stated confidence: the
-// Neyman-Pearson order statistic of Tong, Feng and Li (2018).
+// Neyman-Pearson order statistic of Tong, Feng and Li (2018). Out of bag it is then moved to the
+// safe side, as vote_step.hpp and ties.hpp explain.
 #pragma once
 
 #include <cstdint>

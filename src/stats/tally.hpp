@@ -36,11 +36,15 @@ std::vector<std::array<MemberMoments, 2>> member_moments(std::span<const MemberS
 
 class Tally {
  public:
+  /// The squares of so many votes fit 64 bits.
+  static constexpr std::size_t kMostRowsAtOnce = 1 << 19;
+
   Tally() = default;
   Tally(std::size_t rows, std::size_t members);
 
   /// Adds one member's votes on `rows`, which count from `first` as `votes` and `labels` do, and
-  /// number at most 2^19. Threads may add to different rows at once. Returns the member's part.
+  /// number at most kMostRowsAtOnce. Threads may add to different rows at once. Returns the
+  /// member's part.
   MemberSums add_to_rows(std::size_t first, std::span<const std::uint32_t> rows,
                          const std::uint32_t* votes, const std::uint8_t* labels);
 

@@ -10,13 +10,14 @@ constexpr double kFullStep = 0x1p32;
 
 }  // namespace
 
-VoteSteps::VoteSteps(const VoteMoments& votes, std::span<const std::uint8_t> labels) {
+VoteSteps::VoteSteps(const VoteMoments& votes, std::span<const std::uint8_t> labels,
+                     std::size_t members) {
   for (std::size_t row = 0; row < labels.size(); ++row) {
     const std::uint32_t count = votes.counts[row];
     const double score = votes.scores[row];
     if (labels[row] == kLeftOut || count < 2 || score == 0 || score == 1) continue;
     ++rows_[labels[row]];
-    if (count >= votes.members.size()) continue;
+    if (count >= members) continue;
     const double hardness = std::min(votes.variances[row] / (score * (1 - score)), 1.0);
     sums_[labels[row]] += static_cast<std::uint64_t>(kFullStep * hardness / (count + 1));
   }

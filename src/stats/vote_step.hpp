@@ -4,6 +4,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 
@@ -16,7 +17,7 @@ namespace rocwood {
 class VoteSteps {
  public:
   VoteSteps() = default;
-  VoteSteps(const VoteMoments& votes, std::span<const std::uint8_t> labels);
+  VoteSteps(const VoteMoments& votes, std::span<const std::uint8_t> labels, std::size_t members);
 
   /// The sums are whole numbers, so they add in any order.
   VoteSteps& operator+=(const VoteSteps& other);

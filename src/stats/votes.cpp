@@ -8,6 +8,11 @@
 
 namespace rocwood {
 
+std::size_t silent_members(const VoteMoments& votes) {
+  return std::ranges::count_if(
+      votes.members, [](const auto& member) { return member[0].rows + member[1].rows == 0; });
+}
+
 // Adding up the parts' votes would leak the label: a part that draws few negatives votes on a
 // negative more often than on a positive. So each part weighs as it does on a new row.
 VoteMoments pool_votes(std::span<const VotingPart> parts) {

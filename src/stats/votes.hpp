@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -27,6 +28,9 @@ struct VoteMoments {
   std::vector<std::uint32_t> counts;  ///< Per row: how many members voted.
   std::vector<std::array<MemberMoments, 2>> members;  ///< Per member, by label.
 };
+
+/// How many members voted on no row.
+std::size_t silent_members(const VoteMoments& votes);
 
 /// The votes of some of an ensemble's members, each of which counts for `member_weight`.
 struct VotingPart {

@@ -23,7 +23,7 @@ TEST(VoteStep, IsOneVoteOfThoseOutOfBagAndLessIfTheyAreSoft) {
     add_voted_row(votes, voters, flags, size);
     add_voted_row(votes, voters, 0);
     const std::array<std::uint8_t, 2> labels = {0, 1};
-    const VoteSteps steps(votes, labels);
+    const VoteSteps steps(votes, labels, kAllVoters);
     EXPECT_EQ(steps.mean(1), steps.mean(0));
     return steps.mean(0);
   };
@@ -40,6 +40,22 @@ TEST(VoteStep, RaisesAnEdgeOnlyOnTheSafeHalfAndAlikeForBothClasses) {
     EXPECT_NEAR(past_coarse_votes(risk_of(1 - edge, 1), 1, 0.02), risk_of(1 - raised, 1), 1e-12);
     EXPECT_EQ(past_coarse_votes(edge, 0, 0), edge);
   }
+}
+
+TEST(VoteStep, AnEmptyColumnDoesNotMakeAFullTableOfVotesCoarse) {
+  VoteMoments votes;
+  std::vector<std::uint8_t> labels(100);
+  for (std::size_t row = 0; row < labels.size(); ++row) add_voted_row(votes, kAllVoters - 1, 1);
+  for (std::size_t member = 1; member < votes.members.size(); ++member) {
+    votes.members[member][0].rows = labels.size();
+  }
+  labels.back() = 1;
+  const auto threshold = [&](ScoreSource source) {
+    Job job;
+    return analyse(votes, {labels}, {source, {.max_far = 0.1}}, job).summary.decision.threshold;
+  };
+  EXPECT_EQ(threshold(ScoreSource::kVoteTable), votes.scores[0]);
+  EXPECT_GT(threshold(ScoreSource::kOutOfBag), votes.scores[0]);
 }
 
 TEST(VoteStep, KeepsALimitThatLiesAmongTheFirstFewVotes) {

@@ -93,9 +93,12 @@ struct BatchReader::State {
         features(file, schema, reading::extra_columns(file.layout, schema, kept)),
         rows(file, reading::with_kept_as_text(features.forms(), kept)) {
     file.layout.sample = {};
+    file.job.dismiss_helpers();
   }
 
   std::optional<Batch> next() {
+    const auto dismiss = [](Job* job) { job->dismiss_helpers(); };
+    const std::unique_ptr<Job, decltype(dismiss)> on_leaving(&file.job);
     while (rows.waiting_rows() == 0) {
       if (!rows.read_more()) return std::nullopt;
     }

@@ -121,7 +121,8 @@ Tuning compare_with_default(const VoteMoments& untuned, std::span<const double> 
 
 void validate(const TuneOptions& options) {
   TrainOptions untuned = tuning::untuned_options(options);
-  validate(std::exchange(untuned.boost, {}));
+  validate(untuned.boost);
+  untuned.boost = {};
   validate(untuned);
   if (options.budget && !(*options.budget > 0 && std::isfinite(*options.budget))) {
     throw OptionError(fmt::format("--budget is {}; give a number of seconds above 0",

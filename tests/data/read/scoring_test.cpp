@@ -1,4 +1,8 @@
 // Reading rows for a model that is already trained.
+#include <unistd.h>
+
+#include <cstdlib>
+
 #include "data/read/reading.hpp"
 
 namespace rocwood::test {
@@ -109,6 +113,21 @@ TEST(ReadScoring, KeptColumnsKeepTheirText) {
   EXPECT_FALSE(reader.next());
   EXPECT_THAT(reader.warnings(), ElementsAre(HasSubstr("1 row of empty cells")));
   EXPECT_REFUSED(BatchReader(path, mixed_schema(), {"name"}), "--keep is 'name'");
+}
+
+TEST(ReadScoring, AProcessMayForkBetweenBatches) {
+  const Folder folder;
+  const auto path = folder.write("new.csv", "a,b\n1,x\n2,z\n");
+  std::optional<BatchReader> reader;
+  reader.emplace(path, mixed_schema(), std::vector<std::string>{}, ReadOptions{},
+                 Control{.threads = 2});
+  ASSERT_TRUE(reader->next());
+  const auto finish_in_child = [&] {
+    ::alarm(10);
+    reader.reset();
+    std::_Exit(0);
+  };
+  EXPECT_EXIT(finish_in_child(), testing::ExitedWithCode(0), "");
 }
 
 TEST(ReadScoring, ALongFileComesInBatches) {
