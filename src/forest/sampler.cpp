@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "forest/row_counter.hpp"
 #include "rocwood/error.hpp"
 
 namespace rocwood {
@@ -210,19 +211,17 @@ std::span<Draw> Sampler::draw_rows_once(Random random, Scratch& scratch, RowBits
   return list_draws(in_bag, draws, scratch, [](std::uint32_t /*row*/) { return 1U; });
 }
 
-// The counts are hit at random, so they are bytes, of which the cache holds the most.
 std::span<Draw> Sampler::draw_rows_with_repeats(Random random, Scratch& scratch,
                                                 RowBits in_bag) const {
-  scratch.row_counts_.assign(in_bag.size() * kRowsPerWord, 0);
+  scratch.row_counts_.make_room(in_bag.size() * kRowsPerWord);
   std::uint8_t* counts = scratch.row_counts_.data();
+  std::fill_n(counts, in_bag.size() * kRowsPerWord, 0);
   std::vector<std::uint32_t> carries;
-  const auto take = [counts, &carries](std::uint32_t row) {
-    if (++counts[row] != 0) [[likely]]
-      return;
-    counts[row] = 1;
-    carries.push_back(std::uint32_t{row});
-  };
-  draw_units(random, take, [](std::uint32_t /*row*/) { return false; });
+  RowCounter counter(counts, carries);
+  draw_units(
+      random, [&](std::uint32_t row) { counter.add(row); },
+      [](std::uint32_t /*row*/) { return false; });
+  counter.finish();
 
   std::size_t rows = 0;
   for (std::size_t word = 0; word < in_bag.size(); ++word) {

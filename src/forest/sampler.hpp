@@ -62,7 +62,7 @@ class Sampler {
   /// One thread's working memory.
   class Scratch {
     friend Sampler;
-    std::vector<std::uint8_t> row_counts_;
+    Buffer<std::uint8_t> row_counts_;
     std::vector<std::uint32_t> unit_counts_;  // with groups
     Buffer<Draw> draws_;
   };
