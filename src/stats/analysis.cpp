@@ -228,8 +228,9 @@ Analysis analyse(const VoteMoments& votes, const RowFacts& rows, const AnalysisO
   if (!rows.held_out.empty()) held_out.emplace(votes.scores, rows, rows.held_out);
   const ScoredRows& deciding = held_out ? *held_out : scored;
   OutOfBagNoise noise;
-  if (limited_class(options.decision))
+  if (limited_class(options.decision)) {
     noise.steps = VoteSteps(votes, rows.labels, all_voters(votes, options.source));
+  }
   decide(scored, deciding, options, noise, result);
   measure_training(scored, deciding, diagnostics_of(votes, rows.labels, scored.sorted()), options,
                    result, job);
