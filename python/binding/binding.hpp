@@ -48,9 +48,6 @@ nb::str to_str(std::string_view text);
 /// Issues a warning of the library's as a Python warning.
 void warn(std::string_view message);
 
-/// "number", "date" or "category".
-const char* kind_of(const Schema& schema, const Feature& feature);
-
 void bind_tables(nb::module_& module);
 void bind_model(nb::module_& module);
 void bind_scoring(nb::class_<Model>& type);

@@ -58,8 +58,8 @@ bool has_names(const Model& model) {
 nb::list features_of(const Model& model) {
   nb::list features;
   for (const Feature& feature : model.schema().features) {
-    features.append(
-        nb::make_tuple(to_str(feature.name), kind_of(model.schema(), feature), feature.used));
+    features.append(nb::make_tuple(to_str(feature.name), report::type_name(model.schema(), feature),
+                                   feature.used));
   }
   return features;
 }
@@ -120,10 +120,6 @@ void bind_facts(nb::class_<Model>& type) {
 }
 
 }  // namespace
-
-const char* kind_of(const Schema& schema, const Feature& feature) {
-  return report::type_name(schema, feature);
-}
 
 void bind_model(nb::module_& module) {
   const auto any = nb::arg();

@@ -5,6 +5,7 @@
 
 #include "call.hpp"
 #include "options.hpp"
+#include "report/figures.hpp"
 #include "spread/wire.hpp"
 #include "views.hpp"
 
@@ -162,7 +163,7 @@ nb::list columns_of(const Coding& coding) {
   nb::list columns;
   for (std::size_t i = 0; i < coding.features.size(); ++i) {
     const Feature& feature = coding.schema.features[i];
-    columns.append(nb::make_tuple(to_str(feature.name), kind_of(coding.schema, feature),
+    columns.append(nb::make_tuple(to_str(feature.name), report::type_name(coding.schema, feature),
                                   !coding.leaves_out(i)));
   }
   return columns;

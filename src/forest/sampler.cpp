@@ -79,8 +79,9 @@ Sampler::Sampler(const TrainingRows& rows, const ForestOptions& options, Samplin
       replace_(sampling != Sampling::kPerClass || options.replace),
       strata_(sampling == Sampling::kPerClass ? 2 : 1) {
   const RowCensus census = census_of({rows_.labels, {}, rows_.held_out});
-  for (const int label : {0, 1})
+  for (const int label : {0, 1}) {
     sample_sizes_[label] = census.all.rows[label] - census.held.rows[label];
+  }
   if (rows_.groups.empty()) {
     list_rows();
   } else {

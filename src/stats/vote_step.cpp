@@ -39,8 +39,7 @@ double VoteSteps::mean(int label) const {
 
 // If rows lie evenly over the scores, each count of m votes is as likely as the next. So as many
 // get more than j votes as score above (j + 1) / (m + 1), and if rows thin out towards the edge,
-// more do. For an edge t, j is the whole part of t m: half a vote less on average, but never below
-// 0.
+// more do. For an edge t, j is the whole part of t m: half a vote less on average, and at least 0.
 double past_coarse_votes(double edge, int label, double step) {
   const double safest = label == 0 ? 0 : -1;
   return std::max({edge, edge + (safest + 0.5 - edge) * step, safest + step});
