@@ -22,6 +22,9 @@ rocwood_tests(model rocwood_model)
 rocwood_tests(study rocwood_study)
 rocwood_tests(spread rocwood_spread)
 rocwood_tests(report rocwood_report rocwood_study)
+if(ROCWOOD_INSTALL)
+  rocwood_tests(first_release rocwood_shared)
+endif()
 
 # `make test-install` builds the example as a user would. This shows it to clang-tidy.
 add_library(example OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/library/screen.cpp)
