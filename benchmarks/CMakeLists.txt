@@ -1,5 +1,5 @@
 add_executable(time_reading EXCLUDE_FROM_ALL time_reading.cpp)
-target_link_libraries(time_reading PRIVATE rocwood_data)
+target_link_libraries(time_reading PRIVATE rocwood_io)
 
 add_executable(coverage coverage/cases.cpp coverage/main.cpp coverage/populations.cpp)
 target_link_libraries(coverage PRIVATE rocwood_layers)
@@ -15,4 +15,4 @@ add_test(NAME coverage_few_votes COMMAND coverage 20 easy/bootstrap-500/oob/far)
 add_test(NAME coverage_boosters COMMAND coverage 80 rare/boost/oob/far)
 
 add_executable(histogram_rate speed/histogram_rate.cpp)
-target_link_libraries(histogram_rate PRIVATE rocwood_forest)
+target_link_libraries(histogram_rate PRIVATE rocwood_members)

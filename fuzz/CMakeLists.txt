@@ -3,7 +3,7 @@ target_compile_options(rocwood_flags INTERFACE -fsanitize=fuzzer-no-link)
 target_compile_definitions(rocwood_flags INTERFACE FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
 
 add_executable(fuzz_tables tables.cpp)
-target_link_libraries(fuzz_tables PRIVATE rocwood_data -fsanitize=fuzzer)
+target_link_libraries(fuzz_tables PRIVATE rocwood_io -fsanitize=fuzzer)
 
 add_executable(fuzz_model model.cpp)
 target_link_libraries(fuzz_model PRIVATE rocwood_layers -fsanitize=fuzzer)

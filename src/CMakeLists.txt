@@ -1,10 +1,13 @@
 rocwood_layer(base hwy::hwy hwy::hwy_contrib)
-rocwood_layer(data rocwood_base FastFloat::fast_float ZLIB::ZLIB)
+rocwood_layer(data rocwood_base)
+rocwood_layer(io rocwood_data FastFloat::fast_float ZLIB::ZLIB)
 rocwood_layer(stats rocwood_base Boost::headers)
-rocwood_layer(forest rocwood_data rocwood_stats)
-rocwood_layer(model rocwood_forest nlohmann_json::nlohmann_json)
+rocwood_layer(members rocwood_data rocwood_stats)
+rocwood_layer(model rocwood_members rocwood_io nlohmann_json::nlohmann_json)
+rocwood_layer(tune rocwood_model)
+rocwood_layer(compare rocwood_model)
 rocwood_layer(study rocwood_model)
-rocwood_layer(spread rocwood_model)
+rocwood_layer(distributed rocwood_model)
 rocwood_layer(report rocwood_base nlohmann_json::nlohmann_json)
 rocwood_embed(rocwood_report ${CMAKE_CURRENT_SOURCE_DIR}/report/html/assets)
 # A view takes milliseconds, so optimising it further would only slow the build.
@@ -12,7 +15,8 @@ target_compile_options(rocwood_report PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 
 # Every layer, statically: for the program and the Python module.
 add_library(rocwood_layers INTERFACE)
-target_link_libraries(rocwood_layers INTERFACE rocwood_report rocwood_spread rocwood_study)
+target_link_libraries(rocwood_layers INTERFACE rocwood_report rocwood_compare rocwood_distributed
+                                               rocwood_io rocwood_study rocwood_tune)
 
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS
                                                         ROCWOOD_VERSION="${PROJECT_VERSION}")

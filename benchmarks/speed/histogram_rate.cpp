@@ -6,8 +6,8 @@
 #include <chrono>
 #include <vector>
 
-#include "forest/grow.hpp"
-#include "forest/histogram.hpp"
+#include "members/grow.hpp"
+#include "members/histogram.hpp"
 
 namespace {
 

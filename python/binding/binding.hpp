@@ -53,6 +53,6 @@ void bind_model(nb::module_& module);
 void bind_scoring(nb::class_<Model>& type);
 void bind_results(nb::module_& module);
 void bind_trees(nb::module_& module);
-void bind_spread(nb::module_& module);
+void bind_distributed(nb::module_& module);
 
 }  // namespace rocwood::python

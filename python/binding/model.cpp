@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "call.hpp"
-#include "data/read/columns.hpp"
+#include "io/columns.hpp"
 #include "model/parts.hpp"
 #include "options.hpp"
 #include "report/figures.hpp"

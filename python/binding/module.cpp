@@ -50,5 +50,5 @@ NB_MODULE(_core, module) {
   bind_results(module);
   bind_model(module);
   bind_trees(module);
-  bind_spread(module);
+  bind_distributed(module);
 }

@@ -3,7 +3,7 @@
 
 #include "borrowed.hpp"
 #include "call.hpp"
-#include "forest/score_row.hpp"
+#include "members/score_row.hpp"
 #include "model/parts.hpp"
 
 namespace rocwood::python {

@@ -4,8 +4,8 @@
 #include "base/text.hpp"
 #include "binding.hpp"
 #include "borrowed.hpp"
-#include "data/read/dates.hpp"
-#include "data/read/numbers.hpp"
+#include "io/dates.hpp"
+#include "io/numbers.hpp"
 #include "rocwood/table.hpp"
 
 namespace rocwood::python {

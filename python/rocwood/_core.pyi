@@ -133,7 +133,7 @@ def train(
     data: Dataset, options: dict[str, Any], threads: int, progress: _Progress, /
 ) -> tuple[Model, _Floats]: ...
 
-# Training on many workers. src/spread explains these. All but LabelledRows can be pickled.
+# Training on many workers. src/distributed explains these. All but LabelledRows can be pickled.
 
 def validate(options: dict[str, Any], partitioned: bool, /) -> None: ...
 

@@ -1,4 +1,4 @@
-"""Training with the trees spread over the workers. src/spread/whole_table.hpp has the steps."""
+"""Training with the trees spread over the workers. src/distributed/whole_table.hpp has the steps."""
 
 import sys
 from dataclasses import dataclass

@@ -7,8 +7,8 @@
 #include <mutex>
 #include <utility>
 
-#include "base/crew.hpp"
 #include "base/processors.hpp"
+#include "base/thread_pool.hpp"
 #include "rocwood/error.hpp"
 
 namespace rocwood {
@@ -88,7 +88,7 @@ void Job::check() {
   if (root_->stopped_.load(std::memory_order_relaxed)) throw Interrupted();
 }
 
-void Job::dismiss_helpers() { crew_.reset(); }
+void Job::dismiss_helpers() { pool_.reset(); }
 
 void Job::poll_caller() {
   if (stopped_ || !(control_.should_stop || control_.on_progress)) return;
@@ -108,23 +108,23 @@ void Job::parallel_for(std::size_t tasks,
       body(task, worker);
     });
   };
-  if (tasks < 2 || threads() == 1 || crew_busy_.exchange(true)) {
+  if (tasks < 2 || threads() == 1 || pool_busy_.exchange(true)) {
     work(0);
     return queue.rethrow_failure();
   }
 
-  if (!crew_) crew_ = std::make_unique<Crew>();
-  const Crew::Work help = work;
-  crew_->open(help, std::min(tasks, threads()) - 1, [&] { return !queue.is_empty(); });
+  if (!pool_) pool_ = std::make_unique<ThreadPool>();
+  const ThreadPool::Work help = work;
+  pool_->open(help, std::min(tasks, threads()) - 1, [&] { return !queue.is_empty(); });
   work(0);
-  while (!crew_->close(kPollInterval)) {
+  while (!pool_->close(kPollInterval)) {
     try {
       check();
     } catch (...) {
       queue.fail(tasks);
     }
   }
-  crew_busy_ = false;
+  pool_busy_ = false;
   queue.rethrow_failure();
 }
 

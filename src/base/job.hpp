@@ -14,7 +14,7 @@
 
 namespace rocwood {
 
-class Crew;
+class ThreadPool;
 
 class Job {
  public:
@@ -61,8 +61,8 @@ class Job {
   std::string_view stage_;
   std::uint64_t total_ = 0;
   std::atomic<std::uint64_t> done_ = 0;
-  std::atomic<bool> crew_busy_ = false;
-  std::unique_ptr<Crew> crew_;  // made by the first loop that needs it
+  std::atomic<bool> pool_busy_ = false;
+  std::unique_ptr<ThreadPool> pool_;  // made by the first loop that needs it
 };
 
 /// How many pieces of `size` it takes to hold `count`.

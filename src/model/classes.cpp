@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "data/read/labels.hpp"
+#include "io/labels.hpp"
 #include "rocwood/error.hpp"
 
 namespace rocwood {

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "base/limits.hpp"
-#include "forest/crown.hpp"
-#include "forest/score_row.hpp"
+#include "members/crown.hpp"
+#include "members/score_row.hpp"
 #include "stats/tally.hpp"
 
 namespace rocwood {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "forest/forest.hpp"
+#include "members/forest.hpp"
 #include "model/bytes.hpp"
 #include "rocwood/table.hpp"
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "forest/importance.hpp"
+#include "members/importance.hpp"
 #include "model/training_set.hpp"
 #include "stats/analysis.hpp"
 

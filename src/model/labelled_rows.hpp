@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "forest/sampler.hpp"
+#include "members/sampler.hpp"
 #include "rocwood/table.hpp"
 
 namespace rocwood {

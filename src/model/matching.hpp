@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "forest/score.hpp"
+#include "members/score.hpp"
 #include "model/parts.hpp"
 
 namespace rocwood {

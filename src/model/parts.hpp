@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "forest/forest.hpp"
+#include "members/forest.hpp"
 #include "rocwood/model.hpp"
 #include "stats/calibration.hpp"
 

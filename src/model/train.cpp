@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "forest/importance.hpp"
-#include "forest/out_of_bag.hpp"
+#include "members/importance.hpp"
+#include "members/out_of_bag.hpp"
 #include "model/grown_forest.hpp"
 #include "model/parts.hpp"
 #include "model/source_rows.hpp"

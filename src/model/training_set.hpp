@@ -9,8 +9,8 @@
 
 #include "base/job.hpp"
 #include "data/coded_table.hpp"
-#include "forest/boost/ensemble.hpp"
-#include "forest/grow.hpp"
+#include "members/boost/ensemble.hpp"
+#include "members/grow.hpp"
 #include "model/labelled_rows.hpp"
 #include "rocwood/model.hpp"
 

@@ -10,9 +10,9 @@
 #include "stats/bounds.hpp"
 #include "stats/curves.hpp"
 #include "stats/intervals.hpp"
-#include "stats/parts.hpp"
+#include "stats/notices.hpp"
+#include "stats/partitions.hpp"
 #include "stats/promise.hpp"
-#include "stats/remarks.hpp"
 #include "stats/scored_rows.hpp"
 #include "stats/unlabeled.hpp"
 
@@ -166,7 +166,7 @@ void measure_training(const ScoredRows& scored, const ScoredRows& deciding, Diag
     if (options.unlabeled) estimate_hidden_positives(scored, summary);
   }
   const bool left_out = summary.rows > summary.negative.rows + summary.positive.rows;
-  add_remarks(summary, left_out || (options.forest && options.forest->weighted) ||
+  add_notices(summary, left_out || (options.forest && options.forest->weighted) ||
                            (options.boost && options.boost->weighted));
 }
 
@@ -182,7 +182,7 @@ Summary measure_new_rows(const ScoredRows& scored, Diagnostics diagnostics, cons
   if (decision.promise) decision.promise->check = check_promise(scored, decision);
   measure_curve(scored, std::move(diagnostics), calibration, summary, job);
 
-  add_remarks(summary, weighted);
+  add_notices(summary, weighted);
   if (calibration.scores.empty()) {
     summary.warnings.emplace_back(
         "Training left no scores to calibrate on, so there are no probabilities to check.");
@@ -200,7 +200,8 @@ std::size_t all_voters(const VoteMoments& votes, ScoreSource source) {
 }
 
 /// Counts the parts' rows only as finely as the decision needs, and takes it.
-void decide_on_parts(PartedVotes& votes, const AnalysisOptions& options, Analysis& result) {
+void decide_on_partitions(PartitionedVotes& votes, const AnalysisOptions& options,
+                          Analysis& result) {
   const bool holdout = result.summary.decision.on_held_out;
   // Bands that are opened for the promise would make the calibration depend on its limit.
   const ScoredRows scored = votes.rows(false);
@@ -237,10 +238,10 @@ Analysis analyse(const VoteMoments& votes, const RowFacts& rows, const AnalysisO
   return result;
 }
 
-Analysis analyse(PartedVotes votes, const RowCensus& rows, const AnalysisOptions& options,
+Analysis analyse(PartitionedVotes votes, const RowCensus& rows, const AnalysisOptions& options,
                  Job& job) {
   Analysis result = {begin_training_summary(rows, options, options.source), {}};
-  decide_on_parts(votes, options, result);
+  decide_on_partitions(votes, options, result);
   votes.bands().cut_at(result.summary.decision.threshold);
   const ScoredRows scored = votes.rows(false);
   measure_training(scored, rows.has_holdout() ? votes.rows(true) : scored,
@@ -257,7 +258,7 @@ Summary analyse_unscored(const RowFacts& rows, const AnalysisOptions& options) {
 
 Summary analyse_unscored(const RowCensus& rows, const AnalysisOptions& options) {
   Summary summary = begin_training_summary(rows, options, ScoreSource::kNone);
-  add_remarks(summary, false);
+  add_notices(summary, false);
   return summary;
 }
 
@@ -268,7 +269,7 @@ Summary analyse_new_rows(const VoteMoments& votes, const RowFacts& rows, const S
                           census_of(rows), trained, calibration, weighted, job);
 }
 
-Summary analyse_new_rows(PartedVotes votes, const RowCensus& rows, const Summary& trained,
+Summary analyse_new_rows(PartitionedVotes votes, const RowCensus& rows, const Summary& trained,
                          const Calibration& calibration, bool weighted, Job& job) {
   votes.bands().cut_at(trained.decision.threshold);
   const ScoredRows scored = votes.rows(false);

@@ -23,7 +23,7 @@
 
 namespace rocwood {
 
-class PartedVotes;
+class PartitionedVotes;
 
 /// Throws OptionError. Without `oob`, a rule that needs scores also needs a holdout.
 void validate(const DecisionOptions& options, bool oob = true);
@@ -63,13 +63,13 @@ Summary analyse_unscored(const RowFacts& rows, const AnalysisOptions& options);
 Summary analyse_new_rows(const VoteMoments& votes, const RowFacts& rows, const Summary& trained,
                          const Calibration& calibration, bool weighted, Job& job);
 
-// The same three for rows that lie in many parts (parts.hpp), without groups. The threshold of a
-// promise, and the counts at every threshold, are as exact as above. The areas and the calibration
-// take the scores in one band to be tied.
-Analysis analyse(PartedVotes votes, const RowCensus& rows, const AnalysisOptions& options,
+// The same three for rows that lie in many parts (partitions.hpp), without groups. The threshold of
+// a promise, and the counts at every threshold, are as exact as above. The areas and the
+// calibration take the scores in one band to be tied.
+Analysis analyse(PartitionedVotes votes, const RowCensus& rows, const AnalysisOptions& options,
                  Job& job);
 Summary analyse_unscored(const RowCensus& rows, const AnalysisOptions& options);
-Summary analyse_new_rows(PartedVotes votes, const RowCensus& rows, const Summary& trained,
+Summary analyse_new_rows(PartitionedVotes votes, const RowCensus& rows, const Summary& trained,
                          const Calibration& calibration, bool weighted, Job& job);
 
 }  // namespace rocwood

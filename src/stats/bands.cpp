@@ -79,7 +79,7 @@ double Bands::top(double value) const {
   return std::ranges::binary_search(opened, closed) ? value : closed;
 }
 
-BandAnswer answer(const BandQuestion& question, const PartScores& part) {
+BandAnswer answer(const BandQuestion& question, const PartitionScores& part) {
   if (question.kind != BandQuestion::kTies) {
     const bool held = question.kind == BandQuestion::kHeldOut;
     return {count_in_bands(question.bands, held ? part.held_out : part.scored), {}};

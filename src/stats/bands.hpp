@@ -37,7 +37,7 @@ struct ScoreBand {
 };
 
 /// What stays where one part's rows lie.
-struct PartScores {
+struct PartitionScores {
   SortedScores scored;
   SortedScores held_out;
   std::vector<RowRisk> risks;  ///< Sorted. Of the class that a promise out of bag is about.
@@ -57,7 +57,7 @@ struct BandAnswer {
   std::vector<Tie> ties;  ///< Each has the lowest risk in use of its band.
 };
 
-BandAnswer answer(const BandQuestion& question, const PartScores& part);
+BandAnswer answer(const BandQuestion& question, const PartitionScores& part);
 
 /// The answer for the rows of two parts together.
 BandAnswer add_answers(const BandQuestion& question, const BandAnswer& a, const BandAnswer& b);

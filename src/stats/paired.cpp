@@ -136,7 +136,7 @@ std::vector<PassWeights> draw_pass(const Bundles& bundles, Random random) {
 /// Each stretch's area and then FAR and DET, in each resample of the pass.
 std::vector<PassWeights> measure_pass(const BundledScores& scores, const Bundles& bundles,
                                       std::span<const PassWeights> weights,
-                                      std::span<const RocStretch> stretches) {
+                                      std::span<const RocRange> stretches) {
   std::vector<PassWeights> runs;
   runs.reserve(scores.ends.size());
   std::size_t row = 0;
@@ -156,7 +156,7 @@ std::vector<PassWeights> measure_pass(const BundledScores& scores, const Bundles
     curve.clear();
     for (std::size_t i = 0; i < runs.size(); i += 2) curve.add(runs[i][lane], runs[i + 1][lane]);
     std::size_t figure = 0;
-    for (const RocStretch& stretch : stretches) figures[figure++][lane] = curve.mean_over(stretch);
+    for (const RocRange& stretch : stretches) figures[figure++][lane] = curve.mean_over(stretch);
     const ClassTotals flagged = weighted_totals(scores.flagged, weights, lane);
     const ClassTotals all = weighted_totals(bundles.rows, weights, lane);
     for (const int label : {0, 1}) figures[figure++][lane] = flagged[label] / all[label];
@@ -204,7 +204,7 @@ std::vector<double> difference_variances(const ScoredRows& a, const ScoredRows& 
 
 /// Near an end of the curve, the few units that lie up to the stretch's end make most of the
 /// variance. Satterthwaite's rule gives them two degrees of freedom each.
-double stretch_freedom(const RocStretch& stretch, const std::array<std::uint64_t, 2>& units) {
+double stretch_freedom(const RocRange& stretch, const std::array<std::uint64_t, 2>& units) {
   const auto limited = static_cast<double>(units[stretch.side == RocEnd::kLowFar ? 0 : 1]);
   return std::min(std::max(2 * stretch.to * limited, 1.0),
                   static_cast<double>(std::min(units[0], units[1]) - 1));
@@ -238,7 +238,7 @@ PairedResult paired_bootstrap(std::span<const double> a, std::span<const double>
 
   const RunningCurve curve_a(rows_a.steps());
   const RunningCurve curve_b(rows_b.steps());
-  for (const RocStretch& stretch : options.stretches) {
+  for (const RocRange& stretch : options.stretches) {
     result.areas.push_back(paired_estimate(curve_a.mean_over(stretch), curve_b.mean_over(stretch),
                                            *variance++, stretch_freedom(stretch, units),
                                            options.confidence));

@@ -10,13 +10,13 @@
 
 #include "base/job.hpp"
 #include "rocwood/summary.hpp"
+#include "stats/roc_range.hpp"
 #include "stats/rows.hpp"
-#include "stats/stretch.hpp"
 
 namespace rocwood {
 
 struct PairedOptions {
-  std::vector<RocStretch> stretches = {};
+  std::vector<RocRange> stretches = {};
   std::optional<std::array<double, 2>> thresholds = {};  ///< A's and B's, to compare rates at.
   double confidence = 0.95;
   std::size_t resamples = 1000;  ///< At least 2.

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "stats/bounds.hpp"
-#include "stats/stretch.hpp"
+#include "stats/roc_range.hpp"
 #include "study/over_trials.hpp"
 
 namespace rocwood::study {

@@ -1,0 +1,223 @@
+#include "rocwood/compare.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/text.hpp"
+#include "compare/contender.hpp"
+#include "model/labelled_rows.hpp"
+#include "rocwood/error.hpp"
+#include "stats/analysis.hpp"
+#include "stats/paired.hpp"
+
+namespace rocwood {
+namespace comparing {
+namespace {
+
+constexpr std::int64_t kFewestResamples = 100;
+constexpr std::int64_t kMostResamples = 100'000;
+
+/// With fewer units in a class, the bootstrap has too little to draw from.
+constexpr std::uint64_t kFewUnitsToResample = 20;
+
+using ScoredPair = std::array<ScoredContender, 2>;
+
+/// The corners of the curve, without those that a chart on a log axis could not tell apart.
+std::vector<CurvePoint> thinned_roc(const SortedScores& sorted) {
+  const auto is_near = [](double kept, double share) {
+    return share - kept <= std::min(std::min(kept, 1 - share) / 8, 1.0 / 128);
+  };
+  std::vector<CurvePoint> points = {CurvePoint{}};
+  std::array<double, 2> flagged = {};
+  for (const RocStep& step : roc_steps(sorted)) {
+    flagged = {flagged[0] + step[0], flagged[1] + step[1]};
+    const CurvePoint corner = {flagged[0] / static_cast<double>(sorted[0].size()),
+                               flagged[1] / static_cast<double>(sorted[1].size())};
+    if (points.size() > 1) {
+      const CurvePoint& kept = points[points.size() - 2];
+      if (is_near(kept.far, corner.far) && is_near(kept.det, corner.det)) points.pop_back();
+    }
+    points.push_back(corner);
+  }
+  return points;
+}
+
+ContenderResult finished_result(const ScoredContender& scored) {
+  ContenderResult result = scored.result;
+  result.roc = thinned_roc(scored.sorted);
+  if (result.threshold) {
+    result.at_threshold = {share_flagged(scored.sorted[0], *result.threshold),
+                           share_flagged(scored.sorted[1], *result.threshold)};
+  }
+  return result;
+}
+
+double mean_score(std::span<const double> scores) {
+  const double sum = std::accumulate(scores.begin(), scores.end(), 0.0);
+  return std::clamp(sum / static_cast<double>(scores.size()), scores.front(), scores.back());
+}
+
+/// Areas over different stretches do not compare, so each region ends at the mean of A's and B's
+/// error rates at its border. A column's mean scores depend on its scale, so it has a say only
+/// when there is no model.
+std::vector<RegionDifference> shared_regions(const ScoredPair& pair) {
+  const bool has_model = pair[0].result.is_model || pair[1].result.is_model;
+  double first_far = 0;
+  double last_far = 0;
+  double last_miss = 0;
+  int count = 0;
+  for (const ScoredContender& scored : pair) {
+    const auto& [negatives, positives] = scored.sorted;
+    const double low = mean_score(negatives);
+    const double high = mean_score(positives);
+    if (scored.result.is_model != has_model || !(low < high) || std::isinf(high - low)) continue;
+    first_far += share_flagged(negatives, high);
+    last_far += share_flagged(negatives, low);
+    last_miss += 1 - share_flagged(positives, low);
+    ++count;
+  }
+  if (count == 0) return {};
+  std::vector<RegionDifference> regions = {{Region::kI, {0, first_far / count}},
+                                           {Region::kII, {first_far / count, last_far / count}},
+                                           {Region::kIII, {0, last_miss / count}}};
+  std::erase_if(regions, [](const auto& each) { return each.stretch.to <= each.stretch.from; });
+  return regions;
+}
+
+/// Adjoining stretches that end at round rates, and hold a few of the class's rows each.
+std::vector<StretchDifference> round_stretches(std::uint64_t rows) {
+  constexpr double kFewestRows = 3;
+  std::vector<StretchDifference> stretches;
+  for (const double to : {1e-4, 2e-4, 5e-4, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5}) {
+    if (to * static_cast<double>(rows) < kFewestRows) continue;
+    stretches.push_back({stretches.empty() ? 0 : stretches.back().to, to});
+  }
+  stretches.push_back({stretches.empty() ? 0 : stretches.back().to, 1});
+  return stretches;
+}
+
+/// Fills in the differences of the stretches that `result` has, and the others.
+void measure_differences(const ScoredPair& pair, const RowFacts& rows, Comparison& result,
+                         Job& job) {
+  PairedOptions options = {.stretches = {RocRange{}},
+                           .confidence = result.options.confidence,
+                           .resamples = static_cast<std::size_t>(result.options.resamples),
+                           .seed = result.options.seed};
+  std::vector<Difference*> targets = {&result.auc};
+  const auto add = [&](StretchDifference& stretch, bool of_misses) {
+    options.stretches.push_back(
+        {of_misses ? RocEnd::kLowMiss : RocEnd::kLowFar, stretch.from, stretch.to});
+    targets.push_back(&stretch.area);
+  };
+  add(result.low_far, false);
+  add(result.low_miss, true);
+  for (RegionDifference& each : result.regions) add(each.stretch, each.region == Region::kIII);
+  for (StretchDifference& stretch : result.by_far) add(stretch, false);
+  for (StretchDifference& stretch : result.by_miss) add(stretch, true);
+  if (result.a.threshold && result.b.threshold) {
+    options.thresholds = {*result.a.threshold, *result.b.threshold};
+  }
+
+  const PairedResult paired = paired_bootstrap(pair[0].scores, pair[1].scores, rows, options, job);
+  const auto plain = [](const PairedEstimate& e) { return Difference{e.a, e.b, e.difference}; };
+  for (std::size_t i = 0; i < targets.size(); ++i) *targets[i] = plain(paired.areas[i]);
+  if (!options.thresholds) return;
+  result.far = plain(paired.flagged[0]);
+  result.det = plain(paired.flagged[1]);
+}
+
+void remark_on_contender(const ContenderResult& side, char letter, double auc, Comparison& result) {
+  if (!side.is_model) {
+    result.notes.push_back(fmt::format(
+        "{} has scores but no votes, so its strength and correlation are undefined.", letter));
+  }
+  if (!side.threshold) {
+    result.notes.push_back(
+        fmt::format("{} has no threshold, so its FAR and DET are undefined. Give --threshold-{}.",
+                    letter, letter == 'A' ? 'a' : 'b'));
+  }
+  if (auc < 0.5) {
+    result.warnings.push_back(fmt::format(
+        "{} ranks the rows worse than chance. Check that its scores rise towards the class {}.",
+        letter, quote(result.positive.label)));
+  }
+}
+
+void remark_on_comparison(const RowFacts& rows, const RowCounts& counts, Comparison& result) {
+  remark_on_contender(result.a, 'A', result.auc.a, result);
+  remark_on_contender(result.b, 'B', result.auc.b, result);
+  if (result.regions.empty()) {
+    result.warnings.emplace_back(
+        "There are no regions: the positives' mean score is not above the negatives', or every "
+        "negative has the same score.");
+  }
+  const int fewer = counts.units[1] < counts.units[0] ? 1 : 0;
+  if (counts.units[fewer] < kFewUnitsToResample) {
+    result.warnings.push_back(
+        fmt::format("The {} class has only {}, so the intervals are rough. Compare on more data.",
+                    class_name(fewer), counted(counts.units[fewer], unit_name(rows))));
+  }
+  if (result.auc.b_minus_a.low == result.auc.b_minus_a.high) {
+    result.warnings.emplace_back(
+        "The difference in AUC is the same in every resample, as when A and B rank the rows alike. "
+        "An interval of no width does not show that it would be so on other rows.");
+  }
+}
+
+}  // namespace
+}  // namespace comparing
+
+void validate(const CompareOptions& options) {
+  validate(DecisionOptions{.confidence = options.confidence});
+  if (options.resamples < comparing::kFewestResamples ||
+      options.resamples > comparing::kMostResamples) {
+    throw OptionError(fmt::format("--resamples must be from {} to {}, not {}",
+                                  comparing::kFewestResamples, comparing::kMostResamples,
+                                  options.resamples));
+  }
+}
+
+Comparison compare(const Contender& a, const Contender& b, const Dataset& data,
+                   const CompareOptions& options, const Control& control) {
+  using namespace comparing;
+  validate(options);
+  LabelledRows labelled(data);
+  const RowFacts rows = {labelled.labels, labelled.groups};
+  Comparison result;
+  result.rows = labelled.labels.size();
+  result.options = options;
+  result.notes = data.notes;
+  result.warnings = data.warnings;
+  const RowCounts all = count_rows(rows);
+  result.negative = {data.classes.negative, all.rows[0]};
+  result.positive = {data.classes.positive, all.rows[1]};
+  if (!data.weights.empty()) {
+    result.notes.emplace_back("Every row counts once, but for those of zero weight.");
+  }
+
+  Job job(control);
+  const ScoredPair pair = score_contenders(a, b, data, labelled.labels, result, job);
+  const RowCounts scored = count_rows(rows);
+  result.negative.scored = scored.rows[0];
+  result.positive.scored = scored.rows[1];
+  if (!rows.groups.empty()) {
+    result.groups = scored.all_units;
+    result.negative.groups = scored.units[0];
+    result.positive.groups = scored.units[1];
+  }
+
+  result.a = finished_result(pair[0]);
+  result.b = finished_result(pair[1]);
+  result.low_far.to = result.low_miss.to = PartialAuc().width;
+  result.regions = shared_regions(pair);
+  result.by_far = round_stretches(scored.rows[0]);
+  result.by_miss = round_stretches(scored.rows[1]);
+  measure_differences(pair, rows, result, job);
+  remark_on_comparison(rows, scored, result);
+  return result;
+}
+
+}  // namespace rocwood

@@ -1,0 +1,174 @@
+#include "compare/contender.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "model/classes.hpp"
+#include "model/matching.hpp"
+#include "model/parts.hpp"
+#include "rocwood/error.hpp"
+#include "stats/bounds.hpp"
+#include "stats/decision_options.hpp"
+#include "stats/rows.hpp"
+
+namespace rocwood::comparing {
+namespace {
+
+/// A contender, with the letter that messages call it by.
+struct Side {
+  const Contender& given;
+  std::string_view letter;
+  const Table& table;
+};
+
+Side side_of(const Contender& given, std::string_view letter, const Dataset& data) {
+  const Table& table = given.table ? *given.table : data.features;
+  if (table.rows() != data.labels.size()) {
+    throw DataError(fmt::format("{} has {} for {}; give both the same rows", letter,
+                                counted(table.rows(), "row"),
+                                counted(data.labels.size(), "label")));
+  }
+  if (given.threshold && !std::isfinite(*given.threshold)) {
+    throw OptionError(fmt::format("the threshold of {} must be a finite number", letter));
+  }
+  if (given.model && given.threshold && !is_threshold(*given.threshold)) {
+    throw OptionError(fmt::format(
+        "{} is a model, so its threshold must be from 0 to 1, or -1 to flag every row, not {}",
+        letter, number_text(*given.threshold)));
+  }
+  return {given, letter, table};
+}
+
+std::vector<double> column_scores(const Side& side) {
+  const std::vector<Column>& columns = side.table.columns();
+  const auto column = std::ranges::find(columns, side.given.name, &Column::name);
+  if (column == columns.end() || column->is_categorical()) {
+    throw DataError(fmt::format("{} is no model, and the table has no numeric column {}",
+                                side.letter, quote(side.given.name)));
+  }
+  std::vector<double> scores(column->rows());
+  for (std::size_t row = 0; row < scores.size(); ++row) scores[row] = column->number(row);
+  return scores;
+}
+
+void leave_out_unscored(const Side& side, std::span<const double> scores,
+                        std::span<std::uint8_t> labels, Comparison& comparison) {
+  std::uint64_t unscored = 0;
+  for (std::size_t row = 0; row < scores.size(); ++row) {
+    if (!std::isnan(scores[row]) || labels[row] == kLeftOut) continue;
+    labels[row] = kLeftOut;
+    ++unscored;
+  }
+  if (unscored == 0) return;
+  comparison.warnings.push_back(
+      fmt::format("No figure of A or B counts the {} for which {} has no score.",
+                  counted(unscored, "row"), side.letter));
+}
+
+/// Where the rows spell the classes as no model does, the first model says which is positive.
+bool is_reversed(const Side& side, const Model& first, const ClassLabels& classes,
+                 Comparison& comparison) {
+  const ClassLabels& trained = side.given.model->schema().classes;
+  const std::optional<bool> swapped = are_swapped(trained, classes);
+  const bool reversed =
+      swapped ? *swapped : are_swapped(trained, first.schema().classes).value_or(false);
+  if (!swapped) {
+    comparison.warnings.push_back(fmt::format(
+        "{} was trained on the classes {} and {}, which these rows lack. Its {} was taken to mean "
+        "their positive class, {}.",
+        side.letter, quote(trained.positive), quote(trained.negative),
+        quote(reversed ? trained.negative : trained.positive), quote(classes.positive)));
+  }
+  if (reversed) {
+    comparison.notes.push_back(fmt::format(
+        "{} was trained to detect {}. So its scores here are 1 - score, and it flags the rows that "
+        "it would otherwise clear.",
+        side.letter, quote(trained.positive)));
+  }
+  return reversed;
+}
+
+void reverse_votes(VoteMoments& votes, ContenderResult& result) {
+  for (double& score : votes.scores) score = 1 - score;
+  for (auto& member : votes.members) {
+    for (MemberMoments& of_class : member) of_class.mean = 1 - of_class.mean;
+  }
+  // A row at the threshold was clear, so now it is flagged.
+  const double mirrored = std::nextafter(1 - *result.threshold, -HUGE_VAL);
+  result.threshold = mirrored < 0 ? kFlagAll : std::min(mirrored, 1.0);
+}
+
+void warn_of_training_rows(const Side& side, bool reversed, Comparison& comparison) {
+  const Summary& trained = side.given.model->summary();
+  const ClassCounts& positive = reversed ? trained.negative : trained.positive;
+  if (trained.rows != comparison.rows || positive.rows != comparison.positive.rows) return;
+  comparison.warnings.push_back(
+      fmt::format("Each class has just as many rows as {0} was trained on. If these are its "
+                  "training rows, every figure flatters {0}; compare on new rows.",
+                  side.letter));
+}
+
+void score_model(const Side& side, std::span<const std::uint8_t> labels, ScoredContender& scored,
+                 Comparison& comparison, Job& job) {
+  const ModelParts& parts = ModelParts::of(*side.given.model);
+  ContenderResult& result = scored.result;
+  MatchedColumns columns(parts, side.table);
+  VoteMoments votes = tally_rows(parts.forest, columns.inputs(), labels, job);
+  result.boosted = parts.summary.boost.has_value();
+  if (!result.threshold) result.threshold = side.given.model->threshold();
+  if (result.reversed) reverse_votes(votes, result);
+  scored.sorted = sort_scores(votes.scores, labels);
+  const Diagnostics diagnostics = diagnostics_of(votes, labels, scored.sorted);
+  result.positive = diagnostics.positive;
+  result.negative = diagnostics.negative;
+  scored.scores = std::move(votes.scores);
+
+  Surprises surprises;
+  columns.add_to(surprises);
+  if (const std::string warning = surprises.warning(parts.schema); !warning.empty()) {
+    comparison.warnings.push_back(fmt::format("For {}: {}", side.letter, warning));
+  }
+  warn_of_training_rows(side, result.reversed, comparison);
+}
+
+}  // namespace
+
+std::array<ScoredContender, 2> score_contenders(const Contender& a, const Contender& b,
+                                                const Dataset& data, std::span<std::uint8_t> labels,
+                                                Comparison& comparison, Job& job) {
+  const std::array sides = {side_of(a, "A", data), side_of(b, "B", data)};
+  std::array<ScoredContender, 2> scored;
+  // Columns come first, so that a model's strengths are of the rows that both have scored.
+  for (const int i : {0, 1}) {
+    ContenderResult& result = scored[i].result;
+    result.name = sides[i].given.name;
+    result.is_model = sides[i].given.model.has_value();
+    result.threshold = sides[i].given.threshold;
+    if (result.is_model) continue;
+    scored[i].scores = column_scores(sides[i]);
+    leave_out_unscored(sides[i], scored[i].scores, labels, comparison);
+  }
+  const RowCounts counts = count_rows({labels});
+  for (const int label : {0, 1}) {
+    if (counts.rows[label] > 0) continue;
+    throw DataError(fmt::format(
+        "no row of the {} class, {}, has a score from both A and B; a comparison needs both "
+        "classes",
+        class_name(label), quote(label == 1 ? data.classes.positive : data.classes.negative)));
+  }
+  for (const int i : {0, 1}) {
+    if (!scored[i].result.is_model) {
+      scored[i].sorted = sort_scores(scored[i].scores, labels);
+      continue;
+    }
+    scored[i].result.reversed =
+        is_reversed(sides[i], a.model ? *a.model : *b.model, data.classes, comparison);
+    score_model(sides[i], labels, scored[i], comparison, job);
+  }
+  return scored;
+}
+
+}  // namespace rocwood::comparing

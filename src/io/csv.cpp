@@ -1,0 +1,113 @@
+#include "io/csv.hpp"
+
+#include <unordered_set>
+
+#include "io/dialect.hpp"
+#include "io/header.hpp"
+#include "io/margins.hpp"
+#include "io/names.hpp"
+
+namespace rocwood::reading {
+namespace {
+
+constexpr std::size_t kSampleRows = 10'000;
+
+/// Excel's way to name the delimiter is a first line such as sep=;
+std::optional<char> take_sep_line(TextStream& stream, std::string_view head) {
+  std::string_view line = take_line(head);
+  if (take_prefix(line, "\"")) take_suffix(line, "\"");
+  if (line.size() != 5 || !is_word(line.substr(0, 4), "sep=")) return std::nullopt;
+  if (std::string_view(",;|\t ").find(line[4]) == std::string_view::npos) return std::nullopt;
+  stream.skip_lines(1);
+  return line[4];
+}
+
+bool column_is_empty(std::span<const Record> rows, std::size_t column) {
+  return std::all_of(rows.begin(), rows.end(), [&](const Record& row) {
+    return column >= row.cells.size() || row.cells[column].empty();
+  });
+}
+
+bool first_cells_differ(std::span<const Record> rows) {
+  std::unordered_set<std::string_view> seen;
+  return std::all_of(rows.begin(), rows.end(), [&](const Record& row) {
+    return !row.cells[0].empty() && seen.insert(row.cells[0]).second;
+  });
+}
+
+/// The header's cells, lined up with the rows' cells.
+std::vector<std::string> aligned_names(Record header, std::span<const Record> rows,
+                                       const ReadOptions& options) {
+  std::vector<std::string>& names = header.cells;
+  const std::size_t width = usual_width(rows);
+  if (width > 0 && names.size() == width + 1 && names[0] == "#") names.erase(names.begin());
+  // R's write.table() has no name for its row names. With one row, a stray delimiter is likelier.
+  if (names.size() + 1 == width && !column_is_empty(rows, names.size()) &&
+      options.row_names.value_or(rows.size() > 1 && first_cells_differ(rows))) {
+    names.insert(names.begin(), "");
+  }
+  return names;
+}
+
+void name_columns(std::vector<std::string> names, const ReadOptions& options, Layout& layout,
+                  Remarks& remarks) {
+  while (names.size() > 1 && names.back().empty() &&
+         column_is_empty(layout.sample, names.size() - 1)) {
+    names.pop_back();
+    ++layout.empty_columns;
+  }
+  const bool first_is_unnamed = layout.has_header && (names[0].empty() || names[0] == "Unnamed: 0");
+  layout.has_row_names =
+      options.row_names.value_or(first_is_unnamed && first_cells_differ(layout.sample));
+  if (layout.has_row_names && !options.row_names) {
+    remarks.note("took the first column, which has no name, as row names (--no-row-names)");
+  }
+  set_names(layout, std::move(names), remarks);
+}
+
+}  // namespace
+
+Layout csv_layout(TextStream& stream, const ReadOptions& given, const Expected& expected,
+                  Remarks& remarks) {
+  ReadOptions options = given;
+  const std::optional<char> named_delimiter = take_sep_line(stream, stream.peek(1));
+  if (!options.delimiter) options.delimiter = named_delimiter;
+
+  std::string head = stream.peek(kHeadBytes);
+  Layout layout = {.dialect = guess_dialect(head, options, expected, remarks)};
+  Remarks unused;
+  const bool finds_margins = !options.skip_lines;
+  if (finds_margins) remove_footer(head, layout.dialect, unused);
+  std::vector<Record>& rows = layout.sample;
+  rows = split_records(head, layout.dialect, stream.skipped_lines() + 1, kSampleRows);
+  if (rows.empty()) throw DataError("it is empty");
+
+  if (const std::size_t titles = finds_margins ? count_titles(rows) : 0; titles > 0) {
+    rows.erase(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(titles));
+    remarks.note(fmt::format("skipped {} above the table (--skip-lines)",
+                             counted(rows[0].line - 1, "line")));
+  }
+  layout.has_header =
+      options.header ? *options.header : starts_with_header(rows, expected, remarks);
+
+  std::uint64_t lines_above = rows[0].line - 1;
+  std::vector<std::string> names(rows[0].cells.size());
+  if (layout.has_header) {
+    const std::size_t header_rows =
+        finds_margins && rows.size() > 2 && is_units_row(rows[1]) ? 2 : 1;
+    if (header_rows == 2)
+      remarks.note(fmt::format("skipped line {} as units (--skip-lines 0)", rows[1].line));
+    const Record& last = rows[header_rows - 1];
+    Scanner scanner(std::string_view(head).substr(last.offset), layout.dialect, last.line);
+    scanner.record();
+    lines_above = scanner.line() - 1;
+    names = aligned_names(rows[0], std::span(rows).subspan(header_rows), options);
+    rows.erase(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(header_rows));
+  }
+  stream.skip_lines(lines_above - stream.skipped_lines());
+  name_columns(std::move(names), options, layout, remarks);
+  std::erase_if(rows, [&](const Record& row) { return row.cells.size() < layout.names.size(); });
+  return layout;
+}
+
+}  // namespace rocwood::reading

@@ -1,0 +1,156 @@
+#include "io/guess.hpp"
+
+#include <cmath>
+
+#include "io/ascii.hpp"
+#include "io/dates.hpp"
+#include "io/numbers.hpp"
+
+namespace rocwood::reading {
+namespace {
+
+/// Words are strays among numbers when they are at most one cell in kCellsPerStray, or when a few
+/// distinct words stand among many distinct numbers.
+constexpr std::uint64_t kCellsPerStray = 20;
+constexpr std::size_t kFewWords = 3;
+constexpr std::size_t kManyValues = 20;
+
+std::optional<double> value_of(const std::optional<Number>& number) {
+  return number ? std::optional(number->value) : std::nullopt;
+}
+
+/// Counts a cell's two readings, and gives one that fits.
+std::optional<double> weigh(std::optional<double> first, std::optional<double> second,
+                            std::string_view cell, std::uint64_t line, Evidence& evidence) {
+  if (first && !second) ++evidence.first;
+  if (second && !first) ++evidence.second;
+  if (first && second && *first != *second && evidence.doubtful.empty()) {
+    evidence.doubtful = cell;
+    evidence.doubtful_line = line;
+  }
+  return first ? first : second;
+}
+
+/// A column follows most of its own cells; failing those, the other columns if they all agree.
+template <class T>
+std::optional<T> choose(const Evidence& own, const Evidence& others, T first, T second) {
+  if (own.first + own.second > 0) return own.first >= own.second ? first : second;
+  if ((others.first > 0) != (others.second > 0)) return others.first > 0 ? first : second;
+  return std::nullopt;
+}
+
+std::string_view order_words(DateOrder order) {
+  return order == DateOrder::kDayFirst ? "the day first" : "the month first";
+}
+
+}  // namespace
+
+void Survey::add(std::string_view cell, std::uint64_t line, const Missing& missing,
+                 std::uint64_t count) {
+  if (missing.among_numbers(cell)) return;
+  std::optional<double> value;
+  if (has_digit(cell)) {
+    value = weigh(value_of(parse_number(cell, '.')), value_of(parse_number(cell, ',')), cell, line,
+                  decimal);
+    if (value) {
+      numbers += count;
+    } else {
+      value = weigh(parse_date(cell, DateOrder::kDayFirst),
+                    parse_date(cell, DateOrder::kMonthFirst), cell, line, date_order);
+      if (value) dates += count;
+    }
+  } else if (parse_boolean(cell)) {
+    booleans += count;
+    return;
+  } else if (parse_plain_number(cell)) {  // infinity
+    numbers += count;
+    return;
+  }
+  if (!value) {
+    words += count;
+    if (some_words.size() <= kFewWords) some_words.insert(std::string(cell));
+  } else if (some_values.size() <= kManyValues && !std::isnan(*value)) {
+    some_values.insert(*value);
+  }
+}
+
+Kind Survey::kind() const {
+  if (booleans > 0 && booleans == filled()) return Kind::kNumber;
+  const std::uint64_t values = std::max(numbers, dates);
+  const std::uint64_t others = filled() - values;
+  const bool are_strays = others * kCellsPerStray <= filled() || (others == 1 && values > 1) ||
+                          (some_values.size() > kManyValues && some_words.size() <= kFewWords);
+  if (values == 0 || !are_strays) return Kind::kText;
+  return numbers >= dates ? Kind::kNumber : Kind::kDate;
+}
+
+Guesser::Guesser(const ReadOptions& options, char delimiter, std::optional<DateOrder> usual_order)
+    : given_decimal_(options.decimal),
+      given_order_(options.date_order),
+      usual_order_(usual_order),
+      delimiter_(delimiter) {}
+
+void Guesser::learn(const Survey& survey, Kind kind) {
+  if (kind != Kind::kNumber && kind != Kind::kDate) return;
+  const Evidence& own = kind == Kind::kNumber ? survey.decimal : survey.date_order;
+  Evidence& all = kind == Kind::kNumber ? decimal_ : date_order_;
+  if (own.first + own.second > 0) ++(own.first >= own.second ? all.first : all.second);
+}
+
+std::optional<char> Guesser::decimal_for(const Evidence& own) const {
+  if (given_decimal_) return given_decimal_;
+  if (const auto mark = choose(own, decimal_, '.', ',')) return mark;
+  // 1.234 is taken at face value, unless there is a sign of the countries where it is a thousand.
+  const bool has_point = own.doubtful.find('.') != std::string::npos;
+  if (has_point && delimiter_ != ';' && decimal_.second == 0) return '.';
+  return std::nullopt;
+}
+
+std::optional<DateOrder> Guesser::order_for(const Evidence& own) const {
+  if (given_order_) return given_order_;
+  return choose(own, date_order_, DateOrder::kDayFirst, DateOrder::kMonthFirst);
+}
+
+bool Guesser::is_in_doubt(const Survey& survey, Kind kind) const {
+  if (kind == Kind::kNumber)
+    return !survey.decimal.doubtful.empty() && !decimal_for(survey.decimal);
+  return kind == Kind::kDate && !survey.date_order.doubtful.empty() &&
+         !order_for(survey.date_order) && !usual_order_;
+}
+
+Form Guesser::settle(const Survey& survey, Kind kind, std::string_view column,
+                     Remarks& remarks) const {
+  const bool is_number = kind == Kind::kNumber;
+  const Evidence& own = is_number ? survey.decimal : survey.date_order;
+  if (is_in_doubt(survey, kind)) {
+    throw LineError(
+        own.doubtful_line,
+        fmt::format("column {} has {}, and nothing shows whether {}", quote(column),
+                    quote(own.doubtful),
+                    is_number ? "that mark sets off decimals or thousands; name the decimal mark "
+                                "with --decimal point or --decimal comma"
+                              : "the day or the month comes first; give --date-order dmy or "
+                                "--date-order mdy, or leave the column out with --ignore"));
+  }
+  if (is_number) {
+    const std::optional<char> mark = decimal_for(own);
+    if (mark == ',' && !given_decimal_)
+      remarks.note("read a comma as the decimal mark (--decimal)");
+    return {.kind = kind,
+            .decimal = mark.value_or('.'),
+            .thousands = mark.has_value(),
+            .booleans = survey.booleans > survey.numbers};
+  }
+  const std::optional<DateOrder> shown = order_for(own);
+  if (shown && !given_order_) {
+    remarks.note(fmt::format("read dates with {} (--date-order)", order_words(*shown)));
+  } else if (!shown && usual_order_ && !own.doubtful.empty()) {
+    remarks.warn(
+        fmt::format("dates such as {} were read with {}, as in training; if that is "
+                    "wrong, give --date-order",
+                    quote(own.doubtful), order_words(*usual_order_)));
+  }
+  return {.kind = kind, .date_order = shown ? shown : usual_order_};
+}
+
+}  // namespace rocwood::reading

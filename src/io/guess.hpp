@@ -1,0 +1,74 @@
+// Finding a column's form from its cells. A doubt that the cells cannot settle is never guessed at.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "io/form.hpp"
+#include "rocwood/read.hpp"
+
+namespace rocwood::reading {
+
+/// The cells that bear on a choice between two readings.
+struct Evidence {
+  std::uint64_t first = 0;  ///< Cells that only the first reading fits.
+  std::uint64_t second = 0;
+  std::string doubtful = {};  ///< A cell that both fit, with different values.
+  std::uint64_t doubtful_line = 0;
+};
+
+/// What the cells of one column look like.
+struct Survey {
+  std::uint64_t numbers = 0;
+  std::uint64_t dates = 0;
+  std::uint64_t booleans = 0;
+  std::uint64_t words = 0;
+  std::set<double> some_values;  ///< Distinct numbers and dates, as many as kind() needs.
+  std::set<std::string> some_words;
+  Evidence decimal;     ///< Point or comma.
+  Evidence date_order;  ///< Day first or month first.
+
+  void add(std::string_view cell, std::uint64_t line, const Missing& missing,
+           std::uint64_t count = 1);
+
+  [[nodiscard]] std::uint64_t filled() const { return numbers + dates + booleans + words; }
+
+  /// Numbers with a few stray words are still numbers, so that the words are reported.
+  [[nodiscard]] Kind kind() const;
+};
+
+/// Settles each column's decimal mark and date order: by the user's option, by its own cells, or by
+/// the other columns, in that order.
+class Guesser {
+ public:
+  /// `usual_order` stands in when the file does not show one.
+  Guesser(const ReadOptions& options, char delimiter, std::optional<DateOrder> usual_order = {});
+
+  void learn(const Survey& survey, Kind kind);
+
+  [[nodiscard]] bool is_in_doubt(const Survey& survey, Kind kind) const;
+
+  /// The form of a column of numbers or dates. Throws LineError if it is in doubt.
+  [[nodiscard]] Form settle(const Survey& survey, Kind kind, std::string_view column,
+                            Remarks& remarks) const;
+
+  /// Of the file as a whole.
+  [[nodiscard]] char decimal() const { return decimal_for({}).value_or('.'); }
+  [[nodiscard]] std::optional<DateOrder> date_order() const { return order_for({}); }
+
+ private:
+  [[nodiscard]] std::optional<char> decimal_for(const Evidence& own) const;
+  [[nodiscard]] std::optional<DateOrder> order_for(const Evidence& own) const;
+
+  std::optional<char> given_decimal_;
+  std::optional<DateOrder> given_order_;
+  std::optional<DateOrder> usual_order_;
+  char delimiter_;
+  Evidence decimal_;  // counts columns
+  Evidence date_order_;
+};
+
+}  // namespace rocwood::reading

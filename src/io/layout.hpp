@@ -1,0 +1,42 @@
+// The shape of a table in a file: everything that must be known before its rows are read.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "io/form.hpp"
+#include "io/records.hpp"
+#include "rocwood/read.hpp"
+
+namespace rocwood::reading {
+
+struct Layout {
+  FileFormat format = FileFormat::kCsv;
+  Dialect dialect = {};
+  std::vector<std::string> names = {};     ///< One per column; none empty, no two alike.
+  std::vector<std::string> repeated = {};  ///< Names that the file has more than once.
+  bool has_header = true;
+  bool has_row_names = false;       ///< In the first column.
+  std::size_t empty_columns = 0;    ///< After the last, with no name and no sampled value.
+  std::size_t first_index = 1;      ///< LIBSVM's index of the first feature.
+  std::vector<Form> declared = {};  ///< One per column, where the format gives types.
+  std::vector<Record> sample = {};  ///< The first rows, where it does not.
+
+  /// Per column, the field that a sparse row means by leaving it out.
+  std::vector<std::string> absent_fields = {};
+};
+
+/// A field of a row that lists only some of its columns.
+struct SparseField {
+  std::size_t column;
+  std::string_view field;
+};
+
+/// What the caller knows of the file.
+struct Expected {
+  std::vector<std::string> names = {};  ///< Of columns that it should have.
+  const Schema* schema = nullptr;
+};
+
+}  // namespace rocwood::reading

@@ -1,0 +1,108 @@
+#include "io/numbers.hpp"
+
+#include <fast_float/fast_float.h>
+
+#include <cmath>
+
+#include "base/text.hpp"
+#include "io/ascii.hpp"
+
+namespace rocwood::reading {
+namespace {
+
+constexpr std::string_view kCurrencySigns[] = {"US$", "R$", "$", "€",   "£",
+                                               "¥",   "₹",  "₩", "₽", "₺"};
+constexpr std::string_view kMinusSigns[] = {"-", "\u2212", "\u2013"};
+constexpr std::string_view kGroupMarks[] = {" ", "\u202f", "\u2009", "'", "\u2019"};
+
+template <class Signs>
+bool take_leading(std::string_view& text, const Signs& signs) {
+  return std::any_of(std::begin(signs), std::end(signs),
+                     [&](std::string_view sign) { return take_prefix(text, sign); });
+}
+
+template <class Signs>
+bool take_trailing(std::string_view& text, const Signs& signs) {
+  return std::any_of(std::begin(signs), std::end(signs),
+                     [&](std::string_view sign) { return take_suffix(text, sign); });
+}
+
+/// Removes what stands around the digits, and says whether the number is negative.
+bool take_signs(std::string_view& text, Number& number) {
+  bool negative = text.starts_with('(') && text.ends_with(')');
+  if (negative) text = text.substr(1, text.size() - 2);
+  negative = negative || take_leading(text, kMinusSigns);
+  number.currency = take_leading(text, kCurrencySigns) || take_trailing(text, kCurrencySigns);
+  number.percent = !number.currency && take_suffix(text, "%");
+  take_suffix(text, "\u202f");
+  text = trimmed(text);
+  negative = negative || take_leading(text, kMinusSigns) || take_suffix(text, "-");
+  if (!negative) take_prefix(text, "+");
+  return negative;
+}
+
+/// Moves the digits before the decimal mark to `plain`. False if they are wrongly grouped.
+bool take_whole_part(std::string_view& text, char decimal, std::string& plain, Number& number) {
+  const std::string_view other_mark = decimal == '.' ? "," : ".";
+  std::string_view group = take_while(text, is_digit);
+  const bool may_lead = !group.empty() && group.size() <= 3 && group[0] != '0';
+  plain += group;
+  while (take_prefix(text, other_mark) || take_leading(text, kGroupMarks)) {
+    group = take_while(text, is_digit);
+    const bool lakh = group.size() == 2 && decimal == '.' && text.starts_with(',');  // 12,34,567
+    if (!may_lead || (group.size() != 3 && !lakh)) return false;
+    plain += group;
+    number.thousands = true;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::optional<double> parse_plain_number(std::string_view text, char decimal) {
+  if (take_prefix(text, "+") && text.starts_with('-')) return std::nullopt;
+  double value = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = fast_float::from_chars_advanced(
+      text.data(), end, value,
+      fast_float::parse_options(fast_float::chars_format::general, decimal));
+  if (error == std::errc::invalid_argument || stop != end) return std::nullopt;
+  return value;
+}
+
+std::optional<Number> parse_number(std::string_view text, char decimal) {
+  if (const auto value = parse_plain_number(text, decimal)) return Number{*value};
+  if (!has_digit(text)) return std::nullopt;
+  Number number;
+  std::string plain = take_signs(text, number) ? "-" : "";
+  if (text.empty() || !(is_digit(text[0]) || text[0] == decimal)) return std::nullopt;
+  if (!take_whole_part(text, decimal, plain, number)) return std::nullopt;
+  plain += text;
+  if (number.percent) plain += "e-2";
+  const auto value = parse_plain_number(plain, decimal);
+  if (!value) return std::nullopt;
+  number.value = *value;
+  return number;
+}
+
+std::optional<double> parse_boolean(std::string_view text) {
+  if (is_word(text, "true")) return 1;
+  if (is_word(text, "false")) return 0;
+  return std::nullopt;
+}
+
+std::string level_spelling(std::string_view text, char decimal) {
+  const auto value = has_digit(text) ? parse_plain_number(text, decimal) : std::nullopt;
+  if (!value || !std::isfinite(*value)) return std::string(text);
+  if (std::abs(*value) < 0x1p53) return number_text(*value);
+
+  std::string_view rest = text;
+  if (!take_prefix(rest, "+")) take_prefix(rest, "-");
+  take_while(rest, [](char c) { return c == '0'; });
+  const std::string_view digits = take_while(rest, is_digit);
+  if (rest.starts_with(decimal)) rest.remove_prefix(1);
+  if (rest.find_first_not_of('0') != std::string_view::npos) return number_text(*value);
+  return (*value < 0 ? "-" : "") + std::string(digits);
+}
+
+}  // namespace rocwood::reading

@@ -1,0 +1,224 @@
+#include "io/piece.hpp"
+
+#include <fast_float/fast_float.h>
+
+#include <limits>
+
+#include "io/arff.hpp"
+#include "io/libsvm.hpp"
+#include "io/numbers.hpp"
+
+namespace rocwood::reading {
+namespace {
+
+class ChunkParser {
+ public:
+  ChunkParser(std::string_view chunk, const Plan& plan, Piece& piece)
+      : plan_(plan),
+        layout_(plan.layout),
+        dialect_(plan.layout.dialect),
+        piece_(piece),
+        scanner_(chunk, dialect_) {}
+
+  void parse() {
+    while (!scanner_.done()) {
+      if (skip_filler()) continue;
+      begin_row();
+      if (layout_.format == FileFormat::kLibsvm || (dialect_.arff && first_mark() == '{')) {
+        read_sparse_row();
+      } else {
+        read_checked_row();
+      }
+    }
+    piece_.lines = scanner_.line() - 1;
+  }
+
+ private:
+  [[nodiscard]] char first_mark() const {
+    std::string_view rest = scanner_.rest();
+    take_while(rest, is_blank);
+    return rest[0];
+  }
+
+  /// In CSV, # may also begin a row's first cell.
+  [[nodiscard]] bool at_comment() const {
+    if (first_mark() != (dialect_.arff ? '%' : '#')) return false;
+    if (layout_.format != FileFormat::kCsv) return true;
+    std::string_view rest = scanner_.rest();
+    const std::string_view line = take_line(rest);
+    if (dialect_.delimiter == ' ') return line.starts_with("# ");
+    const auto cells = 1U + std::count(line.begin(), line.end(), dialect_.delimiter);
+    return std::cmp_less(cells, plan_.slots.size()) && (cells == 1 || line.starts_with("# "));
+  }
+
+  /// Skips a line that is a comment or has only empty cells, and says whether it did.
+  bool skip_filler() {
+    const char* at = scanner_.rest().data();
+    bool has_cells = false;
+    for (; !is_line_end(*at); ++at) {
+      if (dialect_.is_quote(*at) && at[1] == *at && at[2] != *at && plan_.slots.size() > 1) {
+        ++at;
+      } else if (*at != dialect_.delimiter && !is_blank(*at) && *at != '\0') {
+        break;
+      }
+      has_cells |= *at == dialect_.delimiter && *at != ' ';
+    }
+    if (is_line_end(*at)) {
+      piece_.oddities.empty_rows += has_cells || plan_.slots.size() == 1;
+    } else if (at_comment()) {
+      piece_.oddities.comments += layout_.format == FileFormat::kCsv;
+    } else {
+      return false;
+    }
+    scanner_.skip_line();
+    return true;
+  }
+
+  template <class T>
+  T* next_row(std::vector<T>& cells, std::size_t width) {
+    const std::size_t end = (piece_.rows + 1) * width;
+    if (cells.size() < end) cells.resize(2 * end);
+    return cells.data() + end - width;
+  }
+
+  void begin_row() {
+    numbers_ = next_row(piece_.numbers, plan_.numeric_columns.size());
+    codes_ = next_row(piece_.codes, plan_.text_columns.size());
+    line_ = scanner_.line();
+    ++piece_.rows;
+  }
+
+  /// The fast path: a plain number that fills its field is converted where it lies.
+  bool read_plain_number(const Plan::Slot& slot) {
+    const Form& form = slot.form;
+    if (form.kind != Kind::kNumber || form.weight || form.decimal == dialect_.delimiter)
+      return false;
+    const std::string_view rest = scanner_.rest();
+    double& value = numbers_[slot.index];
+    const auto ends_field = [&](const char* at) {
+      return *at == dialect_.delimiter || is_line_end(*at);
+    };
+    const char* end =
+        rest.size() >= kShortNumberBytes ? short_number(rest.data(), form.decimal, value) : nullptr;
+    if (end == nullptr || !ends_field(end)) {
+      const auto result = fast_float::from_chars_advanced(
+          rest.data(), rest.data() + rest.size(), value,
+          fast_float::parse_options(fast_float::chars_format::general, form.decimal));
+      if (result.ec != std::errc() || !ends_field(result.ptr)) return false;
+      end = result.ptr;
+    }
+    scanner_.move_to(end);
+    return true;
+  }
+
+  double value_of_field(std::size_t column, std::string_view field) {
+    const Form& form = plan_.slots[column].form;
+    if (form.kind == Kind::kNumber && !form.weight) {  // spare the commonest cases a copy
+      std::string_view bare = trimmed(field);
+      if (bare.empty()) return std::numeric_limits<double>::quiet_NaN();
+      if (bare.size() > 1 && dialect_.is_quote(bare[0])) bare = bare.substr(1, bare.size() - 2);
+      if (const auto value = parse_plain_number(bare, form.decimal)) return *value;
+    }
+    return cell_value(cell_text(field, dialect_), form, plan_.missing,
+                      {line_, layout_.names[column]}, piece_.oddities);
+  }
+
+  void store(std::size_t column, std::string_view field) {
+    const Plan::Slot& slot = plan_.slots[column];
+    if (slot.form.kind == Kind::kText) {
+      codes_[slot.index] = piece_.fields[slot.index].add(field, line_);
+    } else if (slot.form.is_numeric()) {
+      numbers_[slot.index] = value_of_field(column, field);
+    }
+  }
+
+  /// False if the row has too few cells, or too many that are not empty.
+  bool read_row() {
+    bool has_more = true;
+    std::size_t column = 0;
+    for (const Plan::Slot& slot : plan_.slots) {
+      if (!has_more) return false;
+      if (!read_plain_number(slot)) store(column, scanner_.field());
+      has_more = scanner_.next_field();
+      ++column;
+    }
+    for (; has_more; has_more = scanner_.next_field()) {
+      if (!cell_text(scanner_.field(), dialect_).empty()) return false;
+    }
+    return true;
+  }
+
+  /// A row of the wrong width has cells in the wrong columns. That is the fault to report.
+  void read_checked_row() {
+    const Scanner start = scanner_;
+    try {
+      if (read_row()) return;
+    } catch (const LineError&) {
+      require_width(start);
+      throw;
+    }
+    require_width(start);
+  }
+
+  void require_width(Scanner row) const {
+    const std::size_t width = plan_.slots.size();
+    std::vector<std::string_view> fields = row.record();
+    while (fields.size() > width && cell_text(fields.back(), dialect_).empty()) fields.pop_back();
+    if (fields.size() == width) return;
+    throw LineError(line_,
+                    fmt::format("the row has {} but the table has {}; {}",
+                                counted(fields.size(), "cell"), counted(width, "column"),
+                                fields.size() > width
+                                    ? "put quotes around a cell that holds the delimiter, or see "
+                                      "--delimiter and --skip-lines"
+                                    : "complete the row or remove it, or see --delimiter"));
+  }
+
+  void read_sparse_row() {
+    listed_.clear();
+    (dialect_.arff ? split_arff_row : split_libsvm_row)(scanner_, layout_, listed_);
+    is_listed_.assign(plan_.slots.size(), 0);
+    for (const auto& [column, field] : listed_) {
+      if (std::exchange(is_listed_[column], 1) != 0) {
+        throw LineError(line_, fmt::format("the row has two values for column {}",
+                                           quote(layout_.names[column])));
+      }
+      store(column, field);
+    }
+    for (std::size_t column = 0; column < plan_.slots.size(); ++column) {
+      if (is_listed_[column] == 0) store(column, layout_.absent_fields[column]);
+    }
+  }
+
+  const Plan& plan_;
+  const Layout& layout_;
+  const Dialect dialect_;
+  Piece& piece_;
+  Scanner scanner_;
+  std::uint64_t line_ = 0;  // these three are of the current row
+  double* numbers_ = nullptr;
+  std::int32_t* codes_ = nullptr;
+  std::vector<SparseField> listed_;
+  std::vector<std::uint8_t> is_listed_;
+};
+
+}  // namespace
+
+Plan::Plan(const Layout& table, const std::vector<Form>& forms, const Missing& spellings)
+    : layout(table), missing(spellings) {
+  for (std::size_t column = 0; column < forms.size(); ++column) {
+    std::vector<std::size_t>& alike = forms[column].is_numeric() ? numeric_columns : text_columns;
+    slots.push_back({forms[column], static_cast<std::uint32_t>(alike.size())});
+    if (forms[column].kind != Kind::kSkip) alike.push_back(column);
+  }
+}
+
+void parse_chunk(std::string_view chunk, const Plan& plan, Piece& piece) {
+  piece.rows = 0;
+  piece.oddities = {};
+  piece.fields.resize(plan.text_columns.size());
+  for (Dictionary& fields : piece.fields) fields.clear();
+  ChunkParser(chunk, plan, piece).parse();
+}
+
+}  // namespace rocwood::reading

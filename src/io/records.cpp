@@ -1,0 +1,166 @@
+#include "io/records.hpp"
+
+#include "base/limits.hpp"
+#include "io/remarks.hpp"
+
+namespace rocwood::reading {
+namespace {
+
+constexpr std::string_view kQuoteRemedy =
+    "write a quote inside a quoted cell twice, or give --quote none if quotes are plain text";
+
+/// Whether the quote at `at` begins a field, given that it is not inside a quoted one.
+bool opens_field(std::string_view text, std::size_t at, const Dialect& dialect) {
+  while (at > 0 && is_blank(text[at - 1]) && !dialect.is_delimiter(text[at - 1])) --at;
+  return at == 0 || dialect.is_delimiter(text[at - 1]) || is_line_end(text[at - 1]);
+}
+
+std::size_t closing_quote(std::string_view text, std::size_t opening) {
+  const char mark = text[opening];
+  std::size_t at = text.find(mark, opening + 1);
+  while (at < text.size() - 1 && text[at + 1] == mark) at = text.find(mark, at + 2);
+  return at;
+}
+
+/// Just after the last line end in [from, end), or 0.
+std::size_t last_line_start(std::string_view text, std::size_t from, std::size_t end) {
+  while (end > from && !is_line_end(text[end - 1])) --end;
+  return end > from ? end : 0;
+}
+
+/// Just after the last line end outside quotes, or 0. `from` must be outside quotes.
+std::size_t last_record_start(std::string_view text, std::size_t from, const Dialect& dialect) {
+  std::size_t start = 0;
+  while (from < text.size()) {
+    std::size_t opening = text.find(dialect.quote, from);
+    while (opening < text.size() && !opens_field(text, opening, dialect)) {
+      opening = text.find(dialect.quote, opening + 1);
+    }
+    start = std::max(start, last_line_start(text, from, std::min(opening, text.size())));
+    if (opening >= text.size()) break;
+    from = std::min(closing_quote(text, opening), text.size()) + 1;
+  }
+  return start;
+}
+
+/// A lone quote that cannot open a field either closes one or is plain text. Either way, what
+/// follows it is outside quotes. Gives 0 if there is no such quote.
+std::size_t last_point_outside_quotes(std::string_view text, const Dialect& dialect) {
+  const char mark = dialect.quote;
+  if (text.find(mark) == std::string_view::npos) return 0;
+  for (std::size_t after = text.size() - 1; after >= 2; --after) {
+    const bool is_lone = text[after - 1] == mark && text[after - 2] != mark && text[after] != mark;
+    if (is_lone && !opens_field(text, after - 1, dialect)) return after;
+  }
+  return 0;
+}
+
+char unescaped(char c) { return c == 'n' ? '\n' : c == 't' ? '\t' : c == 'r' ? '\r' : c; }
+
+void replace_all(std::string& text, std::string_view from, char to) {
+  if (text.find(from) == std::string::npos) return;
+  std::string replaced;
+  for (std::string_view rest = text; !rest.empty();) {
+    if (take_prefix(rest, from)) {
+      replaced += to;
+    } else {
+      replaced += rest[0];
+      rest.remove_prefix(1);
+    }
+  }
+  text = std::move(replaced);
+}
+
+}  // namespace
+
+void Scanner::pass_quoted() {
+  const std::uint64_t opened = line_;
+  const char mark = *at_++;
+  while (true) {
+    if (!dialect_.arff) pass_plain_bytes(mark);
+    if (at_ == end_ || (dialect_.arff && line_ != opened)) {
+      throw LineError(opened, fmt::format("a quote is never closed; {}", kQuoteRemedy));
+    }
+    if (*at_ == mark) {
+      if (*++at_ != mark) break;
+      ++at_;
+    } else if (is_line_end(*at_)) {
+      pass_line_end();
+    } else {
+      at_ += *at_ == '\\' && dialect_.arff && !is_line_end(at_[1]) ? 2 : 1;
+    }
+  }
+  while (is_blank(*at_) && !dialect_.is_delimiter(*at_)) ++at_;
+  if (!dialect_.is_delimiter(*at_) && !is_line_end(*at_)) {
+    throw LineError(opened, fmt::format("text follows a closing quote; {}", kQuoteRemedy));
+  }
+}
+
+std::vector<std::string_view> Scanner::record() {
+  std::vector<std::string_view> fields;
+  do {
+    if (fields.size() == limits::kColumns) {
+      throw LineError(line_, fmt::format("there are over {} columns, which is the limit",
+                                         with_commas(limits::kColumns)));
+    }
+    fields.push_back(field());
+  } while (next_field());
+  return fields;
+}
+
+std::string unquoted(std::string_view field, const Dialect& dialect) {
+  std::string_view inner = field;
+  take_while(inner, is_blank);
+  if (inner.empty() || !dialect.is_quote(inner[0])) return std::string(field);
+  const char mark = inner[0];
+  inner = inner.substr(1, inner.rfind(mark) - 1);
+  std::string text;
+  for (std::size_t i = 0; i < inner.size(); ++i) {
+    const bool escape = inner[i] == mark || (dialect.arff && inner[i] == '\\');
+    text += escape && i + 1 < inner.size() ? unescaped(inner[++i]) : inner[i];
+  }
+  return text;
+}
+
+std::string cell_text(std::string_view field, const Dialect& dialect) {
+  std::string text = unquoted(field, dialect);
+  replace_all(text, "\xc2\xa0", ' ');
+  replace_all(text, "\r\n", '\n');
+  std::replace(text.begin(), text.end(), '\r', '\n');
+  const std::string_view cell = trimmed(text);
+  if (cell.size() == text.size()) return text;
+  return std::string(cell);
+}
+
+std::size_t whole_records(std::string_view text, const Dialect& dialect) {
+  if (dialect.arff || dialect.quote == kNoQuote) return last_line_start(text, 0, text.size());
+  // One thread cuts all the chunks, so it follows the quotes of only their last part if it can.
+  const std::size_t shortcut =
+      last_point_outside_quotes(text.substr(0, text.size() / 16 * 15), dialect);
+  const std::size_t whole = last_record_start(text, shortcut, dialect);
+  return whole > 0 || shortcut == 0 ? whole : last_record_start(text, 0, dialect);
+}
+
+std::size_t Record::filled() const {
+  return cells.size() - static_cast<std::size_t>(std::count(cells.begin(), cells.end(), ""));
+}
+
+std::vector<Record> split_records(std::string_view text, const Dialect& dialect,
+                                  std::uint64_t first_line, std::size_t most) {
+  std::vector<Record> records;
+  Scanner scanner(text, dialect, first_line);
+  try {
+    while (!scanner.done() && records.size() < most) {
+      Record record = {scanner.line(), text.size() - scanner.rest().size(), {}};
+      const std::vector<std::string_view> fields = scanner.record();
+      record.cells.reserve(fields.size());
+      for (const std::string_view field : fields) record.cells.push_back(cell_text(field, dialect));
+      if (record.filled() > 0) records.push_back(std::move(record));
+    }
+  } catch (const LineError&) {
+    if (records.empty()) throw;
+  }
+  return records;
+}
+
+}  // namespace rocwood::reading

@@ -1,0 +1,171 @@
+#include "io/rows.hpp"
+
+#include <chrono>
+#include <limits>
+
+#include "base/limits.hpp"
+#include "io/margins.hpp"
+
+namespace rocwood::reading {
+namespace {
+
+constexpr std::size_t kChunksPerThread = 16;
+constexpr std::size_t kMostChunksPerRound = 256;
+
+/// A sparse row of two bytes fills every column, so its chunks are cut to bound their cells.
+constexpr std::size_t kSparseChunkBytesTimesColumns = 16 * kChunkBytes;
+
+/// Room for this many times the rows that the file's size suggests.
+constexpr double kRowEstimateMargin = 1.03;
+
+constexpr auto kLockWait = std::chrono::milliseconds(50);
+
+std::size_t chunk_bytes_for(const Layout& layout) {
+  if (layout.format == FileFormat::kCsv) return kChunkBytes;
+  return std::clamp<std::size_t>(kSparseChunkBytesTimesColumns / layout.names.size(), 1,
+                                 kChunkBytes);
+}
+
+}  // namespace
+
+RowReader::RowReader(TableFile& file, const std::vector<Form>& forms)
+    : file_(file),
+      plan_(file.layout, forms, file.missing),
+      chunk_bytes_(chunk_bytes_for(file.layout)),
+      texts_(file.job.threads()),
+      chunks_(std::min(kChunksPerThread * file.job.threads(), kMostChunksPerRound)),
+      lines_(file.stream.skipped_lines()),
+      numbers_(plan_.numeric_columns.size()),
+      text_(plan_.text_columns.size()) {}
+
+RowReader::Chunk* RowReader::cut_chunk(std::string& text) {
+  // The thread that holds the lock may be waiting on a pipe, and only the caller's sees Ctrl-C.
+  std::unique_lock lock(cutting_, std::defer_lock);
+  while (!lock.try_lock_for(kLockWait)) file_.job.check();
+  if (stream_failed_) return nullptr;
+  Chunk& chunk = chunks_[chunks_cut_];
+  try {
+    if (!file_.stream.next_chunk(text, chunk_bytes_, file_.layout.dialect)) return nullptr;
+  } catch (const DataError&) {
+    chunk.failure = std::current_exception();
+    stream_failed_ = true;
+  }
+  ++chunks_cut_;
+  if (stream_failed_) return nullptr;
+  if (file_.stream.done() && file_.layout.format == FileFormat::kCsv && !file_.options.skip_lines) {
+    remove_footer(text, file_.layout.dialect, file_.remarks);
+  }
+  return &chunk;
+}
+
+void RowReader::parse_next_chunk(std::string& text) {
+  Chunk* const chunk = cut_chunk(text);
+  if (chunk == nullptr) return;
+  try {
+    const bool guessed_encoding = file_.stream.decode(text);
+    parse_chunk(text, plan_, chunk->piece);
+    chunk->piece.oddities.guessed_encoding = guessed_encoding;
+  } catch (const DataError&) {
+    chunk->failure = std::current_exception();
+  }
+}
+
+/// Gives each chunk its rows and lines in the file, and throws the first one's failure.
+void RowReader::place_chunks() {
+  for (Chunk& chunk : std::span(chunks_).first(chunks_cut_)) {
+    try {
+      if (chunk.failure) std::rethrow_exception(chunk.failure);
+    } catch (const LineError& error) {
+      throw error.moved_down(lines_);
+    }
+    chunk.first_row = std::exchange(rows_, rows_ + chunk.piece.rows);
+    chunk.lines_above = std::exchange(lines_, lines_ + chunk.piece.lines);
+    chunk.final_codes.resize(text_.size());
+    file_.oddities.add(chunk.piece.oddities);
+  }
+  if (rows_ > limits::kRows) {
+    throw DataError(
+        fmt::format("it has over {} rows, which is the limit", with_commas(limits::kRows)));
+  }
+}
+
+void RowReader::join_fields(std::size_t text_column) {
+  RawColumn& column = text_[text_column];
+  column.codes.resize(rows_);
+  for (Chunk& chunk : std::span(chunks_).first(chunks_cut_)) {
+    const Dictionary& fields = chunk.piece.fields[text_column];
+    std::vector<std::int32_t>& codes = chunk.final_codes[text_column];
+    codes.resize(fields.size());
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+      codes[i] = column.fields.add(fields.text(i), chunk.lines_above + fields.first_line(i));
+    }
+  }
+  if (column.fields.size() > limits::kLevels) {
+    throw DataError(fmt::format(
+        "column {} has over {} different values, which is the limit; leave it out with --ignore",
+        quote(file_.layout.names[plan_.text_columns[text_column]]), with_commas(limits::kLevels)));
+  }
+}
+
+void RowReader::copy_cells(const Chunk& chunk) {
+  const Piece& piece = chunk.piece;
+  const Missing& missing = file_.missing;
+  for (std::size_t j = 0, width = numbers_.size(); j < width && piece.rows > 0; ++j) {
+    double* const cells = numbers_[j].data() + chunk.first_row;
+    for (std::size_t row = 0; row < piece.rows; ++row) cells[row] = piece.numbers[row * width + j];
+    const Form& form = plan_.slots[plan_.numeric_columns[j]].form;
+    if (form.kind != Kind::kNumber || form.weight) continue;
+    for (const double code : missing.codes()) {
+      std::replace(cells, cells + piece.rows, code, std::numeric_limits<double>::quiet_NaN());
+    }
+  }
+  for (std::size_t j = 0, width = text_.size(); j < width; ++j) {
+    for (std::size_t row = 0; row < piece.rows; ++row) {
+      text_[j].codes[chunk.first_row + row] = chunk.final_codes[j][piece.codes[row * width + j]];
+    }
+  }
+}
+
+bool RowReader::read_more() {
+  if (file_.stream.done()) return false;
+  Job& job = file_.job;
+  chunks_cut_ = 0;
+  job.parallel_for(chunks_.size(), [&](std::size_t /*task*/, std::size_t worker) {
+    parse_next_chunk(texts_[worker]);
+  });
+  place_chunks();
+
+  const double share = reads_all_ ? file_.stream.share_read() : 0;
+  const double likely_rows =
+      share > 0 ? kRowEstimateMargin * static_cast<double>(rows_) / share : 0;
+  for (NumberArray& numbers : numbers_) {
+    numbers.grow(rows_, static_cast<std::size_t>(std::min<double>(likely_rows, limits::kRows)));
+  }
+  job.parallel_for(text_.size(), [&](std::size_t j, std::size_t /*worker*/) { join_fields(j); });
+  job.parallel_for(chunks_cut_,
+                   [&](std::size_t i, std::size_t /*worker*/) { copy_cells(chunks_[i]); });
+  return true;
+}
+
+std::vector<RawColumn> RowReader::take() {
+  std::vector<RawColumn> columns(plan_.slots.size());
+  for (std::size_t j = 0; j < numbers_.size(); ++j) {
+    const std::size_t column = plan_.numeric_columns[j];
+    columns[column].numbers = numbers_[j].release(file_.layout.names[column], rows_);
+  }
+  for (std::size_t j = 0; j < text_.size(); ++j) {
+    columns[plan_.text_columns[j]] = std::exchange(text_[j], {});
+  }
+  rows_ = 0;
+  return columns;
+}
+
+std::vector<RawColumn> RowReader::read_all() {
+  reads_all_ = true;
+  while (read_more()) {
+  }
+  if (rows_ == 0) throw DataError("it has no rows of data");
+  return take();
+}
+
+}  // namespace rocwood::reading

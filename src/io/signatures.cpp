@@ -1,0 +1,67 @@
+#include "io/signatures.hpp"
+
+#include "io/ascii.hpp"
+#include "io/remarks.hpp"
+
+namespace rocwood::reading {
+namespace {
+
+using std::string_view_literals::operator""sv;
+
+struct Signature {
+  std::string_view bytes;
+  std::string_view kind;
+  std::string_view remedy;
+  std::size_t offset = 0;
+};
+
+constexpr std::string_view kSaveAsCsv = "save the sheet as CSV (File > Save As > CSV UTF-8)";
+constexpr std::string_view kExportAsCsv = "export the table as CSV";
+
+constexpr Signature kSignatures[] = {
+    {"PK\x03\x04", "a workbook (.xlsx, .ods) or a zip archive",
+     "save the sheet as CSV (File > Save As > CSV UTF-8), or unzip the archive"},
+    {"\xd0\xcf\x11\xe0", "an Excel workbook (.xls)", kSaveAsCsv},
+    {"PAR1\x15", "a Parquet file",
+     "convert it with pandas.read_parquet(FILE).to_csv('table.csv', index=False), or use "
+     "rocwood's Python package"},
+    {"ARROW1\0"sv, "an Arrow or Feather file",
+     "convert it with pandas.read_feather(FILE).to_csv('table.csv', index=False)"},
+    {"1AY&SY", "packed with bzip2", "pipe it in with bzcat, and give - as the file", 4},
+    {"\xfd\x37zXZ", "packed with xz", "pipe it in with xzcat, and give - as the file"},
+    {"\x28\xb5\x2f\xfd", "packed with zstd", "pipe it in with zstdcat, and give - as the file"},
+    {"\x1f\x8b", "packed with gzip twice", "unpack it with gunzip"},
+    {"7z\xbc\xaf", "a 7-Zip archive", "unpack it"},
+    {"ustar\0"sv, "a tar archive", "unpack it with tar -xf", 257},
+    {"ustar  \0"sv, "a tar archive", "unpack it with tar -xf", 257},
+    {"SQLite format 3", "an SQLite database", kExportAsCsv},
+    {"\x89HDF", "an HDF5 file", kExportAsCsv},
+    {"\x93NUMPY", "a NumPy array", kExportAsCsv},
+    {"%PDF-", "a PDF document", kExportAsCsv},
+    {"RDX3\n", "an R workspace", "export the table with write.csv()"},
+    {"X\n\0\0\0"sv, "an R object (.rds)", "export the table with write.csv()"},
+    {"\xff\xfe\0\0"sv, "UTF-32 text", "save it as UTF-8"},
+    {"<?xml", "XML", kExportAsCsv},
+    {"<!DOCTYPE", "a web page", "download the raw file"},
+    {"<!doctype", "a web page", "download the raw file"},
+    {"<html", "a web page", "download the raw file"},
+    {"{\"", "JSON", kExportAsCsv},
+    {"{\n", "JSON", kExportAsCsv},
+    {"[{", "JSON", kExportAsCsv},
+    {"[\n", "JSON", kExportAsCsv},
+    {"version https://git-lfs", "a Git LFS pointer", "fetch the file with git lfs pull"},
+};
+
+}  // namespace
+
+void refuse_foreign_format(std::string_view opening) {
+  for (const Signature& signature : kSignatures) {
+    if (opening.size() > signature.offset &&
+        opening.substr(signature.offset).starts_with(signature.bytes)) {
+      throw DataError(fmt::format("it is {}, which rocwood does not read; {}", signature.kind,
+                                  signature.remedy));
+    }
+  }
+}
+
+}  // namespace rocwood::reading

@@ -1,0 +1,136 @@
+#include "members/boost/booster.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <numeric>
+#include <utility>
+
+#include "members/boost/loss.hpp"
+
+namespace rocwood {
+namespace {
+
+/// The ranking goes on improving after the loss has turned, for about so many full steps.
+constexpr double kStepsPastBest = 2;
+/// A trial whose best came past this share of the limit might have gone on.
+constexpr double kNearLimit = 0.9;
+
+/// A booster as it grows, with the logits that it gives its rows so far.
+class Descent {
+ public:
+  /// The spans must outlive it. The stopping rows have no say in the trees.
+  Descent(const CodedTable& table, std::span<const Draw> fitted, std::span<const Draw> stopping,
+          const BoosterRules& rules, Random random)
+      : fitted_(fitted),
+        stopping_(stopping),
+        subsample_(rules.options.subsample),
+        loss_(fitted, rules.weights, rules.options.asymmetry),
+        rule_{loss_.scale(), rules.options.l2, static_cast<std::uint64_t>(rules.options.min_leaf)},
+        grower_(table, rules.steps),
+        random_(random),
+        logits_(table.rows(), loss_.prior()),
+        gradients_(table.rows()),
+        dealt_(fitted.size() + stopping.size()) {}
+
+  StepTree add_tree(Job& job) {
+    const std::span draws = std::span(dealt_).first(deal_rows());
+    const Derivatives derived = loss_.derive(draws, logits_.data(), gradients_.data(), job);
+    rule_.dispersion = derived.dispersion;
+    const StepRows rows = {draws, std::span(dealt_).subspan(draws.size()), derived.sums,
+                           gradients_.data()};
+    return grower_.grow(rows, rule_, random_, logits_.data(), job);
+  }
+
+  [[nodiscard]] std::int64_t prior() const { return loss_.prior(); }
+  [[nodiscard]] double stopping_loss() const { return loss_.over(stopping_, logits_.data()); }
+
+ private:
+  /// Puts the tree's sample first, and says how large it is. It is never empty.
+  std::size_t deal_rows() {
+    const std::size_t count = fitted_.size();
+    std::ranges::copy(stopping_, dealt_.data() + count);
+    if (subsample_ == 1) {
+      std::ranges::copy(fitted_, dealt_.data());
+      return count;
+    }
+    std::size_t draws = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      dealt_[draws] = dealt_[count - 1 - (i - draws)] = fitted_[i];
+      draws += random_.uniform() < subsample_ ? 1 : 0;
+    }
+    return std::max<std::size_t>(draws, 1);
+  }
+
+  std::span<const Draw> fitted_;
+  std::span<const Draw> stopping_;
+  double subsample_;
+  BoostLoss loss_;
+  StepRule rule_;
+  StepGrower grower_;
+  Random random_;
+  std::vector<std::int64_t> logits_;
+  Buffer<Gradients> gradients_;
+  std::vector<Draw> dealt_;
+};
+
+GrowthSums sum_growth(std::span<const StepTree> trees, std::size_t features) {
+  GrowthSums sums;
+  std::vector<double> gains(features);
+  for (const StepTree& tree : trees) {
+    sums.leaves += tree.gains.size() + 1;
+    sums.deepest_levels += tree.depth;
+    for (const auto [feature, gain] : tree.gains) gains[feature] += gain;
+  }
+  const double all = std::accumulate(gains.begin(), gains.end(), 0.0);
+  for (const double gain : gains) {
+    sums.impurity_falls.push_back(all > 0 ? std::llround(gain / all * 0x1p40) : 0);
+  }
+  return sums;
+}
+
+}  // namespace
+
+std::int64_t best_of_trial(const CodedTable& table, const BoosterRows& rows,
+                           const BoosterRules& rules, Random random, Job& job) {
+  Descent descent(table, rows.fitted, rows.stopping, rules, random);
+  double least_loss = HUGE_VAL;
+  std::int64_t best = 0;
+  std::int64_t trees = 0;
+  while (trees < rules.options.trees && trees - best < rules.options.patience) {
+    descent.add_tree(job);
+    ++trees;
+    if (const double loss = descent.stopping_loss(); loss < least_loss) {
+      least_loss = loss;
+      best = trees;
+    }
+  }
+  return best;
+}
+
+GrownBooster grow_booster(const CodedTable& table, const BoosterRows& rows,
+                          const BoosterRules& rules, Random random, Job& job) {
+  GrownBooster grown;
+  std::int64_t count = rules.options.trees;
+  if (!rows.stopping.empty()) {
+    const auto best = static_cast<double>(best_of_trial(table, rows, rules, random, job));
+    const auto limit = static_cast<double>(count);
+    const double per_fold =
+        (best + kStepsPastBest / rules.options.learning_rate) / (kStoppingFolds - 1);
+    grown.unfinished = best > kNearLimit * limit;
+    count = static_cast<std::int64_t>(std::min(limit, per_fold * kStoppingFolds));
+  }
+
+  std::vector<Draw> all;
+  std::ranges::merge(rows.fitted, rows.stopping, std::back_inserter(all), {}, &Draw::row,
+                     &Draw::row);
+  Descent descent(table, all, {}, rules, random);
+  std::vector<StepTree> trees(count);
+  for (StepTree& tree : trees) tree = descent.add_tree(job);
+  grown.sums = sum_growth(trees, table.features().size());
+  grown.booster.start = static_cast<std::uint32_t>(kNoStep + descent.prior());
+  for (StepTree& tree : trees) grown.booster.trees.push_back(std::move(tree.tree));
+  return grown;
+}
+
+}  // namespace rocwood

@@ -1,0 +1,54 @@
+// Grows one booster: tree after tree, each a step down the loss that those before it left.
+//
+// A *trial* finds how many trees suit the rows: it grows on most of them until its loss on the
+// others stops falling. The booster then grows on all, and gets somewhat more trees.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/job.hpp"
+#include "base/random.hpp"
+#include "members/boost/step_grower.hpp"
+#include "members/members.hpp"
+#include "members/tree_grower.hpp"
+#include "rocwood/options.hpp"
+
+namespace rocwood {
+
+/// Throws OptionError for options that no data could satisfy.
+void validate(const BoostOptions& options);
+
+/// The options for a table with this many features. Throws DataError if they are too few.
+StepOptions resolve_step_options(const BoostOptions& options, std::size_t features);
+
+/// One of so many folds of a booster's rows stops its trial.
+inline constexpr std::int64_t kStoppingFolds = 5;
+
+/// All the rows that a booster reads. Both lists ascend.
+struct BoosterRows {
+  std::vector<Draw> fitted;    ///< Not empty.
+  std::vector<Draw> stopping;  ///< With none there is no trial, and it grows all its trees.
+};
+
+struct BoosterRules {
+  BoostOptions options;
+  StepOptions steps;
+  std::span<const double> weights = {};  ///< By row, or none.
+};
+
+struct GrownBooster {
+  Booster booster;
+  GrowthSums sums;          ///< Its impurity falls are shares of all that its splits gained.
+  bool unfinished = false;  ///< Whether its trial was still improving near the limit on trees.
+};
+
+/// After how many trees the trial had its least loss.
+std::int64_t best_of_trial(const CodedTable& table, const BoosterRows& rows,
+                           const BoosterRules& rules, Random random, Job& job);
+
+GrownBooster grow_booster(const CodedTable& table, const BoosterRows& rows,
+                          const BoosterRules& rules, Random random, Job& job);
+
+}  // namespace rocwood

@@ -1,0 +1,53 @@
+// A node's gradients by code, for each feature that the tree has drawn.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "data/coded_table.hpp"
+#include "members/bag.hpp"
+#include "members/boost/gradients.hpp"
+
+namespace rocwood {
+
+/// Where each feature's bins lie in a histogram, and which features one pass over the rows fills.
+class HistogramPlan {
+ public:
+  struct Column {
+    std::uint32_t feature;
+    std::size_t first_bin;
+    std::size_t bins;
+  };
+  /// Places among the columns.
+  struct Pass {
+    std::size_t first;
+    std::size_t count;
+  };
+
+  /// The passes are even, and occupy so many threads if there are enough features.
+  HistogramPlan(const CodedTable& table, std::span<const std::uint32_t> features,
+                std::size_t threads);
+
+  [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
+  [[nodiscard]] const std::vector<Pass>& passes() const { return passes_; }
+  [[nodiscard]] std::size_t bins() const { return bins_; }
+
+  /// Sets the pass's bins. `gradients` are those of the draws, in their order.
+  void fill(Pass pass, std::span<const Draw> draws, const Gradients* gradients,
+            Gradients* histogram) const;
+
+  /// Takes the pass's bins of `part` from those of `whole`.
+  void subtract(Pass pass, const Gradients* part, Gradients* whole) const;
+
+ private:
+  [[nodiscard]] std::size_t end_of(Pass pass) const;
+
+  const CodedTable& table_;
+  std::vector<Column> columns_;
+  std::vector<Pass> passes_;
+  std::size_t bins_ = 0;
+};
+
+}  // namespace rocwood

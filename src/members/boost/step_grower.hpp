@@ -1,0 +1,100 @@
+// Grows one of a booster's trees, always splitting the leaf that gains most.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "base/buffer.hpp"
+#include "base/job.hpp"
+#include "base/random.hpp"
+#include "members/boost/gradient_cuts.hpp"
+#include "members/boost/gradient_histogram.hpp"
+#include "members/tree.hpp"
+
+namespace rocwood {
+
+struct StepOptions {
+  std::size_t max_features = 1;  ///< Per tree.
+  std::size_t max_leaves = 2;
+  std::uint64_t max_depth = std::numeric_limits<std::uint64_t>::max();
+  double learning_rate = 1;
+  /// Open leaves keep their histograms, to subtract a child's from, up to so many bytes.
+  std::size_t histogram_bytes = 128 << 20;
+};
+
+/// A tree's rows. The grower reorders both lists.
+struct StepRows {
+  std::span<Draw> draws;
+  std::span<Draw> passengers;  ///< They take the tree's steps, but have no say in it.
+  Gradients sums;              ///< Of the draws.
+  const Gradients* gradients;  ///< By row.
+};
+
+struct StepTree {
+  struct Gain {
+    std::uint32_t feature;
+    double gain;
+  };
+  Tree tree = {};
+  std::vector<Gain> gains = {};  ///< Of each split.
+  std::uint32_t depth = 0;
+};
+
+/// One booster's grower. Large nodes use all of the job's threads.
+class StepGrower {
+ public:
+  /// Only categories may be wide.
+  StepGrower(const CodedTable& table, const StepOptions& options);
+
+  /// Adds the tree's steps to the logits of its rows.
+  StepTree grow(const StepRows& rows, const StepRule& rule, Random& random, std::int64_t* logits,
+                Job& job);
+
+ private:
+  /// Some rows, and as much room for their children's.
+  struct Run {
+    std::span<Draw> rows;
+    Draw* spare;
+  };
+  struct Leaf {
+    Run draws;
+    Run passengers;
+    Gradients sums;
+    std::uint32_t index = 0;
+    std::uint32_t depth = 0;
+    GradientCut cut = {};
+    Buffer<Gradients> histogram = {};  // empty unless kept
+  };
+  /// Of the tree being grown.
+  struct Round {
+    const StepRule& rule;
+    const Gradients* gradients;
+    HistogramPlan plan;
+    std::size_t first_choice;  // the column that wins ties
+    Job& job;
+  };
+
+  std::vector<std::uint32_t> draw_features(Random& random);
+  Buffer<Gradients> take_histogram(const Round& round);
+  [[nodiscard]] bool may_split(const Leaf& leaf, const StepRule& rule) const;
+  void search(const Round& round, Leaf& leaf, Leaf* sibling);
+  void settle(const Round& round, Leaf& leaf, std::span<GradientCut> cuts);
+  void branch(const Round& round, std::size_t place, StepTree& grown);
+
+  const CodedTable& table_;
+  StepOptions options_;
+  std::vector<std::uint32_t> usable_;
+  std::vector<Leaf> leaves_;
+  std::vector<float> reach_;  // per node, for choose_crown()
+  std::vector<Buffer<Gradients>> spare_histograms_;
+  std::size_t kept_histograms_ = 0;
+  std::vector<GradientCut> cuts_;       // per column, for a leaf and then for its sibling
+  std::vector<std::uint8_t> is_right_;  // by level; all 0 between splits
+  Buffer<Gradients> gathered_;
+  Buffer<Draw> spare_draws_;
+};
+
+}  // namespace rocwood

@@ -1,0 +1,49 @@
+// A finished ensemble: its members, and just the features and edges that they use.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/job.hpp"
+#include "data/coded_table.hpp"
+#include "data/coder.hpp"
+#include "members/members.hpp"
+
+namespace rocwood {
+
+/// A feature that some tree splits on. Node::feature() is a place among these.
+struct ForestInput {
+  std::uint32_t feature = 0;  ///< Its place in the training table.
+  bool had_missing = false;
+  std::uint32_t levels = 0;  ///< 0 for a number.
+  NumberCoder numbers = {};
+
+  [[nodiscard]] bool is_categorical() const { return levels > 0; }
+  /// How many codes a value can have.
+  [[nodiscard]] std::uint32_t values() const {
+    return is_categorical() ? levels : static_cast<std::uint32_t>(numbers.edges().size()) + 1;
+  }
+  [[nodiscard]] bool is_wide() const { return values() + (is_categorical() ? 1 : 0) > kByteCodes; }
+};
+
+/// The inputs' edges in one list, which takes less cache to walk by than the inputs do.
+struct EdgeList {
+  struct Input {
+    std::uint32_t feature;
+    std::uint32_t first_edge;
+  };
+  std::vector<Input> inputs;
+  std::vector<double> edges;  ///< Infinity follows them.
+};
+
+struct Forest : Members {
+  std::vector<ForestInput> inputs;
+  EdgeList edge_list = {};  ///< Empty unless score_row() suits this forest.
+};
+
+/// Renumbers trees that were grown on these features.
+Forest make_forest(std::span<const CodedFeature> features, Members members, Job& job);
+
+}  // namespace rocwood

@@ -1,0 +1,47 @@
+// A split: the cut that won a node, in the form that divides rows.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "data/coded_table.hpp"
+#include "members/bag.hpp"
+#include "members/cuts.hpp"
+#include "members/tree.hpp"
+
+namespace rocwood {
+
+struct Split {
+  std::uint32_t feature = 0;
+  float gain = 0;
+  ClassWeights left = {};
+
+  // For a number:
+  std::uint32_t last_left = 0;  ///< The highest code that goes left.
+  bool missing_right = false;
+
+  // For a category:
+  std::span<const std::int32_t> levels = {};  ///< The codes that the node holds.
+  const std::uint8_t* is_right = nullptr;     ///< By code, for those.
+};
+
+/// The split for the cut at this place. A number is split midway across the gap in the node's
+/// values, or after the bin `edge`. Missing values that the node lacks go to its heavier side.
+Split split_numbers(const CodedFeature& feature, const Cuts& cuts, std::size_t place,
+                    ClassWeights node, std::optional<std::uint32_t> edge);
+
+/// The same for a category. `is_right` has room for every code.
+Split split_levels(const CodedFeature& feature, const Cuts& cuts, std::size_t place,
+                   ClassWeights node, std::uint8_t* is_right);
+
+/// The node for a split whose children start at `left`. Any set of levels is added to the tree.
+Node make_node(const CodedFeature& feature, const Split& split, std::uint32_t left, Tree& tree);
+
+/// Copies the draws to `to`: those that go left from its start on, and the others from its end
+/// back, so that each side's rows stay sorted one way or the other. Returns how many go left.
+std::size_t partition(const CodedFeature& feature, const Split& split, const ByteView& codes,
+                      std::span<const Draw> draws, Draw* to);
+
+}  // namespace rocwood

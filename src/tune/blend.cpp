@@ -1,0 +1,153 @@
+#include "tune/blend.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "tune/folds.hpp"
+#include "tune/goal.hpp"
+
+namespace rocwood::tuning {
+namespace {
+
+/// The first does best on most tables. Another must beat it by more than chance would: by kDoubt
+/// times their distance, over the root of the smaller class's size.
+constexpr std::array kShares = {0.75, 1.0, 0.5, 0.25, 0.0};
+constexpr double kDoubt = 0.6;
+
+std::vector<double> mix_scores(std::vector<double> forests, std::span<const double> boosters,
+                               double share) {
+  for (std::size_t row = 0; row < forests.size(); ++row) {
+    forests[row] += share * (boosters[row] - forests[row]);
+  }
+  return forests;
+}
+
+TriedSetting describe_runner(const TrainingSet& set, const Runner& runner) {
+  const TrainOptions& options = runner.options;
+  TriedSetting setting = {
+      .method = options.method, .merit = runner.merits.back(), .search_trees = runner.trees};
+  if (options.method == Method::kBoost) {
+    setting.max_features = resolve_step_options(options.boost, set.features).max_features;
+    setting.min_leaf = options.boost.min_leaf;
+    setting.max_leaves = options.boost.max_leaves;
+    setting.learning_rate = options.boost.learning_rate;
+    setting.asymmetry = options.boost.asymmetry;
+    setting.subsample = options.boost.subsample;
+    return setting;
+  }
+  const ForestRecipe recipe(set, options);
+  setting.max_features = recipe.plan.tree.split.max_features;
+  setting.min_leaf = options.forest.min_leaf;
+  setting.criterion = options.forest.criterion;
+  setting.splitter = options.forest.splitter;
+  setting.sampling = recipe.sampling;
+  if (recipe.sampling == Sampling::kPerClass) {
+    setting.sample_negatives = recipe.sampler.sample_sizes()[0];
+    setting.sample_positives = recipe.sampler.sample_sizes()[1];
+  }
+  return setting;
+}
+
+/// What gives the chosen boosters their share beside so many trees, as nearly as a whole number
+/// can.
+std::uint64_t booster_weight(const Blend& blend, std::uint64_t trees) {
+  const double share = blend.shares.back();
+  if (share == 0 || share == 1) return 1;
+  const double boosters = static_cast<double>(blend.boosters.pooled) *
+                          static_cast<double>(blend.boosters.runners[0].options.boost.members);
+  return std::max(1LL, std::llround(share / (1 - share) * static_cast<double>(trees) / boosters));
+}
+
+/// A runner on its way into the model, or not.
+struct Entry {
+  const Runner* runner;
+  std::uint64_t trees = 0;
+  std::uint64_t votes = 0;  ///< What its members count for, in trees.
+};
+
+}  // namespace
+
+void choose_shares(Blend& blend, const TrainingSet& set, const RaceRules& rules, std::size_t units,
+                   Job& job) {
+  blend.shares.assign(kFoldCount + 1, blend.boosters.runners.empty() ? 0 : 1);
+  if (blend.forests.runners.empty() || blend.boosters.runners.empty()) return;
+  const bool can_mix =
+      std::cmp_greater_equal(blend.forests.runners[0].options.forest.trees, kFewestTreesEach);
+  const double doubt = kDoubt / std::sqrt(static_cast<double>(units));
+  job.parallel_for(blend.shares.size(), [&](std::size_t fold, std::size_t /*worker*/) {
+    const std::vector<double> forests = pooled_scores(blend.forests, fold);
+    const std::vector<double> boosters = pooled_scores(blend.boosters, fold);
+    const std::vector<std::uint8_t> choosing = choosing_rows(rules.folds, fold);
+    double best = -HUGE_VAL;
+    for (const double share : kShares) {
+      if (!can_mix && share > 0 && share < 1) continue;
+      job.check();
+      const SortedScores sorted =
+          sort_scores(mix_scores(forests, boosters, share), set.rows.labels, choosing);
+      const double merit = merit_of(sorted, rules.goal) - doubt * std::abs(share - kShares[0]);
+      if (merit <= best) continue;
+      best = merit;
+      blend.shares[fold] = share;
+    }
+  });
+}
+
+std::vector<double> chosen_scores(const Blend& blend, std::size_t fold) {
+  const double share = blend.shares[fold];
+  if (share == 0) return pooled_scores(blend.forests, fold);
+  if (share == 1) return pooled_scores(blend.boosters, fold);
+  return mix_scores(pooled_scores(blend.forests, fold), pooled_scores(blend.boosters, fold), share);
+}
+
+bool chose_the_model(const Blend& blend, std::size_t fold) {
+  const auto agrees = [fold](const Race& race) {
+    return std::ranges::is_permutation(race.choice(fold), race.choice(kFoldCount));
+  };
+  const double share = blend.shares[fold];
+  return share == blend.shares.back() && (share == 1 || agrees(blend.forests)) &&
+         (share == 0 || agrees(blend.boosters));
+}
+
+Winners grow_winners(Blend& blend, const TrainingSet& set, const TrainOptions& options, Job& job) {
+  const double share = blend.shares.back();
+  const auto trees = static_cast<std::uint64_t>(share < 1 ? options.forest.trees : 0);
+  std::vector<GrownForest> parts;
+  std::vector<Entry> entries;
+  const Race& forests = blend.forests;
+  for (std::size_t rank = 0; rank < forests.runners.size(); ++rank) {
+    const std::size_t place = forests.rankings.back()[rank];
+    const std::uint64_t own =
+        rank < forests.pooled ? (trees + forests.pooled - 1 - rank) / forests.pooled : 0;
+    entries.push_back({&forests.runners[place], own, own});
+    if (own == 0) continue;
+    TrainOptions growing = forests.runners[place].options;
+    growing.forest.trees = static_cast<std::int64_t>(own);
+    parts.push_back(grow_forest(set, growing, first_member_of(place), job));
+  }
+  const std::uint64_t weight = booster_weight(blend, trees);
+  for (std::size_t rank = 0; rank < blend.boosters.runners.size(); ++rank) {
+    Runner& runner = blend.boosters.runners[blend.boosters.rankings.back()[rank]];
+    if (share == 0 || rank >= blend.boosters.pooled) {
+      entries.push_back({&runner});
+      continue;
+    }
+    entries.push_back({&runner, runner.trees, weight * runner.boosters.members.boosters.size()});
+    parts.emplace_back(std::move(runner.boosters)).votes.scores = runner.scores;
+  }
+
+  std::ranges::stable_sort(entries, std::greater(), [](const Entry& entry) {
+    return std::pair(entry.votes, entry.runner->merits.back());
+  });
+  Winners winners = {pool_forests(std::move(parts), weight), {}, entries[0].runner->options};
+  const auto all_votes = static_cast<double>(winners.grown.members.weight());
+  for (const Entry& entry : entries) {
+    TriedSetting& setting = winners.settings.emplace_back(describe_runner(set, *entry.runner));
+    setting.trees = entry.trees;
+    setting.share = static_cast<double>(entry.votes) / all_votes;
+  }
+  return winners;
+}
+
+}  // namespace rocwood::tuning

@@ -1,0 +1,157 @@
+#include "tune/race.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "tune/folds.hpp"
+#include "tune/goal.hpp"
+
+namespace rocwood::tuning {
+namespace {
+
+constexpr std::size_t kFinalists = 10;
+constexpr std::size_t kMostPooled = 4;
+constexpr std::size_t kMostPooledBoosters = 3;
+/// The first round grows this part of a finalist's trees, in at most this share of its budget.
+constexpr std::size_t kFirstRoundDivisor = 3;
+constexpr double kFirstRoundBudget = 0.6;
+
+/// Shows the progress of one of a round's forests as that of the round.
+Control as_part_of_round(Control control, std::string_view stage, std::size_t done,
+                         std::size_t total) {
+  constexpr std::uint64_t kSteps = 100;
+  if (!control.on_progress) return control;
+  control.on_progress = [=, show = control.on_progress](const Progress& part) {
+    const std::uint64_t steps = part.total > 0 ? kSteps * part.done / part.total : 0;
+    show({stage, done * kSteps + steps, total * kSteps});
+  };
+  return control;
+}
+
+void add_votes(Runner& runner, const VoteMoments& more) {
+  runner.scores.resize(more.scores.size());
+  runner.votes.resize(more.scores.size());
+  for (std::size_t row = 0; row < more.scores.size(); ++row) {
+    const std::uint32_t before = runner.votes[row];
+    const std::uint32_t added = more.counts[row];
+    runner.votes[row] += added;
+    if (before == 0) {
+      runner.scores[row] = more.scores[row];
+    } else if (added > 0) {
+      runner.scores[row] += (more.scores[row] - runner.scores[row]) * added / (before + added);
+    }
+  }
+}
+
+void measure_merits(Runner& runner, const TrainingSet& set, const RaceRules& rules, Job& job) {
+  runner.merits.resize(kFoldCount + 1);
+  job.parallel_for(runner.merits.size(), [&](std::size_t fold, std::size_t /*worker*/) {
+    job.check();
+    runner.merits[fold] = merit_of(
+        sort_scores(runner.scores, set.rows.labels, choosing_rows(rules.folds, fold)), rules.goal);
+  });
+}
+
+/// The trees themselves are not kept: the winners' are grown again, which costs less than holding
+/// every candidate's.
+void grow_runner(Runner& runner, std::size_t place, std::uint64_t trees, const TrainingSet& set,
+                 const RaceRules& rules, const Control& control) {
+  Job job(control);
+  ForestRecipe recipe(set, runner.options);
+  recipe.plan.first_tree = first_member_of(place) + runner.trees;
+  recipe.plan.trees = trees - runner.trees;
+  add_votes(runner, grow_trees(set.table, recipe.sampler, recipe.plan, job).tally.moments());
+  runner.trees = trees;
+  measure_merits(runner, set, rules, job);
+}
+
+/// Puts the first so many of each ranking in order.
+void rank_leaders(Race& race, std::size_t leaders) {
+  for (std::size_t fold = 0; fold < race.rankings.size(); ++fold) {
+    std::ranges::stable_sort(std::span(race.rankings[fold]).first(leaders), std::greater(),
+                             [&](std::size_t place) { return race.runners[place].merits[fold]; });
+  }
+}
+
+void rank_all(Race& race, std::size_t pooled) {
+  std::vector<std::size_t> places(race.runners.size());
+  std::iota(places.begin(), places.end(), 0);
+  race.rankings.assign(kFoldCount + 1, places);
+  race.pooled = std::min(pooled, places.size());
+  rank_leaders(race, places.size());
+}
+
+/// The runners that lead in any ranking, the foremost first.
+std::vector<std::size_t> all_leaders(const Race& race, std::size_t leaders) {
+  std::vector<std::size_t> places;
+  for (std::size_t rank = 0; rank < leaders; ++rank) {
+    for (const std::vector<std::size_t>& ranking : race.rankings) {
+      if (std::ranges::count(places, ranking[rank]) == 0) places.push_back(ranking[rank]);
+    }
+  }
+  return places;
+}
+
+}  // namespace
+
+Race race_forests(const TrainingSet& set, std::span<const TrainOptions> candidates,
+                  const RaceRules& rules, double budget, const Control& control) {
+  const auto trees = static_cast<std::size_t>(candidates[0].forest.trees);
+  const std::size_t pooled = std::clamp<std::size_t>(trees / kFewestTreesEach, 1, kMostPooled);
+  const std::size_t final_trees = std::max(trees / pooled, kFewestTreesEach);
+  const std::size_t first_trees = std::max(final_trees / kFirstRoundDivisor, kFewestTreesEach);
+
+  Race race;
+  for (std::size_t place = 0; place < candidates.size(); ++place) {
+    race.cut_short = place > 0 && rules.has_used(budget * kFirstRoundBudget);
+    if (race.cut_short) break;
+    race.runners.push_back({candidates[place]});
+    grow_runner(race.runners.back(), place, first_trees, set, rules,
+                as_part_of_round(control, "trying forests", place, candidates.size()));
+  }
+  rank_all(race, pooled);
+  if (final_trees == first_trees) return race;
+
+  const std::size_t leaders = std::min(kFinalists, race.runners.size());
+  const std::vector<std::size_t> finalists = all_leaders(race, leaders);
+  for (std::size_t i = 0; i < finalists.size(); ++i) {
+    if (rules.has_used(budget)) {
+      race.cut_short = true;
+      break;
+    }
+    grow_runner(race.runners[finalists[i]], finalists[i], final_trees, set, rules,
+                as_part_of_round(control, "comparing the best", i, finalists.size()));
+  }
+  rank_leaders(race, leaders);
+  return race;
+}
+
+Race race_boosters(const TrainingSet& set, std::span<const TrainOptions> candidates,
+                   const RaceRules& rules, bool needs_one, const Control& control) {
+  Race race;
+  for (std::size_t place = 0; place < candidates.size(); ++place) {
+    race.cut_short = (place > 0 || !needs_one) && rules.has_used(1);
+    if (race.cut_short) break;
+    Job job(as_part_of_round(control, "trying boosters", place, candidates.size()));
+    Runner& runner = race.runners.emplace_back(Runner{candidates[place]});
+    runner.boosters = grow_forest(set, runner.options, first_member_of(place), job);
+    runner.trees = runner.boosters.boost_facts->trees;
+    runner.scores = std::move(runner.boosters.votes.scores);
+    measure_merits(runner, set, rules, job);
+  }
+  rank_all(race, kMostPooledBoosters);
+  return race;
+}
+
+std::vector<double> pooled_scores(const Race& race, std::size_t fold) {
+  std::vector<double> scores(race.runners[0].scores.size());
+  for (const std::size_t place : race.choice(fold)) {
+    const std::vector<double>& own = race.runners[place].scores;
+    for (std::size_t row = 0; row < scores.size(); ++row) scores[row] += own[row];
+  }
+  for (double& score : scores) score /= static_cast<double>(race.pooled);
+  return scores;
+}
+
+}  // namespace rocwood::tuning

@@ -1,0 +1,169 @@
+#include "rocwood/tune.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <utility>
+
+#include "base/text.hpp"
+#include "model/grown_forest.hpp"
+#include "rocwood/error.hpp"
+#include "stats/bounds.hpp"
+#include "stats/paired.hpp"
+#include "tune/blend.hpp"
+#include "tune/candidates.hpp"
+#include "tune/folds.hpp"
+#include "tune/goal.hpp"
+
+namespace rocwood {
+namespace tuning {
+namespace {
+
+/// So many leave one of each class out of every bag, and some outside every fold.
+constexpr std::uint64_t kFewestUnits = 3;
+
+/// The forests' share of a budget, when boosters follow.
+constexpr double kForestsBudget = 0.4;
+
+/// Boosters have no exact splits.
+bool searches_boosters(const TuneOptions& options) {
+  if (options.method) return options.method == Method::kBoost;
+  return options.max_bins >= 2 && options.max_bins <= kByteCodes;
+}
+
+/// What `train` would do with the same options, by either method.
+TrainOptions untuned_options(const TuneOptions& options) {
+  return {.forest = {.trees = options.trees,
+                     .max_depth = options.max_depth,
+                     .max_bins = options.max_bins,
+                     .voting = options.voting},
+          .boost = {.max_depth = options.max_depth,
+                    .max_bins = searches_boosters(options) ? options.max_bins : kByteCodes},
+          .decision = options.decision,
+          .unlabeled = options.unlabeled,
+          .importance = options.importance,
+          .seed = options.seed};
+}
+
+void require_rows_to_choose(const RowFacts& rows, const RowCounts& counts) {
+  for (const int label : {0, 1}) {
+    if (counts.units[label] >= kFewestUnits) continue;
+    throw DataError(fmt::format(
+        "tuning needs {} {}s of each class{}, but the {} class has {}; add data, or train without "
+        "tuning",
+        kFewestUnits, unit_name(rows), rows.held_out.empty() ? "" : " outside the holdout",
+        class_name(label), counts.units[label]));
+  }
+}
+
+std::function<bool(double)> start_clock(std::optional<double> budget) {
+  using Clock = std::chrono::steady_clock;
+  return [budget, start = Clock::now()](double share) {
+    return budget && std::chrono::duration<double>(Clock::now() - start).count() >= share * *budget;
+  };
+}
+
+Blend search_settings(const TrainingSet& set, const TuneOptions& options, const RaceRules& rules,
+                      const RowCounts& counts, const Control& control) {
+  const TrainOptions base = untuned_options(options);
+  const bool forests = options.method != Method::kBoost;
+  const bool boosters = searches_boosters(options);
+  Blend blend;
+  if (forests) {
+    blend.forests = race_forests(set, forest_candidates(set, base, counts), rules,
+                                 boosters ? kForestsBudget : 1, control);
+  }
+  if (boosters) {
+    blend.boosters =
+        race_boosters(set, booster_candidates(set, base, counts), rules, !forests, control);
+  }
+  Job job(control);
+  choose_shares(blend, set, rules, std::min(counts.units[0], counts.units[1]), job);
+  return blend;
+}
+
+/// Held-out rows chose nothing, and keep their scores. So does a fold that chose as all rows did.
+std::vector<double> corrected_scores(const Blend& blend, std::span<const std::uint8_t> folds,
+                                     const std::vector<double>& scores, Job& job) {
+  std::vector<double> corrected = scores;
+  job.parallel_for(kFoldCount, [&](std::size_t fold, std::size_t /*worker*/) {
+    job.check();
+    if (chose_the_model(blend, fold)) return;
+    transfer_ranks(chosen_scores(blend, fold), scores, folds, fold, corrected);
+  });
+  return corrected;
+}
+
+Tuning compare_with_default(const VoteMoments& untuned, std::span<const double> scores,
+                            const RowFacts& rows, RocEnd goal, const TuneOptions& options,
+                            Job& job) {
+  const Diagnostics diagnostics =
+      diagnostics_of(untuned, rows.labels, sort_scores(untuned.scores, rows.labels));
+  Tuning tuning = {.end = goal.side == RocEnd::kLowMiss ? CurveEnd::kLowMiss : CurveEnd::kLowFar,
+                   .width = goal.width,
+                   .default_positive = diagnostics.positive,
+                   .default_negative = diagnostics.negative};
+  PairedOptions how = {.confidence = options.decision.confidence, .seed = options.seed};
+  how.stretches.push_back({goal.side, 0, goal.width});
+  for (const PairedEstimate& area :
+       paired_bootstrap(untuned.scores, scores, rows, how, job).areas) {
+    tuning.default_area = area.a;
+    tuning.area = area.b;
+    tuning.gain = area.difference;
+  }
+  return tuning;
+}
+
+}  // namespace
+}  // namespace tuning
+
+void validate(const TuneOptions& options) {
+  TrainOptions untuned = tuning::untuned_options(options);
+  validate(untuned.boost);
+  untuned.boost = {};
+  validate(untuned);
+  if (options.budget && !(*options.budget > 0 && std::isfinite(*options.budget))) {
+    throw OptionError(fmt::format("--budget is {}; give a number of seconds above 0",
+                                  number_text(*options.budget)));
+  }
+}
+
+Training tune(Dataset data, const TuneOptions& options, const Control& control) {
+  using namespace tuning;
+  validate(options);
+  Job job(control);
+  const TrainOptions training = untuned_options(options);
+  TrainingSet set = prepare_training_set(std::move(data), training, job);
+  const TrainingRows rows = set.rows.view();
+  const std::vector<std::uint8_t> folds =
+      deal_folds(rows, kFoldCount, Random(options.seed, Purpose::kFolds));
+  const std::vector<std::uint8_t> choosing = choosing_rows(folds, kFoldCount);
+  const RowCounts counts = count_rows(rows, choosing);
+  require_rows_to_choose(rows, counts);
+
+  TrainOptions plain = training;
+  plain.importance = false;
+  const VoteMoments untuned = grow_forest(set, plain, 0, job).votes;
+  const RocEnd goal = goal_of(options.decision, sort_scores(untuned.scores, rows.labels, choosing));
+  const RaceRules rules = {goal, folds, start_clock(options.budget)};
+  Blend blend = search_settings(set, options, rules, counts, control);
+
+  Winners winners = grow_winners(blend, set, training, job);
+  std::vector<double>& scores = winners.grown.votes.scores;
+  scores = corrected_scores(blend, folds, scores, job);
+  Tuning story = compare_with_default(untuned, scores, rows, goal, options, job);
+  story.settings = std::move(winners.settings);
+  story.cut_short = blend.forests.cut_short || blend.boosters.cut_short;
+  if (story.cut_short) {
+    set.warnings.emplace_back(
+        "--budget ended the search early, so another run may choose other settings.");
+  }
+  if (!options.method && !searches_boosters(options)) {
+    set.notes.emplace_back("Boosters take at most 256 bins, so the search tried only forests.");
+  }
+  return make_model(set, winners.best, std::move(winners.grown), std::move(story), job);
+}
+
+}  // namespace rocwood

@@ -1,0 +1,347 @@
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "members/boost/ensemble.hpp"
+#include "members/boost/loss.hpp"
+#include "stats/bounds.hpp"
+#include "support/tables.hpp"
+
+namespace rocwood::test {
+namespace {
+
+std::vector<Draw> every_row(std::span<const std::uint8_t> labels) {
+  std::vector<Draw> draws;
+  for (std::uint32_t row = 0; row < labels.size(); ++row) {
+    draws.push_back(Draw::make(row, labels[row], 1));
+  }
+  return draws;
+}
+
+/// The leaves that a row reaches in the first so many trees, added up as a logit.
+double logit_by_hand(const CodedTable& table, const Booster& booster, std::size_t trees,
+                     std::size_t row) {
+  std::int64_t sum = booster.start - kNoStep;
+  for (const Tree& tree : std::span(booster.trees).first(trees)) {
+    const Node* node = tree.nodes.data();
+    while (!node->is_leaf()) {
+      const CodedFeature& feature = table.features()[node->feature()];
+      const std::uint32_t code = table.code(row, node->feature());
+      const bool right = code == feature.values && !feature.categorical
+                             ? node->sends_missing_right()
+                             : goes_right(*node, tree.sets.data(), code);
+      node = &tree.nodes[node->left + (right ? 1 : 0)];
+    }
+    sum += node->operand() - kNoStep;
+  }
+  return static_cast<double>(sum) / kUnitLogit;
+}
+
+TEST(LogisticVote, IsTheRoundedLogisticFunctionAndNeverNearATie) {
+  long double nearest_tie = 1;
+  for (std::int64_t logit = 0; logit <= kSureLogit + 1; ++logit) {
+    const long double exact =
+        kFullVote / (1 + std::exp(-static_cast<long double>(logit) / kUnitLogit));
+    nearest_tie = std::min(nearest_tie, std::abs(exact - std::floor(exact) - 0.5L));
+    if (logistic_vote(logit) != std::llround(exact)) FAIL() << logit;
+    if (logistic_vote(-logit) != kFullVote - logistic_vote(logit)) FAIL() << -logit;
+  }
+  // A double near kFullVote is good to 5e-10.
+  EXPECT_GT(nearest_tie, 1e-8);
+  EXPECT_EQ(logistic_vote(std::int64_t{1} << 50), kFullVote);
+}
+
+TEST(GradientScale, HoldsTheSumsOfTheLargestTable) {
+  for (const std::uint64_t rows : {1ULL, 1023ULL, 1024ULL, 5'000'000ULL, 1'000'000'000ULL}) {
+    const GradientScale scale(rows);
+    const Gradients one = scale.of_row(-1, 0.25);
+    const Gradients all = {one.gradient * static_cast<std::int64_t>(rows),
+                           one.hessian_and_rows * rows};
+    EXPECT_EQ(scale.rows(all), rows);
+    EXPECT_EQ(GradientScale::gradient(all), -static_cast<double>(rows));
+    EXPECT_NEAR(scale.hessian(all) / rows, 0.25, 0.04);
+  }
+}
+
+TEST(BoostLoss, MatchesTheWeightedLogisticLoss) {
+  const std::vector<Draw> draws = every_row(std::vector<std::uint8_t>{0, 1, 1, 0});
+  const std::vector<double> weights = {1e300, 2e300, 1e300, 4e300};
+  const std::vector<double> scaled = {4.0 / 14, 24.0 / 14, 12.0 / 14, 16.0 / 14};
+  const std::vector<std::int64_t> logits = {-70'000, 12'345, -2'000'000, 300'000};
+  const BoostLoss loss(draws, weights, 3);
+  EXPECT_NEAR(static_cast<double>(loss.prior()) / kUnitLogit, std::log(9.0 / 5), 1e-4);
+
+  std::vector<Gradients> gradients(draws.size());
+  Job job;
+  loss.derive(draws, logits.data(), gradients.data(), job);
+  double expected = 0;
+  for (const Draw draw : draws) {
+    const double chance = 1 / (1 + std::exp(-static_cast<double>(logits[draw.row]) / kUnitLogit));
+    const double weight = scaled[draw.row];
+    expected -= weight * std::log(draw.label() == 1 ? chance : 1 - chance);
+    EXPECT_NEAR(GradientScale::gradient(gradients[draw.row]), weight * (draw.label() - chance),
+                1e-6);
+    EXPECT_NEAR(loss.scale().hessian(gradients[draw.row]), weight * chance * (1 - chance), 1e-6);
+  }
+  EXPECT_NEAR(loss.over(draws, logits.data()), expected, 1e-4);
+}
+
+struct RandomNode {
+  RandomNode(std::uint64_t seed, bool categorical)
+      : rule{GradientScale(1000), seed % 3 == 0 ? 0.0 : 1.0, 1 + (categorical ? 0 : seed % 9), 0} {
+    Random random(seed);
+    feature.categorical = categorical;
+    feature.has_missing = seed % 2 == 0;
+    feature.values = 2 + random.below(7);
+    feature.bins.double_centres.resize(feature.values);
+    std::iota(feature.bins.double_centres.begin(), feature.bins.double_centres.end(), 0.0);
+    bins.resize(feature.codes());
+    for (Gradients& bin : bins) {
+      for (std::uint64_t rows = random.below(3) * random.below(6); rows > 0; --rows) {
+        bin += rule.scale.of_row(random.uniform() - 0.5, random.uniform() / 4);
+      }
+      sums += bin;
+    }
+  }
+
+  /// Of the cut that sends the codes with a bit right.
+  [[nodiscard]] double gain(std::uint32_t right_codes) const {
+    Gradients right = {};
+    for (std::size_t code = 0; code < bins.size(); ++code) {
+      if ((right_codes >> code & 1) != 0) right += bins[code];
+    }
+    if (std::min(rule.scale.rows(right), rule.scale.rows(sums - right)) < rule.min_leaf) return 0;
+    return rule.gain(right) + rule.gain(sums - right) - rule.gain(sums);
+  }
+
+  [[nodiscard]] std::uint32_t codes_above(std::uint32_t last_left, bool missing_right) const {
+    return (1U << feature.values) - (2U << last_left) + (missing_right ? 1U << feature.values : 0);
+  }
+
+  CodedFeature feature;
+  StepRule rule;
+  std::vector<Gradients> bins;
+  Gradients sums = {};
+};
+
+TEST(GradientCuts, FindTheBestThresholdAndSideForMissingValues) {
+  int cuts = 0;
+  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+    const RandomNode node(seed, false);
+    double best = 0;
+    for (std::uint32_t last = 0; last < node.feature.values; ++last) {
+      for (const bool side : {false, true})
+        best = std::max(best, node.gain(node.codes_above(last, side)));
+    }
+    const GradientCut cut = best_gradient_cut(node.feature, node.bins, node.sums, node.rule);
+    ASSERT_NEAR(cut.gain, best, 1e-9) << seed;
+    if (cut.gain == 0) continue;
+    ++cuts;
+    ASSERT_NEAR(node.gain(node.codes_above(cut.last_left, cut.missing_right)), best, 1e-9) << seed;
+  }
+  EXPECT_GT(cuts, 100);
+}
+
+TEST(GradientCuts, FindTheBestSubsetOfLevelsAndSendMissingOnesLeft) {
+  for (std::uint64_t seed = 0; seed < 600; seed += 3) {
+    const RandomNode node(seed, true);
+    double best = 0;
+    for (std::uint32_t set = 0; set < 1U << node.bins.size(); ++set)
+      best = std::max(best, node.gain(set));
+    const GradientCut cut = best_gradient_cut(node.feature, node.bins, node.sums, node.rule);
+    std::uint32_t right = 0;
+    for (const std::int32_t level : cut.right_levels) right |= 1U << level;
+    ASSERT_NEAR(cut.gain, best, 1e-9) << seed;
+    ASSERT_NEAR(node.gain(right), best, 1e-9) << seed;
+    ASSERT_EQ(right >> node.feature.values, 0U) << seed;
+  }
+}
+
+class Boosting : public testing::Test {
+ protected:
+  static constexpr std::size_t kRows = 1500;
+
+  GrownBooster grow(const BoosterRows& rows, const BoostOptions& options,
+                    std::size_t histogram_bytes = StepOptions{}.histogram_bytes) {
+    BoosterRules rules = rules_for(options);
+    rules.steps.histogram_bytes = histogram_bytes;
+    return grow_booster(table, rows, rules, Random(5), job);
+  }
+
+  [[nodiscard]] BoosterRules rules_for(const BoostOptions& options) const {
+    return {options, resolve_step_options(options, table.features().size())};
+  }
+
+  [[nodiscard]] double loss_by_hand(const Booster& booster, std::size_t trees,
+                                    std::span<const Draw> draws) const {
+    double loss = 0;
+    for (const Draw draw : draws) {
+      const double logit = logit_by_hand(table, booster, trees, draw.row);
+      loss += std::log1p(std::exp(draw.label() == 1 ? -logit : logit));
+    }
+    return loss;
+  }
+
+  Job job;
+  Dataset data = mixed_dataset(kRows, 3, true);
+  CodedTable table{data.features, 256, {}, job};
+  std::vector<Draw> all = every_row(data.labels);
+};
+
+TEST_F(Boosting, EachLeafTakesNewtonsStepOnTheRowsThatReachIt) {
+  const BoostOptions options = {.trees = 6,
+                                .learning_rate = 0.3,
+                                .asymmetry = 4,
+                                .subsample = 1,
+                                .max_leaves = 9,
+                                .min_leaf = 25,
+                                .l2 = 2};
+  const Booster booster = grow({all, {}}, options).booster;
+  ASSERT_EQ(booster.trees.size(), 6U);
+  const auto positives = static_cast<double>(std::ranges::count(data.labels, 1));
+  const double mean_weight = (kRows + 3 * positives) / kRows;
+  for (std::size_t tree = 0; tree < booster.trees.size(); ++tree) {
+    std::map<std::int64_t, std::array<double, 3>> leaves;  // by step: gradient, hessian and rows
+    for (const Draw draw : all) {
+      const double before = logit_by_hand(table, booster, tree, draw.row);
+      const double step = logit_by_hand(table, booster, tree + 1, draw.row) - before;
+      const double chance = 1 / (1 + std::exp(-before));
+      const double weight = (draw.label() == 1 ? 4 : 1) / mean_weight;
+      auto& [gradient, hessian, rows] = leaves[std::llround(step * kUnitLogit)];
+      gradient += weight * (draw.label() - chance);
+      hessian += weight * chance * (1 - chance);
+      ++rows;
+    }
+    EXPECT_EQ(leaves.size(), 9U);
+    for (const auto& [step, sums] : leaves) {
+      EXPECT_NEAR(static_cast<double>(step) / kUnitLogit, 0.3 * sums[0] / (sums[1] + 2), 2e-5);
+      EXPECT_GE(sums[2], 25);
+    }
+  }
+}
+
+TEST_F(Boosting, SubtractedHistogramsGiveTheSameTreesAsFilledOnes) {
+  const BoostOptions options = {.trees = 10, .max_features = 0.8, .max_depth = 5, .min_leaf = 2};
+  const GrownBooster kept = grow({all, {}}, options);
+  EXPECT_EQ(kept.sums.deepest_levels, 50U);
+  EXPECT_TRUE(grow({all, {}}, options, 0).booster == kept.booster);
+  EXPECT_TRUE(grow({all, {}}, options, 20'000).booster == kept.booster);
+}
+
+TEST_F(Boosting, GrowsOnAllItsRowsSomewhatPastTheBestOfItsTrial) {
+  const std::vector<Draw> fitted(all.begin(), all.begin() + 1100);
+  const std::vector<Draw> stopping(all.begin() + 1100, all.end());
+  const BoostOptions options = {.trees = 40, .patience = 8, .learning_rate = 0.3};
+  const Booster whole = grow({fitted, {}}, options).booster;
+  std::vector<double> losses;
+  for (std::size_t trees = 1; trees <= 40; ++trees)
+    losses.push_back(loss_by_hand(whole, trees, stopping));
+  const std::size_t best = std::ranges::min_element(losses) - losses.begin() + 1;
+  ASSERT_THAT(best, testing::AllOf(testing::Gt(1U), testing::Lt(24U)));
+
+  EXPECT_EQ(best_of_trial(table, {fitted, stopping}, rules_for(options), Random(5), job), best);
+
+  const GrownBooster stopped = grow({fitted, stopping}, options);
+  EXPECT_FALSE(stopped.unfinished);
+  Booster on_all = grow({all, {}}, options).booster;
+  on_all.trees.resize(static_cast<std::size_t>((best + 2 / 0.3) * 1.25));
+  EXPECT_TRUE(stopped.booster == on_all);
+  EXPECT_TRUE(grow({fitted, stopping}, {.trees = 3}).unfinished);
+
+  BoostOptions patient = options;
+  patient.patience = 100;
+  const GrownBooster waited = grow({fitted, stopping}, patient);
+  EXPECT_TRUE(waited.booster == stopped.booster);
+  EXPECT_FALSE(waited.unfinished);
+}
+
+TEST_F(Boosting, FiveMembersLeaveOutEachGroupOnceAndReadNoRowThatTheyScore) {
+  std::vector<std::uint32_t> groups(kRows);
+  std::vector<std::uint8_t> held_out(kRows);
+  for (std::uint32_t row = 0; row < kRows; ++row) {
+    groups[row] = row / 6;
+    held_out[row] = groups[row] % 10 == 0 ? 1 : 0;
+  }
+  const TrainingRows rows = {{data.labels, groups, held_out}};
+  std::vector<int> times_out(kRows);
+  std::set<std::vector<std::uint64_t>> bags;
+  for (std::uint64_t member = 0; member < 10; ++member) {
+    std::vector<std::uint64_t> in_bag(pieces(kRows, kRowsPerWord));
+    const BoosterRows own = rows_of_booster(rows, {}, member, in_bag);
+    bags.insert(in_bag);
+    std::vector<int> roles(kRows);
+    for (const Draw draw : own.fitted) roles[draw.row] += 1;
+    for (const Draw draw : own.stopping) roles[draw.row] += 2;
+    EXPECT_NEAR(own.stopping.size(), own.fitted.size() / 4.0, 12);
+    for (std::uint32_t row = 0; row < kRows; ++row) {
+      ASSERT_EQ(has_row(in_bag, row), roles[row] != 0);
+      ASSERT_EQ(roles[row], roles[std::size_t{groups[row]} * 6]);
+      ASSERT_LE(roles[row], 2);
+      times_out[row] += roles[row] == 0 ? 1 : 0;
+    }
+  }
+  EXPECT_EQ(bags.size(), 10U);
+  for (std::size_t row = 0; row < kRows; ++row)
+    ASSERT_EQ(times_out[row], held_out[row] != 0 ? 10 : 2);
+}
+
+TEST(TeamTally, KeepsTheCorrelationOfTheBoostersOwnVotes) {
+  const std::vector<std::uint8_t> labels = labels_from(60, [](auto row) { return row % 3 == 0; });
+  std::vector<std::uint32_t> rows(labels.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  TeamTally team(rows.size(), 4);
+  Tally plain(rows.size(), 4);
+  Random random(1);
+  for (std::size_t member = 0; member < 4; ++member) {
+    std::vector<std::uint32_t> logits;
+    std::vector<std::uint32_t> votes;
+    for (const std::uint32_t row : rows) {
+      logits.push_back(kNoStep + std::llround((row % 7 - 4.0 + 2 * normal(random)) * kUnitLogit));
+      votes.push_back(team_vote(logits.back(), 1));
+    }
+    const std::array sums = {team.add_to_rows(0, rows, logits.data(), labels.data()),
+                             plain.add_to_rows(0, rows, votes.data(), labels.data())};
+    team.add_to_members(member, {sums.data(), 1});
+    plain.add_to_members(member, {&sums[1], 1});
+  }
+  const auto negatives = [&](const VoteMoments& votes) {
+    return diagnostics_of(votes, labels, sort_scores(votes.scores, labels)).negative;
+  };
+  const Margins found = negatives(team.moments());
+  const Margins expected = negatives(plain.moments());
+  EXPECT_GT(*found.variance, 1.1 * *expected.variance);
+  EXPECT_NEAR(*found.correlation, *expected.correlation, 1e-12);
+  EXPECT_NEAR(*found.correlation_debiased, *expected.correlation_debiased, 1e-12);
+}
+
+TEST_F(Boosting, HasATrialWheneverSomeFoldCanStopIt) {
+  const std::vector<std::uint8_t> labels = labels_from(200, [](auto row) { return row < 3; });
+  std::vector<std::uint64_t> in_bag(pieces(200, kRowsPerWord));
+  for (std::uint64_t member = 0; member < 10; ++member) {
+    EXPECT_FALSE(rows_of_booster({{labels}}, {}, member, in_bag).stopping.empty());
+  }
+}
+
+TEST_F(Boosting, TalliesEachBoostersVoteOnTheRowsThatItLeftOut) {
+  BoostPlan plan = {.options = {.members = 7, .trees = 8, .learning_rate = 0.2}};
+  plan.steps = resolve_step_options(plan.options, table.features().size());
+  const GrownBoosters grown = grow_boosters(table, {{data.labels}}, plan, job);
+  const VoteMoments votes = grown.tally.moments();
+  const std::size_t words = pieces(kRows, kRowsPerWord);
+  for (std::size_t row = 0; row < kRows; row += 3) {
+    double sum = 0;
+    std::uint32_t voters = 0;
+    for (std::size_t member = 0; member < 7; ++member) {
+      if (has_row(std::span(grown.in_bag).subspan(member * words), row)) continue;
+      const Booster& booster = grown.boosters[member];
+      sum += logit_by_hand(table, booster, booster.trees.size(), row);
+      ++voters;
+    }
+    ASSERT_EQ(votes.counts[row], voters);
+    ASSERT_NEAR(votes.scores[row], 1 / (1 + std::exp(-sum / voters)), 3e-6);
+  }
+}
+
+}  // namespace
+}  // namespace rocwood::test
