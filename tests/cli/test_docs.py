@@ -11,7 +11,7 @@ from program import PROGRAM, ROOT
 
 MARK = "<!-- run -->"
 BLOCK = re.compile(rf"^{MARK}\n+```(?:sh|bash)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 MARKED = [page for page in PAGES if MARK in page.read_text().splitlines()]
 
 
