@@ -1,6 +1,6 @@
 #include "cli/reading_flags.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/values.hpp"
 #include "rocwood/error.hpp"

@@ -5,7 +5,7 @@
 //
 // runs the cases whose names contain every PART, prints a Markdown table, and fails if a promise is
 // broken more often than chance explains. The table does not depend on the number of threads.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

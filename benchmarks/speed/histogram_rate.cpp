@@ -1,6 +1,6 @@
 // Histogram updates per processor cycle, on one thread: of the inner loop on rows in cache, and of
 // whole fits. An update is a load, an add and a store, so the stores per cycle are the limit.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

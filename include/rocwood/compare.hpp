@@ -11,7 +11,7 @@
 #include "rocwood/summary.hpp"
 #include "rocwood/table.hpp"
 
-namespace rocwood {
+namespace ROCWOOD_API rocwood {
 
 /// A model or, without one, the numeric column called `name`. A column's scores may be on any scale
 /// that rises towards the positive class, with NaN for a row that has none.
@@ -79,6 +79,7 @@ struct Comparison {
 
   std::vector<std::string> notes = {};
   std::vector<std::string> warnings = {};
+  std::vector<Notice> notices = {};  ///< The notes and warnings as values.
 };
 
 /// Throws OptionError. compare() begins with this.

@@ -5,7 +5,9 @@
 #include <functional>
 #include <string_view>
 
-namespace rocwood {
+#include "rocwood/export.hpp"
+
+namespace ROCWOOD_API rocwood {
 
 struct Progress {
   std::string_view stage;  ///< What is being done, such as "growing trees".

@@ -8,7 +8,7 @@
 #include "rocwood/summary.hpp"
 #include "rocwood/table.hpp"
 
-namespace rocwood {
+namespace ROCWOOD_API rocwood {
 
 struct DiagnoseOptions {
   DecisionOptions decision = {};  ///< Any but holdout, since the members are already trained.

@@ -1,14 +1,24 @@
 // What the library throws. It never prints or exits.
-// A message names an option as the command line spells it, such as --max-far.
 #pragma once
 
+#include <memory>
 #include <stdexcept>
+#include <string>
 
-namespace rocwood {
+#include "rocwood/notice.hpp"
 
+namespace ROCWOOD_API rocwood {
+
+/// what() names an option as the command line spells it, such as --max-far.
 class Error : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit Error(Notice notice);
+  explicit Error(const std::string& message);
+
+  [[nodiscard]] const Notice& notice() const { return *notice_; }
+
+ private:
+  std::shared_ptr<const Notice> notice_;
 };
 
 /// The rows, or the contents of a file, cannot be used.
@@ -17,7 +27,7 @@ class DataError : public Error {
   using Error::Error;
 };
 
-/// A file cannot be opened, read or written.
+/// A file cannot be opened, read or written. The argument "error_number" is the system's errno.
 class FileError : public Error {
  public:
   using Error::Error;
@@ -32,7 +42,7 @@ class OptionError : public Error {
 /// Control::should_stop asked for the call to end.
 class Interrupted : public Error {
  public:
-  Interrupted() : Error("interrupted") {}
+  Interrupted();
 };
 
 }  // namespace rocwood

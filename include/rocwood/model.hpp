@@ -14,7 +14,7 @@
 #include "rocwood/summary.hpp"
 #include "rocwood/table.hpp"
 
-namespace rocwood {
+namespace ROCWOOD_API rocwood {
 
 /// Counts, over one table or many, the cells of a kind that training never saw.
 struct Surprises {

@@ -5,7 +5,9 @@
 #include <optional>
 #include <variant>
 
-namespace rocwood {
+#include "rocwood/export.hpp"
+
+namespace ROCWOOD_API rocwood {
 
 /// A number of things, or a share in (0, 1] of those there are.
 using Amount = std::variant<std::int64_t, double>;

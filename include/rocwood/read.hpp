@@ -12,7 +12,7 @@
 #include "rocwood/control.hpp"
 #include "rocwood/table.hpp"
 
-namespace rocwood {
+namespace ROCWOOD_API rocwood {
 
 enum class FileFormat { kCsv, kArff, kLibsvm };
 enum class Encoding { kUtf8, kUtf16Le, kUtf16Be, kWindows1252 };

@@ -9,7 +9,7 @@
 #include "rocwood/summary.hpp"
 #include "rocwood/table.hpp"
 
-namespace rocwood {
+namespace ROCWOOD_API rocwood {
 
 struct TextOptions {
   std::size_t width = 100;  ///< Sentences wrap here. Tables take up to 80 columns.

@@ -6,6 +6,7 @@
 #include "rocwood/diagnose.hpp"
 #include "rocwood/error.hpp"
 #include "rocwood/model.hpp"
+#include "rocwood/notice.hpp"
 #include "rocwood/options.hpp"
 #include "rocwood/read.hpp"
 #include "rocwood/report.hpp"

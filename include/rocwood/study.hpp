@@ -14,7 +14,7 @@
 #include "rocwood/summary.hpp"
 #include "rocwood/table.hpp"
 
-namespace rocwood {
+namespace ROCWOOD_API rocwood {
 
 /// What every study was run on.
 struct StudyFacts {
@@ -29,6 +29,7 @@ struct StudyFacts {
   std::uint64_t seed = 0;
   std::vector<std::string> notes = {};
   std::vector<std::string> warnings = {};
+  std::vector<Notice> notices = {};  ///< The notes and warnings as values.
 };
 
 // ---- Forests that differ in one setting, compared out of bag ----

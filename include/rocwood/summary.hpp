@@ -12,9 +12,10 @@
 #include <string>
 #include <vector>
 
+#include "rocwood/notice.hpp"
 #include "rocwood/options.hpp"
 
-namespace rocwood {
+namespace ROCWOOD_API rocwood {
 
 /// The threshold that flags every row, even one that scores 0. All others lie in [0, 1].
 inline constexpr double kFlagAll = -1;
@@ -355,6 +356,7 @@ struct Summary {
 
   std::vector<std::string> notes = {};     ///< How to read the figures.
   std::vector<std::string> warnings = {};  ///< What is doubtful or undefined, and why.
+  std::vector<Notice> notices = {};        ///< Those two, and the advice, as values.
 };
 
 }  // namespace rocwood

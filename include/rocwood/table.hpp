@@ -9,7 +9,9 @@
 #include <string>
 #include <vector>
 
-namespace rocwood {
+#include "rocwood/notice.hpp"
+
+namespace ROCWOOD_API rocwood {
 
 /// Numbers, with NaN for missing, or categories: indexes into a list of levels, -1 for missing.
 class Column {
@@ -126,6 +128,8 @@ struct Dataset {
 
   /// Each row's place among the file's rows, from 0; or none, when no row was dropped.
   std::vector<std::uint32_t> source_rows = {};
+
+  std::vector<Notice> notices = {};  ///< The notes and warnings as values.
 
   /// A copy of the given rows, in that order.
   [[nodiscard]] Dataset select(std::span<const std::uint32_t> rows) const;

@@ -9,7 +9,7 @@
 #include "rocwood/options.hpp"
 #include "rocwood/table.hpp"
 
-namespace rocwood {
+namespace ROCWOOD_API rocwood {
 
 /// The options of TrainOptions that the search does not choose, and its budget.
 struct TuneOptions {

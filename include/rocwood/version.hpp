@@ -2,7 +2,9 @@
 
 #include <string_view>
 
-namespace rocwood {
+#include "rocwood/export.hpp"
+
+namespace ROCWOOD_API rocwood {
 
 /// The library's version, as "major.minor.patch".
 std::string_view version();

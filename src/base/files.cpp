@@ -1,7 +1,7 @@
 #include "base/files.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,8 +10,7 @@
 #include <system_error>
 #include <utility>
 
-#include "base/text.hpp"
-#include "rocwood/error.hpp"
+#include "base/catalogue/system.hpp"
 
 namespace rocwood {
 
@@ -58,11 +57,8 @@ void AtomicFile::commit() {
 }
 
 void AtomicFile::fail() const {
-  const std::string reason = std::generic_category().message(errno);
-  throw FileError(
-      fmt::format("cannot write {}: {}. Check that its folder exists, is writable "
-                  "and has room",
-                  printable(path_.string()), reason));
+  const int error = errno;
+  throw msg::cannot_write(path_.string(), std::generic_category().message(error), error);
 }
 
 void write_file(const std::filesystem::path& path, std::string_view bytes) {

@@ -1,6 +1,6 @@
 #include "rocwood/table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <unordered_map>
@@ -138,7 +138,8 @@ Dataset Dataset::select(std::span<const std::uint32_t> rows) const {
           .notes = notes,
           .warnings = warnings,
           .conventions = conventions,
-          .source_rows = pick<std::uint32_t>(source_rows, rows)};
+          .source_rows = pick<std::uint32_t>(source_rows, rows),
+          .notices = notices};
 }
 
 }  // namespace rocwood

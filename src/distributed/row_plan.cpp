@@ -1,6 +1,6 @@
 #include "distributed/row_plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 // What reading has to tell the user. No message here names the file: in_file() adds that.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdint>

@@ -1,5 +1,5 @@
 // The kernels in Highway's vectors. It compiles this file once for each instruction set.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "model/classes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "io/labels.hpp"

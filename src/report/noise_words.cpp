@@ -1,5 +1,5 @@
 // The account of the noise study.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "report/figures.hpp"

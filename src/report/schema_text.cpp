@@ -1,5 +1,5 @@
 // The columns that a model expects, as text.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,5 +1,5 @@
 // The accounts of the two studies that compare settings out of bag.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 // A summary as text: the finding, the figures behind it, then what to try.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "stats/bounds.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

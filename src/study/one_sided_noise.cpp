@@ -1,5 +1,5 @@
 // The simulation of Elias, "Making Tree Ensembles More Robust To One Sided Noise".
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "study/setup.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/random.hpp"
 #include "base/text.hpp"

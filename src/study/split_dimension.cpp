@@ -1,5 +1,5 @@
 // Section 3 of Prenger et al. (2010): do the bounds tell which split dimension does better?
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 #include <utility>

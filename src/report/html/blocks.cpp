@@ -1,6 +1,6 @@
 #include "report/html/blocks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

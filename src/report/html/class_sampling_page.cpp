@@ -1,5 +1,5 @@
 // The class-sampling study as a page.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

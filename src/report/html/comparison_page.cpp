@@ -1,5 +1,5 @@
 // A comparison as a page.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "report/comparison_words.hpp"

@@ -1,5 +1,5 @@
 // A chart as SVG. Its size in these units is about its size in pixels on a phone.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 // The noise study as a page, after the plots in Elias's slides.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <span>
 

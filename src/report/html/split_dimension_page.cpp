@@ -1,5 +1,5 @@
 // The split-dimension study as a page, after figures 4 to 7 of Prenger et al. (2010).
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

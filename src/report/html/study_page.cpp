@@ -1,6 +1,6 @@
 #include "report/html/study_page.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/figures.hpp"
 

@@ -1,6 +1,6 @@
 #include "report/html/summary_charts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

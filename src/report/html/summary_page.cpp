@@ -1,5 +1,5 @@
 // A summary as a page: the finding, the threshold to play with, then the reasons behind it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>
