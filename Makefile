@@ -10,7 +10,7 @@ CPP_FOLDERS := $(wildcard benchmarks cli examples fuzz include python src tests)
 CPP_FILES = $(shell find $(CPP_FOLDERS) -name '*.cpp' -o -name '*.hpp')
 
 .NOTPARALLEL:
-.PHONY: build install demo papers bench test test-cpp test-cli test-python test-install test-wheel test-sanitize \
+.PHONY: build install demo docs papers bench test test-cpp test-cli test-python test-install test-wheel test-sanitize \
         bench-boosting bench-tuning bench-asymmetry bench-dask \
         lint lint-format lint-python lint-tidy format clean build-packages test-packages check-build
 
@@ -29,6 +29,9 @@ demo: build
 	  --ignore payment_id --max-far 0.01 -o build/demo/payments.rocwood \
 	  --report build/demo/report.html
 	@printf '\nThe charts are in build/demo/report.html.\n'
+
+docs:
+	$(PYTHON) scripts/write_reference.py
 
 papers: build $(VENV)/.ready
 	$(VENV)/python benchmarks/papers.py "$(NEEDED_DATA)"

@@ -27,7 +27,7 @@ def test_the_summary_has_boosters_in_place_of_a_forest(boosted, model, new_payme
     assert 1 < result["boost"]["mean_leaves"] <= 4
     assert result["decision"]["far"] <= 0.02
     assert keys_in(result["boost"]) <= set(
-        re.findall(r"`(\w+)`", (ROOT / "docs/json.md").read_text())
+        re.findall(r"`(\w+)`", (ROOT / "docs/reference/json.md").read_text())
     )
 
     evaluated = summary("evaluate", boosted, new_payments)

@@ -155,7 +155,7 @@ def test_training_rows_draw_a_warning(model, payments):
 
 
 def test_every_key_is_in_the_manual(model, other, new_payments):
-    manual = (ROOT / "docs/compare.md").read_text() + (ROOT / "docs/json.md").read_text()
+    manual = (ROOT / "docs/reference/json.md").read_text()
     keys = keys_in(summary("compare", model, other, new_payments))
     assert [key for key in keys if f"`{key}`" not in manual] == []
 

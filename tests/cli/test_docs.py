@@ -1,4 +1,4 @@
-"""Runs the shell blocks that the manual marks with <!-- run -->, and follows its links."""
+"""Runs the shell blocks that the manual marks with <!-- run -->, and checks its other parts."""
 
 import os
 import re
@@ -13,13 +13,31 @@ MARK = "<!-- run -->"
 BLOCK = re.compile(rf"^{MARK}\n+```(?:sh|bash)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 MARKED = [page for page in PAGES if MARK in page.read_text().splitlines()]
+FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
+
+
+def name_of(page):
+    return str(page.relative_to(ROOT))
+
+
+def links_of(page):
+    """Each link within the repository, as a path and the anchor of a heading, or no anchor."""
+    text = FENCED.sub("", page.read_text())
+    links = re.findall(r'(?:\]\(|<img src=")(?!https?:)([^)#"\s]*)#?([^)"\s]*)', text)
+    return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in links]
+
+
+def anchors_of(page):
+    """As GitHub makes them."""
+    headings = re.findall(r"^#+ (.*)", FENCED.sub("", page.read_text()), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
 def test_the_readme_has_commands_to_run():
     assert ROOT / "README.md" in MARKED
 
 
-@pytest.mark.parametrize("page", MARKED, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", MARKED, ids=name_of)
 def test_marked_commands_succeed(page, tmp_path):
     """A page's blocks run in order in one shell, in a folder that holds only examples/."""
     text = page.read_text()
@@ -40,7 +58,26 @@ def test_marked_commands_succeed(page, tmp_path):
     assert result.returncode == 0, result.stderr
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_links_lead_to_files_and_headings(page):
+    links = links_of(page)
+    assert [path for path, _ in links if not path.exists()] == []
+    assert [link for link in links if link[1] and link[1] not in anchors_of(link[0])] == []
+
+
+def test_the_readme_links_to_every_page():
+    assert set(PAGES[1:]) - {path for path, _ in links_of(ROOT / "README.md")} == set()
+
+
+def test_the_cpp_example_is_from_the_project_that_is_built():
+    example = (ROOT / "examples/library/screen.cpp").read_text()
+    blocks = re.findall(r"```cpp\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.DOTALL)
+    assert blocks
+    assert [line for line in "".join(blocks).splitlines() if line not in example] == []
+
+
+def test_the_generated_pages_are_current(tmp_path):
+    subprocess.run([sys.executable, ROOT / "scripts/write_reference.py", tmp_path], check=True)
+    for name in ("python.md", "cpp.md"):
+        committed = (ROOT / "docs/reference" / name).read_text()
+        assert committed == (tmp_path / name).read_text(), "run `make docs`"

@@ -27,7 +27,7 @@ def test_results_depend_on_the_seed_and_not_on_threads(study, name):
 
 @pytest.mark.parametrize("name", QUICK)
 def test_every_json_key_is_in_the_manual(study, name):
-    manual = (ROOT / "docs/studies.md").read_text() + (ROOT / "docs/json.md").read_text()
+    manual = (ROOT / "docs/reference/json.md").read_text()
     keys = {key.removesuffix("_interval") for key in keys_in(summary(*study(name)))}
     assert keys <= set(re.findall(r"`(\w+)`", manual))
 

@@ -78,7 +78,7 @@ def test_four_commands_share_the_json_shape(train, model, new_payments, votes):
 def test_every_json_key_is_in_the_manual(train, model, new_payments):
     results = [summary(*train, "--unlabeled", "--cost-miss", "5")]
     results.append(summary("evaluate", model, new_payments))
-    documented = set(re.findall(r"`(\w+)`", (ROOT / "docs/json.md").read_text()))
+    documented = set(re.findall(r"`(\w+)`", (ROOT / "docs/reference/json.md").read_text()))
     keys = {key.removesuffix("_interval") for key in keys_in(results)}
     assert keys <= documented
 

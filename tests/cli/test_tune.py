@@ -18,7 +18,7 @@ def test_the_summary_is_that_of_train_with_the_search(tune, train, new_payments,
     assert (tuning["end"], tuning["width"]) == ("low_far", 0.02)
     assert tuning["gain"] == pytest.approx(tuning["area"] - tuning["default"]["area"])
     assert sum(setting["trees"] for setting in tuning["settings"]) == 60
-    documented = set(re.findall(r"`(\w+)`", (ROOT / "docs/json.md").read_text()))
+    documented = set(re.findall(r"`(\w+)`", (ROOT / "docs/reference/json.md").read_text()))
     assert {key.removesuffix("_interval") for key in keys_in(tuning)} <= documented
 
     text = run("inspect", model).stdout

@@ -32,7 +32,7 @@ def test_help_fits_and_its_examples_are_good_usage(command, tmp_path):
 
 @pytest.mark.parametrize("command", COMMANDS + STUDIES)
 def test_every_flag_is_in_the_manual(command):
-    manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
+    manual = "".join(page.read_text() for page in (ROOT / "docs").rglob("*.md"))
     flag = re.compile(r"--[a-z][a-z0-9-]+")
     assert set(flag.findall(run(*command.split(), "--help").stdout)) <= set(flag.findall(manual))
 

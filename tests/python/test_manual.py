@@ -1,5 +1,7 @@
-"""Runs the manual's Python examples."""
+"""Runs the manual's Python examples, and checks that its reference is complete."""
 
+import importlib
+import inspect
 import re
 
 import pytest
@@ -19,3 +21,18 @@ def test_the_readme_has_an_example():
 def test_examples_run_without_warnings(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(compile("".join(BLOCK.findall(page.read_text())), page.name, "exec"), {})
+
+
+@pytest.mark.parametrize("module", ["rocwood", "rocwood.dask", "rocwood.plot", "rocwood.study"])
+def test_the_reference_has_every_public_name(module):
+    page = (ROOT / "docs/reference/python.md").read_text()
+    headings = set(re.findall(r"^#+ (\S+)$", page, re.MULTILINE))
+    imported = importlib.import_module(module)
+    for name in set(imported.__all__) - {"__version__"}:
+        assert f"{module}.{name}" in headings
+        thing = getattr(imported, name)
+        ours = [base for base in getattr(thing, "__mro__", []) if "rocwood" in base.__module__]
+        for member in {key for base in ours for key in vars(base) if not key.startswith("_")}:
+            # scikit-learn adds methods such as set_fit_request to its subclasses.
+            if "sklearn" not in type(inspect.getattr_static(thing, member)).__module__:
+                assert {f"{base.__name__}.{member}" for base in ours} & headings, member
