@@ -3,7 +3,6 @@
 
 #include <functional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace rocwood::cli {
@@ -24,13 +23,6 @@ struct Flag {
 struct Section {
   std::string title;
   std::vector<Flag> flags;
-
-  /// For a command that takes only some of a shared section.
-  [[nodiscard]] Section without(const std::vector<std::string_view>& names) const;
-  [[nodiscard]] Section only(const std::vector<std::string_view>& names) const;
-
-  /// For a command in which a shared flag means something else.
-  [[nodiscard]] Section reworded(std::string_view name, std::string_view help) const;
 };
 
 struct Command {

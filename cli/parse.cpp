@@ -189,6 +189,7 @@ class Parser {
       try {
         flag.set(value);
       } catch (const OptionError& advice) {
+        if (advice.notice().code != "text") throw;  // The library names the option itself.
         throw OptionError(fmt::format("{} is {}; {}", name, quote(value), advice.what()));
       }
     }

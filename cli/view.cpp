@@ -4,19 +4,17 @@
 
 #include <algorithm>
 
-#include "cli/values.hpp"
+#include "cli/flags.hpp"
 
 namespace rocwood::cli {
 
 Section view_flags(ViewOptions& options) {
-  return {
-      "Summary",
-      {
-          {"--report", "FILE", "Write one HTML page with the charts",
-           store(options.report, some_text)},
-          {"--json", "", "Print one JSON object, curves included", set_to(options.json, true)},
-          {"--details", "", "Print every figure, not one screen", set_to(options.details, true)},
-      }};
+  return {"Summary",
+          {
+              {"--report", "FILE", "Write one HTML page with the charts", store(options.report)},
+              {"--json", "", "Print one JSON object, curves included", store(options.json)},
+              {"--details", "", "Print every figure, not one screen", store(options.details)},
+          }};
 }
 
 View::View(const ViewOptions& options, Files& files)

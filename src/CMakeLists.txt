@@ -1,17 +1,20 @@
 rocwood_layer(base hwy::hwy hwy::hwy_contrib)
-rocwood_layer(data rocwood_base)
+rocwood_layer(spec rocwood_base)
+rocwood_layer(data  rocwood_base)
 rocwood_layer(io rocwood_data FastFloat::fast_float ZLIB::ZLIB)
 rocwood_layer(stats rocwood_base Boost::headers)
 rocwood_layer(members rocwood_data rocwood_stats)
-rocwood_layer(model rocwood_members rocwood_io nlohmann_json::nlohmann_json)
+rocwood_layer(model rocwood_spec  rocwood_members rocwood_io nlohmann_json::nlohmann_json)
 rocwood_layer(tune rocwood_model)
 rocwood_layer(compare rocwood_model)
 rocwood_layer(study rocwood_model)
 rocwood_layer(distributed rocwood_model)
 rocwood_layer(report rocwood_base nlohmann_json::nlohmann_json)
 rocwood_embed(rocwood_report ${CMAKE_CURRENT_SOURCE_DIR}/report/html/assets)
-# A view takes milliseconds, so optimising it further would only slow the build.
-target_compile_options(rocwood_report PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+# Options and views take milliseconds, so optimising them further would only slow the build.
+foreach(layer spec report)
+  target_compile_options(rocwood_${layer} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+endforeach()
 
 # Every layer, statically: for the program and the Python module.
 add_library(rocwood_layers INTERFACE)

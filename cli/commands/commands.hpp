@@ -4,7 +4,7 @@
 #include <string>
 
 #include "cli/command.hpp"
-#include "cli/values.hpp"
+#include "cli/flags.hpp"
 
 namespace rocwood::cli {
 
@@ -18,12 +18,11 @@ Command compare_command();
 Command study_command();
 
 inline Flag data_argument(std::string& path) {
-  return {"DATA", "", "A table: CSV, ARFF or LIBSVM, plain or gzipped; - is stdin",
-          store(path, some_text)};
+  return {"DATA", "", "A table: CSV, ARFF or LIBSVM, plain or gzipped; - is stdin", store(path)};
 }
 
 inline Flag model_argument(std::string& path) {
-  return {"MODEL", "", "A file from rocwood train -o; - is stdin", store(path, some_text)};
+  return {"MODEL", "", "A file from rocwood train -o; - is stdin", store(path)};
 }
 
 }  // namespace rocwood::cli

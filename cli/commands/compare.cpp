@@ -2,9 +2,8 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/contenders.hpp"
+#include "cli/flags.hpp"
 #include "cli/progress.hpp"
-#include "cli/reading_flags.hpp"
-#include "cli/training_flags.hpp"
 #include "cli/view.hpp"
 
 namespace rocwood::cli {
@@ -40,40 +39,35 @@ void run_compare(const CompareArguments& given) {
 Section contender_arguments(CompareArguments& given) {
   return {"Files",
           {{"A", "", "A model file, or the name of a column of scores (or column:NAME)",
-            store(given.sides[0], some_text)},
-           {"B", "", "The same; differences are B - A", store(given.sides[1], some_text)},
+            store(given.sides[0])},
+           {"B", "", "The same; differences are B - A", store(given.sides[1])},
            data_argument(given.data)}};
 }
 
-Section comparison_flags(CompareArguments& given) {
-  return {"Comparison",
+Section threshold_flags(CompareArguments& given) {
+  return {"Thresholds",
           {{"--threshold-a", "SCORE", "A flags rows above this (default: a model's own)",
-            store(given.thresholds[0], real_number)},
-           {"--threshold-b", "SCORE", "The same for B", store(given.thresholds[1], real_number)},
-           {"--confidence", "SHARE", "Of the intervals (default: 0.95)",
-            store(given.options.confidence, share)},
-           {"--resamples", "N", "Of the paired bootstrap (default: 1000)",
-            store(given.options.resamples, whole_number)},
-           {"--seed", "N", "Of the resamples (default: 0)",
-            store(given.options.seed, natural_number)}}};
+            store(given.thresholds[0])},
+           {"--threshold-b", "SCORE", "The same for B", store(given.thresholds[1])}}};
 }
 
 }  // namespace
 
 Command compare_command() {
   const auto given = std::make_shared<CompareArguments>();
-  Section columns = measured_column_flags(given->roles)
-                        .without({"--ignore"})
-                        .reworded("--positive", "The class to detect");
-  columns.title = "Columns (the label, classes and groups default to the first model's)";
+
   return {.name = "compare",
           .purpose = "Compare two models, or columns of scores, region by region",
           .examples = {"compare old.rocwood new.rocwood last-month.csv --report compared.html",
                        "compare vendor_score fraud.rocwood last-month.csv --threshold-a 700",
                        "compare old_score new_score scores.csv --label fraud"},
-          .sections = {contender_arguments(*given), columns, comparison_flags(*given),
-                       view_flags(given->view), reading_flags(given->reading),
-                       control_flags(given->control)},
+          .sections = joined({{contender_arguments(*given)},
+                              measured_column_flags(given->roles, "The class to detect"),
+                              {threshold_flags(*given)},
+                              flags_for(given->options),
+                              {view_flags(given->view)},
+                              flags_for(given->reading),
+                              flags_for(given->control)}),
           .run = [given] { run_compare(*given); }};
 }
 

@@ -1,9 +1,8 @@
 #include <memory>
 
 #include "cli/commands/commands.hpp"
+#include "cli/flags.hpp"
 #include "cli/progress.hpp"
-#include "cli/reading_flags.hpp"
-#include "cli/training_flags.hpp"
 #include "cli/view.hpp"
 
 namespace rocwood::cli {
@@ -32,20 +31,17 @@ void run_evaluate(const EvaluateArguments& given) {
 
 Command evaluate_command() {
   const auto given = std::make_shared<EvaluateArguments>();
-  Section columns =
-      measured_column_flags(given->roles)
-          .without({"--ignore"})
-          .reworded("--positive", "How this table spells the class that the model detects");
-  columns.title = "Columns (the label, classes and groups default to those of training)";
+  const Section files = {"Files", {model_argument(given->model), data_argument(given->data)}};
+  const char* positive = "How this table spells the class that the model detects";
   return {.name = "evaluate",
           .purpose = "Measure a model on new labelled rows, and check its promise",
           .examples = {"evaluate fraud.rocwood last-month.csv",
                        "evaluate species.rocwood survey.csv --label present --json"},
-          .sections = {{"Files", {model_argument(given->model), data_argument(given->data)}},
-                       columns,
-                       view_flags(given->view),
-                       reading_flags(given->reading),
-                       control_flags(given->control)},
+          .sections = joined({{files},
+                              measured_column_flags(given->roles, positive),
+                              {view_flags(given->view)},
+                              flags_for(given->reading),
+                              flags_for(given->control)}),
           .run = [given] { run_evaluate(*given); }};
 }
 

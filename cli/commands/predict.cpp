@@ -2,10 +2,9 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/flags.hpp"
 #include "cli/progress.hpp"
-#include "cli/reading_flags.hpp"
 #include "cli/scores_csv.hpp"
-#include "cli/training_flags.hpp"
 
 namespace rocwood::cli {
 namespace {
@@ -49,19 +48,17 @@ void run_predict(const PredictArguments& given) {
 
 Command predict_command() {
   const auto given = std::make_shared<PredictArguments>();
+  const Section files = {
+      "Output",
+      {model_argument(given->model),
+       data_argument(given->data),
+       {"-o,--output", "FILE", "Where to write (default: stdout)", store(given->output)},
+       {"--keep", "COL,...", "Copy these columns in front of the scores", store(given->keep)}}};
   return {.name = "predict",
           .purpose = "Score new rows: writes score,probability,prediction as CSV",
           .examples = {"predict fraud.rocwood new.csv --keep payment_id -o scores.csv",
                        "predict fraud.rocwood - < new.csv.gz | gzip > scores.csv.gz"},
-          .sections = {{"Output",
-                        {model_argument(given->model),
-                         data_argument(given->data),
-                         {"-o,--output", "FILE", "Where to write (default: stdout)",
-                          store(given->output, some_text)},
-                         {"--keep", "COL,...", "Copy these columns in front of the scores",
-                          append_to(given->keep)}}},
-                       reading_flags(given->reading),
-                       control_flags(given->control)},
+          .sections = joined({{files}, flags_for(given->reading), flags_for(given->control)}),
           .run = [given] { run_predict(*given); }};
 }
 

@@ -16,6 +16,9 @@ struct DiagnoseOptions {
   std::uint64_t seed = 0;         ///< Picks the row that stands for each group in a promise.
 };
 
+/// Throws OptionError. diagnose() begins with this.
+void validate(const DiagnoseOptions& options);
+
 /// `votes` has one numeric column for each member. A cell is its vote for the positive class, from
 /// 0 to 1, or NaN where the member was trained on that row. A table that holds only -1 and +1 is
 /// read as hard votes.

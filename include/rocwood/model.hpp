@@ -21,7 +21,9 @@ struct Surprises {
   std::vector<std::uint64_t> unseen_levels;   ///< Per feature of the schema.
   std::vector<std::uint64_t> missing_values;  ///< Per feature that had none in training.
 
-  /// One warning with the counts, or an empty string.
+  /// One warning with the counts, if any is above 0.
+  [[nodiscard]] std::vector<Notice> notices(const Schema& schema) const;
+  /// Its sentence, or an empty string.
   [[nodiscard]] std::string warning(const Schema& schema) const;
 };
 

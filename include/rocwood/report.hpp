@@ -14,6 +14,7 @@ namespace ROCWOOD_API rocwood {
 struct TextOptions {
   std::size_t width = 100;  ///< Sentences wrap here. Tables take up to 80 columns.
   bool details = false;     ///< Every figure but the curves, in place of one screen.
+  Spelling spelling = {};
 };
 
 /// Safe for a terminal. The wording may change in any version, so programs should read the JSON.
@@ -25,15 +26,16 @@ std::string to_text(const ClassSamplingStudy& study, const TextOptions& options 
 std::string to_text(const OneSidedNoiseStudy& study, const TextOptions& options = {});
 
 /// One object, in ASCII, as docs/json.md describes. A model's schema adds the key "schema".
-std::string to_json(const Summary& summary);
-std::string to_json(const Summary& summary, const Schema& schema);
-std::string to_json(const Comparison& comparison);
-std::string to_json(const SplitDimensionStudy& study);
-std::string to_json(const ClassSamplingStudy& study);
-std::string to_json(const OneSidedNoiseStudy& study);
+std::string to_json(const Summary& summary, const Spelling& spelling = {});
+std::string to_json(const Summary& summary, const Schema& schema, const Spelling& spelling = {});
+std::string to_json(const Comparison& comparison, const Spelling& spelling = {});
+std::string to_json(const SplitDimensionStudy& study, const Spelling& spelling = {});
+std::string to_json(const ClassSamplingStudy& study, const Spelling& spelling = {});
+std::string to_json(const OneSidedNoiseStudy& study, const Spelling& spelling = {});
 
 struct HtmlOptions {
   std::string subject = {};  ///< What the report is about, such as a file's name, for its title.
+  Spelling spelling = {};
 };
 
 /// One page in UTF-8 that needs no other file and no network. Its look may change in any version.

@@ -45,9 +45,13 @@ nb::object to_array(std::vector<T> values, std::initializer_list<std::size_t> sh
 /// Text from a file need not be UTF-8. Stray bytes become U+FFFD.
 nb::str to_str(std::string_view text);
 
-/// Issues a warning of the library's as a Python warning.
-void warn(std::string_view message);
+/// Python's Spelling: "max-far" is max_far, and "no-oob" is oob_score=False.
+std::string as_parameter(std::string_view option, std::string_view value);
 
+/// Issues the warnings among the notices as Python's.
+void warn(const std::vector<Notice>& notices);
+
+void bind_options(nb::module_& module);
 void bind_tables(nb::module_& module);
 void bind_model(nb::module_& module);
 void bind_scoring(nb::class_<Model>& type);

@@ -65,10 +65,9 @@ nb::list features_of(const Model& model) {
 }
 
 Views summary_views(const Model& model) {
-  return {.text = [model](const TextOptions& options) { return to_text(model.summary(), options); },
-          .json = [model] { return to_json(model.summary(), model.schema()); },
-          .html = [model] { return to_html(model.summary()); },
-          .warnings = model.summary().warnings};
+  Views views = views_of(model.summary());
+  views.json = [model] { return to_json(model.summary(), model.schema(), as_parameter); };
+  return views;
 }
 
 Model with_front_end(const Model& model, std::string text) {

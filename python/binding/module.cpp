@@ -14,8 +14,14 @@ void translate_error(const std::exception_ptr& thrown, void* /*payload*/) {
   try {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {
-    const bool of_file = dynamic_cast<const FileError*>(&error) != nullptr;
-    const nb::object raised = from_messages("error")(to_str(error.what()), of_file);
+    const Notice& notice = error.notice();
+    nb::object number = nb::none();
+    for (const Argument& argument : notice.arguments) {
+      if (argument.name == "error_number")
+        number = nb::int_(std::get<std::int64_t>(argument.value));
+    }
+    const nb::object raised =
+        from_messages("error")(to_str(sentence(notice, as_parameter)), notice.code, number);
     PyErr_SetObject(raised.type().ptr(), raised.ptr());
   }
 }
@@ -35,7 +41,12 @@ nb::str to_str(std::string_view text) {
   return nb::steal<nb::str>(decoded);
 }
 
-void warn(std::string_view message) { from_messages("warn")(to_str(message)); }
+void warn(const std::vector<Notice>& notices) {
+  for (const Notice& notice : notices) {
+    if (notice.severity != Severity::kWarning) continue;
+    from_messages("warn")(to_str(sentence(notice, as_parameter)), notice.code);
+  }
+}
 
 }  // namespace rocwood::python
 
@@ -46,6 +57,7 @@ NB_MODULE(_core, module) {
   nb::register_exception_translator(translate_error);
   module.attr("version") = rocwood::version();
   module.def("run_program", run_program);
+  bind_options(module);
   bind_tables(module);
   bind_results(module);
   bind_model(module);

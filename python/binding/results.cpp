@@ -1,9 +1,9 @@
 // Calls whose result is only a set of figures.
-#include "base/files.hpp"
 #include "call.hpp"
 #include "options.hpp"
 #include "rocwood/compare.hpp"
 #include "rocwood/diagnose.hpp"
+#include "rocwood/files.hpp"
 #include "rocwood/study.hpp"
 #include "views.hpp"
 
@@ -43,12 +43,13 @@ void def_compare(nb::module_& module) {
 
 void bind_results(nb::module_& module) {
   nb::class_<Views>(module, "Views")
-      .def("text", [](const Views& self, bool all) { return to_str(self.text({.details = all})); })
+      .def("text",
+           [](const Views& self, bool all) {
+             return to_str(self.text({.details = all, .spelling = as_parameter}));
+           })
       .def("json", [](const Views& self) { return self.json(); })
-      .def("html", [](const Views& self) { return to_str(self.html()); })
-      .def("warn", [](const Views& self) {
-        for (const std::string& warning : self.warnings) warn(warning);
-      });
+      .def("html", [](const Views& self) { return to_str(self.html({.spelling = as_parameter})); })
+      .def("warn", [](const Views& self) { warn(self.notices); });
   module.def("write_file", [](const std::filesystem::path& path, const nb::bytes& contents) {
     write_file(path, {contents.c_str(), contents.size()});
   });

@@ -15,9 +15,7 @@ std::vector<double> score_table(const Model& model, const Table& table, int thre
   std::vector<double> scores = without_gil(threads, progress, [&](const Control& control) {
     return model.score(table, control, &surprises);
   });
-  if (const std::string warning = surprises.warning(model.schema()); !warning.empty()) {
-    warn(warning);
-  }
+  warn(surprises.notices(model.schema()));
   return scores;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "binding.hpp"
 #include "rocwood/report.hpp"
 
 namespace rocwood::python {
@@ -13,16 +14,16 @@ namespace rocwood::python {
 struct Views {
   std::function<std::string(const TextOptions&)> text;
   std::function<std::string()> json;
-  std::function<std::string()> html;
-  std::vector<std::string> warnings;
+  std::function<std::string(const HtmlOptions&)> html;
+  std::vector<Notice> notices;
 };
 
 template <class Result>
-const std::vector<std::string>& warnings_of(const Result& result) {
+const std::vector<Notice>& notices_in(const Result& result) {
   if constexpr (requires { result.facts; }) {
-    return result.facts.warnings;
+    return result.facts.notices;
   } else {
-    return result.warnings;
+    return result.notices;
   }
 }
 
@@ -30,9 +31,9 @@ template <class Result>
 Views views_of(Result value) {
   const auto result = std::make_shared<const Result>(std::move(value));
   return {.text = [result](const TextOptions& options) { return to_text(*result, options); },
-          .json = [result] { return to_json(*result); },
-          .html = [result] { return to_html(*result); },
-          .warnings = warnings_of(*result)};
+          .json = [result] { return to_json(*result, as_parameter); },
+          .html = [result](const HtmlOptions& options) { return to_html(*result, options); },
+          .notices = notices_in(*result)};
 }
 
 }  // namespace rocwood::python

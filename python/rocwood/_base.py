@@ -4,7 +4,6 @@ import inspect
 import json
 import math
 import os
-from abc import ABCMeta, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, TypeVar
 
@@ -30,12 +29,13 @@ from rocwood._trained import Trained
 Estimator = TypeVar("Estimator", bound="BaseRocClassifier")
 
 
-class BaseRocClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type: ignore[misc]
-    """A subclass stores its parameters, those below among them, and defines `_options`.
+class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A subclass stores its parameters, those below among them, and names its `_method`.
 
     One that trains in some other way hands the library's model to `_adopt`.
     """
 
+    _method: ClassVar[str]
     pos_label: Any
     categorical_features: Iterable[str | int] | None
     calibrate: bool
@@ -46,9 +46,13 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # t
     # Groups that a splitter keeps together should stay together out of bag too.
     __metadata_request__fit: ClassVar = {"groups": True}
 
-    @abstractmethod
+    def _keep_parameters(self, given: dict[str, Any]) -> None:
+        """Store what `__init__` was given, which is its locals()."""
+        self.__dict__.update({name: value for name, value in given.items() if name != "self"})
+
     def _options(self, rows: int) -> dict[str, Any]:
-        """The parameters as python/binding/options.cpp reads them, for a table of `rows` rows."""
+        """The parameters as the library reads them, for a table of `rows` rows."""
+        return {**tree_options(self.__dict__, rows), "method": self._method}
 
     # Training
 
@@ -318,10 +322,8 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # t
 
 
 def tree_options(parameters: dict[str, Any], rows: int) -> dict[str, Any]:
-    """Put scikit-learn's ways of giving an option into the library's."""
+    """scikit-learn also takes the fewest rows in a leaf as a share, which the library does not."""
     options = dict(parameters)
-    if "max_features" in options and options["max_features"] is None:
-        options["max_features"] = 1.0
     share = options.get("min_samples_leaf")
     if isinstance(share, float) and 0 < share < 1:
         options["min_samples_leaf"] = math.ceil(share * rows)

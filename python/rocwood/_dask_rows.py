@@ -12,9 +12,9 @@ from uuid import uuid4
 import numpy as np
 import pandas as pd
 from dask.delayed import delayed
-from distributed import Future
 from numpy.typing import NDArray
 
+from distributed import Future
 from rocwood import _core
 from rocwood._dask_cluster import Tasks, ranges, watch
 from rocwood._dask_input import Part, in_partition, joined, select_rows
@@ -22,7 +22,7 @@ from rocwood._dask_survey import Survey, labelled
 from rocwood._dask_trees import Fitted, Recipe
 from rocwood._forest import RocForestClassifier
 from rocwood._labels import Classes
-from rocwood._messages import collected_warnings, warn
+from rocwood._messages import RocwoodWarning, collected_warnings, warn
 from rocwood._tables import Feature, table_of_kinds
 
 # While one batch grows, the rows of the next are gathered.
@@ -161,7 +161,9 @@ def _join_samples(pieces: list[_Sample]) -> _Sample:
     return _Sample(Part(X, y), np.concatenate(places), np.concatenate(for_bins))
 
 
-def _draft(recipe: Recipe, plan: _core.RowPlan, sample: _Sample) -> tuple[_core.Coding, list[str]]:
+def _draft(
+    recipe: Recipe, plan: _core.RowPlan, sample: _Sample
+) -> tuple[_core.Coding, list[RocwoodWarning]]:
     with collected_warnings() as doubts:
         data = recipe.forest._training_rows(*sample.part).data
     return _core.Coding.draft(plan, data, sample.places, sample.for_bins, recipe.threads), doubts

@@ -1,4 +1,4 @@
-"""Training with the trees spread over the workers. src/distributed/whole_table.hpp has the steps."""
+"""Training with the trees spread over the workers, by src/distributed/whole_table.hpp."""
 
 import sys
 from dataclasses import dataclass
@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from dask.delayed import Delayed, delayed
-from distributed import Future
 from numpy.typing import NDArray
 
+from distributed import Future
 from rocwood import _core
 from rocwood._dask_cluster import Tasks, ranges, watch
 from rocwood._dask_input import Part, joined
 from rocwood._forest import RocForestClassifier
 from rocwood._labels import Classes
-from rocwood._messages import collected_warnings, warn
+from rocwood._messages import RocwoodWarning, collected_warnings, warn
 
 # More ranges balance the load better, and each costs a tally of all rows.
 _RANGES_PER_THREAD = 2
@@ -43,7 +43,7 @@ Fitted = tuple[_core.Model, Classes, NDArray[np.float64] | None]
 class CodedTable(NamedTuple):
     table: Future
     classes: Classes
-    doubts: list[str]  # warnings that are yet to be issued
+    doubts: list[RocwoodWarning]  # warnings that are yet to be issued
 
 
 def code_whole_table(tasks: Tasks, recipe: Recipe, rows: list[Delayed] | Part) -> CodedTable:
@@ -84,7 +84,7 @@ def fit_spreading_trees(tasks: Tasks, recipe: Recipe, coded: CodedTable) -> Fitt
     return _core.Model.from_bytes(model_file, "the workers' model"), classes, oob_scores
 
 
-_Prepared = tuple[_core.WholeTable, int, Classes, list[str]]
+_Prepared = tuple[_core.WholeTable, int, Classes, list[RocwoodWarning]]
 
 
 def _prepare(recipe: Recipe, part: Part) -> _Prepared:

@@ -10,10 +10,6 @@ from functools import cached_property
 from typing import Any
 
 from rocwood import _core
-from rocwood._messages import reword
-
-# The keys that hold the library's sentences. Other text is the user's own.
-_SENTENCES = ("notes", "warnings", "advice", "assumptions", "sampling_reason")
 
 
 class Record(Mapping[str, Any]):
@@ -63,15 +59,15 @@ class Result(Record):
 
     @cached_property
     def _fields(self) -> dict[str, Any]:  # type: ignore[override]
-        fields: dict[str, Any] = json.loads(self._views.json(), object_hook=_reword_sentences)
+        fields: dict[str, Any] = json.loads(self._views.json())
         return fields
 
     def to_text(self, details: bool = False) -> str:
         """Return one screen of text, or with `details` every figure but the curves."""
-        return reword(self._views.text(details))
+        return self._views.text(details)
 
     def to_json(self) -> str:
-        """Return what the command line prints with ``--json``."""
+        """Return the command line's JSON, in which messages name parameters and not flags."""
         return self._views.json()
 
     def to_html(self) -> str:
@@ -120,13 +116,6 @@ def announced(views: _core.Views) -> Result:
     """A new result, once its warnings have been issued."""
     views.warn()
     return Result(views)
-
-
-def _reword_sentences(fields: dict[str, Any]) -> dict[str, Any]:
-    for key in fields.keys() & _SENTENCES:
-        text = fields[key]
-        fields[key] = [reword(each) for each in text] if isinstance(text, list) else reword(text)
-    return fields
 
 
 def _as_records(value: Any) -> Any:

@@ -8,22 +8,7 @@ from rocwood import _core
 from rocwood._boost import RocBoostClassifier
 from rocwood._forest import RocForestClassifier
 from rocwood._methods import estimator_of
-
-# The search sets these itself, and needs out-of-bag scores to do so.
-_CHOSEN = (
-    "max_features",
-    "min_samples_leaf",
-    "criterion",
-    "splitter",
-    "sampling",
-    "sample_positives",
-    "sample_negatives",
-    "replace",
-    "oob_score",
-)
-
-# A model does not hold these as they were given.
-_AS_GIVEN = ("pos_label", "categorical_features", "calibrate", "random_state", "n_jobs", "verbose")
+from rocwood._parameters import OWN, parameters_of
 
 
 def tune(
@@ -69,15 +54,16 @@ def tune(
     True
     """
     of_forest = RocForestClassifier._get_param_names()
-    of_boosters = RocBoostClassifier._get_param_names()
+    chosen = parameters_of("train") - parameters_of("tune")
     for name in parameters:
-        if name in _CHOSEN or (name in of_boosters and name not in of_forest):
+        if name in chosen:
             owner = RocForestClassifier if name in of_forest else RocBoostClassifier
             raise TypeError(f"tune() sets {name} itself; leave it out, or use {owner.__name__}")
     search = RocForestClassifier(**parameters)
     search._fit_by(_core.tune, X, y, sample_weight, groups, method=method, budget=budget)
     trained = search._fitted()
     best = estimator_of(trained.model)
-    best.set_params(**{name: getattr(search, name) for name in _AS_GIVEN})
+    # A model does not hold these as they were given.
+    best.set_params(**{name: getattr(search, name) for name in OWN})
     best._adopt(trained.model, trained.classes, search.oob_scores_)
     return best

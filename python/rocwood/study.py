@@ -4,24 +4,20 @@ Each takes `X` and `y` as ``RocForestClassifier.fit`` does, and gives a `Result`
 the command line's JSON. Trees vote hard by default, as in the papers, and the default seed is 0.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from numpy.typing import ArrayLike
 
 from rocwood import _core, _running
-from rocwood._forest import forest_options
+from rocwood._base import tree_options
+from rocwood._parameters import OWN, parameters_of
 from rocwood._results import Result, announced
 from rocwood._rows import training_rows
 
 __all__ = ["class_sampling", "one_sided_noise", "split_dimension"]
 
 _OF_ROWS = ("pos_label", "categorical_features")
-_SHARED = (
-    *("n_estimators", "min_samples_leaf", "max_depth", "criterion", "splitter", "max_bins"),
-    *("voting", "replace", "random_state", "n_jobs", "verbose", *_OF_ROWS),
-)
-_SAMPLE_SIZES = ("sample_positives", "sample_negatives")
 
 
 def split_dimension(
@@ -51,9 +47,8 @@ def split_dimension(
     -------
     Result
     """
-    _require_known(parameters, "sampling", *_SAMPLE_SIZES)
     parameters |= {"dimensions": dimensions, "trials": trials}
-    return _run(_core.study_split_dimension, parameters, X, y, sample_weight, groups)
+    return _run("split_dimension", parameters, X, y, sample_weight, groups)
 
 
 def class_sampling(
@@ -85,13 +80,12 @@ def class_sampling(
     -------
     Result
     """
-    _require_known(parameters, "max_features")
     parameters |= {
         "sample_positives": sample_positives,
         "sample_negatives": sample_negatives,
         "trials": trials,
     }
-    return _run(_core.study_class_sampling, parameters, X, y, sample_weight, groups)
+    return _run("class_sampling", parameters, X, y, sample_weight, groups)
 
 
 def one_sided_noise(
@@ -128,7 +122,6 @@ def one_sided_noise(
     -------
     Result
     """
-    _require_known(parameters, "max_features", *_SAMPLE_SIZES)
     parameters |= {
         "positives": positives,
         "ratios": ratios,
@@ -136,18 +129,16 @@ def one_sided_noise(
         "trials": trials,
         "confidence": confidence,
     }
-    return _run(_core.study_one_sided_noise, parameters, X, y)
+    return _run("one_sided_noise", parameters, X, y)
 
 
-def _require_known(parameters: dict[str, Any], *own: str) -> None:
-    known = sorted((*_SHARED, *own))
+def _run(study: str, parameters: dict[str, Any], *rows: Any) -> Result:
+    known = sorted(parameters_of(study) | OWN.keys() - {"calibrate"})
     for name in parameters.keys() - known:
         raise TypeError(f"this study has no parameter {name!r}; it takes {', '.join(known)}")
-
-
-def _run(study: Callable[..., _core.Views], parameters: dict[str, Any], *rows: Any) -> Result:
     data = training_rows(*rows, **{name: parameters.get(name) for name in _OF_ROWS}).data
-    options = forest_options(parameters, data.rows)
+    options = tree_options(parameters, data.rows)
     options["random_state"] = _running.seed(parameters.get("random_state", 0))
     threads = _running.threads(parameters.get("n_jobs"))
-    return announced(study(data, options, threads, _running.progress(parameters.get("verbose", 0))))
+    progress = _running.progress(parameters.get("verbose", 0))
+    return announced(getattr(_core, f"study_{study}")(data, options, threads, progress))

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "rocwood/files.hpp"
+
 namespace rocwood {
 
 /// A file that appears whole or not at all: it is written beside its path, then renamed.
@@ -30,7 +32,5 @@ class AtomicFile {
   std::filesystem::path temporary_;  // empty when writing directly, and once committed
   int descriptor_ = -1;
 };
-
-void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace rocwood

@@ -1,12 +1,12 @@
 #include "base/job.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <exception>
 #include <mutex>
 #include <utility>
 
+#include "base/catalogue/options.hpp"
+#include "base/limits.hpp"
 #include "base/processors.hpp"
 #include "base/thread_pool.hpp"
 #include "rocwood/error.hpp"
@@ -15,7 +15,6 @@ namespace rocwood {
 namespace {
 
 constexpr auto kPollInterval = std::chrono::milliseconds(50);
-constexpr int kMostThreads = 4096;
 
 /// Hands out task numbers, and keeps the failure that a single thread would have met first.
 class TaskQueue {
@@ -60,9 +59,8 @@ class TaskQueue {
 }  // namespace
 
 Job::Job(Control control) : control_(std::move(control)) {
-  if (control_.threads < 0 || control_.threads > kMostThreads) {
-    throw OptionError(fmt::format("--threads is {}; give 1 to {}, or leave it out to use all",
-                                  control_.threads, kMostThreads));
+  if (control_.threads < 0 || control_.threads > limits::kThreads) {
+    throw msg::bad_threads(control_.threads, limits::kThreads);
   }
 }
 

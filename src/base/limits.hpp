@@ -11,6 +11,9 @@ inline constexpr std::uint64_t kLevels = 10'000'000;
 inline constexpr std::uint64_t kTrees = 1'000'000;
 inline constexpr std::uint64_t kBoosters = 1'000;
 
+inline constexpr std::uint64_t kBoosterBins = 256;
+inline constexpr std::uint64_t kListedValues = 100;  ///< Of one option of a study.
+inline constexpr int kThreads = 4096;
 inline constexpr std::uint64_t kLineBytes = 64 << 20;
 inline constexpr std::uint64_t kSparseCells = 4'000'000'000;  ///< Rows x columns of a sparse file.
 

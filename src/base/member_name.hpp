@@ -12,9 +12,4 @@ inline const char* member_name(const Summary& summary) {
   return summary.forest ? "member" : "booster";
 }
 
-/// How to give more rows an out-of-bag vote.
-inline const char* more_members(bool are_boosters) {
-  return are_boosters ? "raise --members" : "use more trees";
-}
-
 }  // namespace rocwood

@@ -41,4 +41,8 @@ inline void prepend(std::vector<Notice>& notices, std::span<const Notice> earlie
   notices.insert(notices.begin(), earlier.begin(), earlier.end());
 }
 
+inline void append(std::vector<Notice>& notices, std::span<const Notice> later) {
+  notices.insert(notices.end(), later.begin(), later.end());
+}
+
 }  // namespace rocwood

@@ -1,24 +1,19 @@
 #include "rocwood/compare.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "base/text.hpp"
+#include "base/catalogue/comparing.hpp"
+#include "base/notices.hpp"
 #include "compare/contender.hpp"
 #include "model/labelled_rows.hpp"
-#include "rocwood/error.hpp"
 #include "stats/analysis.hpp"
 #include "stats/paired.hpp"
 
 namespace rocwood {
 namespace comparing {
 namespace {
-
-constexpr std::int64_t kFewestResamples = 100;
-constexpr std::int64_t kMostResamples = 100'000;
 
 /// With fewer units in a class, the bootstrap has too little to draw from.
 constexpr std::uint64_t kFewUnitsToResample = 20;
@@ -129,56 +124,31 @@ void measure_differences(const ScoredPair& pair, const RowFacts& rows, Compariso
   result.det = plain(paired.flagged[1]);
 }
 
-void remark_on_contender(const ContenderResult& side, char letter, double auc, Comparison& result) {
-  if (!side.is_model) {
-    result.notes.push_back(fmt::format(
-        "{} has scores but no votes, so its strength and correlation are undefined.", letter));
-  }
-  if (!side.threshold) {
-    result.notes.push_back(
-        fmt::format("{} has no threshold, so its FAR and DET are undefined. Give --threshold-{}.",
-                    letter, letter == 'A' ? 'a' : 'b'));
-  }
-  if (auc < 0.5) {
-    result.warnings.push_back(fmt::format(
-        "{} ranks the rows worse than chance. Check that its scores rise towards the class {}.",
-        letter, quote(result.positive.label)));
-  }
+void notice_contender(const ContenderResult& side, const char* letter, const char* option,
+                      double auc, Comparison& result) {
+  std::vector<Notice>& notices = result.notices;
+  if (!side.is_model) notices.push_back(msg::contender_without_votes(letter));
+  if (!side.threshold)
+    notices.push_back(msg::contender_without_threshold(letter, OptionName{option}));
+  if (auc < 0.5) notices.push_back(msg::worse_than_chance(letter, result.positive.label));
 }
 
-void remark_on_comparison(const RowFacts& rows, const RowCounts& counts, Comparison& result) {
-  remark_on_contender(result.a, 'A', result.auc.a, result);
-  remark_on_contender(result.b, 'B', result.auc.b, result);
-  if (result.regions.empty()) {
-    result.warnings.emplace_back(
-        "There are no regions: the positives' mean score is not above the negatives', or every "
-        "negative has the same score.");
-  }
+void notice_comparison(const RowCounts& counts, Comparison& result) {
+  notice_contender(result.a, "A", "threshold-a", result.auc.a, result);
+  notice_contender(result.b, "B", "threshold-b", result.auc.b, result);
+  if (result.regions.empty()) result.notices.push_back(msg::no_shared_regions());
   const int fewer = counts.units[1] < counts.units[0] ? 1 : 0;
   if (counts.units[fewer] < kFewUnitsToResample) {
-    result.warnings.push_back(
-        fmt::format("The {} class has only {}, so the intervals are rough. Compare on more data.",
-                    class_name(fewer), counted(counts.units[fewer], unit_name(rows))));
+    result.notices.push_back(
+        msg::few_to_resample(class_name(fewer), counts.units[fewer], result.groups.has_value()));
   }
   if (result.auc.b_minus_a.low == result.auc.b_minus_a.high) {
-    result.warnings.emplace_back(
-        "The difference in AUC is the same in every resample, as when A and B rank the rows alike. "
-        "An interval of no width does not show that it would be so on other rows.");
+    result.notices.push_back(msg::interval_without_width());
   }
 }
 
 }  // namespace
 }  // namespace comparing
-
-void validate(const CompareOptions& options) {
-  validate(DecisionOptions{.confidence = options.confidence});
-  if (options.resamples < comparing::kFewestResamples ||
-      options.resamples > comparing::kMostResamples) {
-    throw OptionError(fmt::format("--resamples must be from {} to {}, not {}",
-                                  comparing::kFewestResamples, comparing::kMostResamples,
-                                  options.resamples));
-  }
-}
 
 Comparison compare(const Contender& a, const Contender& b, const Dataset& data,
                    const CompareOptions& options, const Control& control) {
@@ -189,14 +159,11 @@ Comparison compare(const Contender& a, const Contender& b, const Dataset& data,
   Comparison result;
   result.rows = labelled.labels.size();
   result.options = options;
-  result.notes = data.notes;
-  result.warnings = data.warnings;
+  result.notices = notices_of(data);
   const RowCounts all = count_rows(rows);
   result.negative = {data.classes.negative, all.rows[0]};
   result.positive = {data.classes.positive, all.rows[1]};
-  if (!data.weights.empty()) {
-    result.notes.emplace_back("Every row counts once, but for those of zero weight.");
-  }
+  if (!data.weights.empty()) result.notices.push_back(msg::weights_in_comparison());
 
   Job job(control);
   const ScoredPair pair = score_contenders(a, b, data, labelled.labels, result, job);
@@ -216,7 +183,8 @@ Comparison compare(const Contender& a, const Contender& b, const Dataset& data,
   result.by_far = round_stretches(scored.rows[0]);
   result.by_miss = round_stretches(scored.rows[1]);
   measure_differences(pair, rows, result, job);
-  remark_on_comparison(rows, scored, result);
+  notice_comparison(scored, result);
+  publish(result);
   return result;
 }
 

@@ -1,18 +1,15 @@
 #include "compare/contender.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
-#include "base/text.hpp"
+#include "base/catalogue/comparing.hpp"
 #include "model/classes.hpp"
 #include "model/matching.hpp"
 #include "model/parts.hpp"
-#include "rocwood/error.hpp"
 #include "stats/bounds.hpp"
-#include "stats/decision_options.hpp"
 #include "stats/rows.hpp"
+#include "stats/threshold.hpp"
 
 namespace rocwood::comparing {
 namespace {
@@ -27,17 +24,13 @@ struct Side {
 Side side_of(const Contender& given, std::string_view letter, const Dataset& data) {
   const Table& table = given.table ? *given.table : data.features;
   if (table.rows() != data.labels.size()) {
-    throw DataError(fmt::format("{} has {} for {}; give both the same rows", letter,
-                                counted(table.rows(), "row"),
-                                counted(data.labels.size(), "label")));
+    throw msg::contender_rows_differ(letter, table.rows(), data.labels.size());
   }
   if (given.threshold && !std::isfinite(*given.threshold)) {
-    throw OptionError(fmt::format("the threshold of {} must be a finite number", letter));
+    throw msg::infinite_threshold(letter);
   }
   if (given.model && given.threshold && !is_threshold(*given.threshold)) {
-    throw OptionError(fmt::format(
-        "{} is a model, so its threshold must be from 0 to 1, or -1 to flag every row, not {}",
-        letter, number_text(*given.threshold)));
+    throw msg::bad_model_threshold(letter, *given.threshold);
   }
   return {given, letter, table};
 }
@@ -46,8 +39,7 @@ std::vector<double> column_scores(const Side& side) {
   const std::vector<Column>& columns = side.table.columns();
   const auto column = std::ranges::find(columns, side.given.name, &Column::name);
   if (column == columns.end() || column->is_categorical()) {
-    throw DataError(fmt::format("{} is no model, and the table has no numeric column {}",
-                                side.letter, quote(side.given.name)));
+    throw msg::no_score_column(side.letter, side.given.name);
   }
   std::vector<double> scores(column->rows());
   for (std::size_t row = 0; row < scores.size(); ++row) scores[row] = column->number(row);
@@ -62,10 +54,7 @@ void leave_out_unscored(const Side& side, std::span<const double> scores,
     labels[row] = kLeftOut;
     ++unscored;
   }
-  if (unscored == 0) return;
-  comparison.warnings.push_back(
-      fmt::format("No figure of A or B counts the {} for which {} has no score.",
-                  counted(unscored, "row"), side.letter));
+  if (unscored > 0) comparison.notices.push_back(msg::rows_without_score(unscored, side.letter));
 }
 
 /// Where the rows spell the classes as no model does, the first model says which is positive.
@@ -76,18 +65,12 @@ bool is_reversed(const Side& side, const Model& first, const ClassLabels& classe
   const bool reversed =
       swapped ? *swapped : are_swapped(trained, first.schema().classes).value_or(false);
   if (!swapped) {
-    comparison.warnings.push_back(fmt::format(
-        "{} was trained on the classes {} and {}, which these rows lack. Its {} was taken to mean "
-        "their positive class, {}.",
-        side.letter, quote(trained.positive), quote(trained.negative),
-        quote(reversed ? trained.negative : trained.positive), quote(classes.positive)));
+    comparison.notices.push_back(msg::contender_classes_differ(
+        side.letter, trained.positive, trained.negative,
+        reversed ? trained.negative : trained.positive, classes.positive));
   }
-  if (reversed) {
-    comparison.notes.push_back(fmt::format(
-        "{} was trained to detect {}. So its scores here are 1 - score, and it flags the rows that "
-        "it would otherwise clear.",
-        side.letter, quote(trained.positive)));
-  }
+  if (reversed)
+    comparison.notices.push_back(msg::contender_reversed(side.letter, trained.positive));
   return reversed;
 }
 
@@ -105,10 +88,7 @@ void warn_of_training_rows(const Side& side, bool reversed, Comparison& comparis
   const Summary& trained = side.given.model->summary();
   const ClassCounts& positive = reversed ? trained.negative : trained.positive;
   if (trained.rows != comparison.rows || positive.rows != comparison.positive.rows) return;
-  comparison.warnings.push_back(
-      fmt::format("Each class has just as many rows as {0} was trained on. If these are its "
-                  "training rows, every figure flatters {0}; compare on new rows.",
-                  side.letter));
+  comparison.notices.push_back(msg::maybe_training_rows(side.letter));
 }
 
 void score_model(const Side& side, std::span<const std::uint8_t> labels, ScoredContender& scored,
@@ -128,8 +108,8 @@ void score_model(const Side& side, std::span<const std::uint8_t> labels, ScoredC
 
   Surprises surprises;
   columns.add_to(surprises);
-  if (const std::string warning = surprises.warning(parts.schema); !warning.empty()) {
-    comparison.warnings.push_back(fmt::format("For {}: {}", side.letter, warning));
+  for (const Notice& notice : surprises.notices(parts.schema)) {
+    comparison.notices.push_back(msg::for_contender(side.letter, notice));
   }
   warn_of_training_rows(side, result.reversed, comparison);
 }
@@ -154,10 +134,8 @@ std::array<ScoredContender, 2> score_contenders(const Contender& a, const Conten
   const RowCounts counts = count_rows({labels});
   for (const int label : {0, 1}) {
     if (counts.rows[label] > 0) continue;
-    throw DataError(fmt::format(
-        "no row of the {} class, {}, has a score from both A and B; a comparison needs both "
-        "classes",
-        class_name(label), quote(label == 1 ? data.classes.positive : data.classes.negative)));
+    throw msg::class_without_both_scores(
+        class_name(label), label == 1 ? data.classes.positive : data.classes.negative);
   }
   for (const int i : {0, 1}) {
     if (!scored[i].result.is_model) {

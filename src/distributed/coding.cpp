@@ -1,15 +1,13 @@
 #include "distributed/coding.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <iterator>
 #include <utility>
 
-#include "base/text.hpp"
+#include "base/catalogue/training.hpp"
+#include "base/notices.hpp"
 #include "data/coder.hpp"
 #include "model/screening.hpp"
-#include "rocwood/error.hpp"
 
 namespace rocwood::distributed {
 namespace {
@@ -40,10 +38,7 @@ void add_levels(std::vector<std::string>& levels, std::span<const std::string> m
   std::vector<std::string> both;
   std::ranges::set_union(levels, more, std::back_inserter(both));
   if (both.size() > kMostPartitionedLevels) {
-    throw DataError(fmt::format(
-        "column {} has more than {} levels, too many to share between workers. If it is an id, "
-        "use --ignore",
-        quote(name), with_commas(kMostPartitionedLevels)));
+    throw msg::too_many_shared_levels(name, kMostPartitionedLevels);
   }
   levels = std::move(both);
 }
@@ -160,8 +155,8 @@ Coding draft_coding(const RowPlan& plan, const Dataset& sample,
     }
   });
   coding.kept = screened.kept;
-  coding.notes = plan.notes;
-  coding.warnings = std::move(screened.warnings);
+  coding.notices = plan.notices;
+  append(coding.notices, screened.notices);
   describe_columns(sample, std::move(screened.names), coding, job);
   return coding;
 }

@@ -1,13 +1,10 @@
 #include "distributed/row_plan.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
+#include "base/catalogue/training.hpp"
 #include "base/random.hpp"
-#include "base/text.hpp"
-#include "rocwood/error.hpp"
 #include "rocwood/model.hpp"
 #include "stats/analysis.hpp"
 #include "stats/partitions.hpp"
@@ -93,11 +90,7 @@ void size_samples(RowPlan& plan, const ClassLabels& classes) {
     asked = static_cast<std::int64_t>(size);
     capped = true;
   }
-  if (!capped) return;
-  plan.notes.push_back(fmt::format(
-      "Across partitions, a tree draws at most {} rows of a class unless --sample-positives or "
-      "--sample-negatives asks for more.",
-      with_commas(kLargestDefaultSample)));
+  if (capped) plan.notices.push_back(msg::partitioned_sample_capped(kLargestDefaultSample));
 }
 
 TrainOptions drawn_per_class(TrainOptions options) {
@@ -124,19 +117,11 @@ std::uint64_t RowPlan::drawable_before(std::size_t partition, int label) const {
 }
 
 void validate_partitioned(const TrainOptions& options) {
-  const auto refuse = [](std::string_view option, std::string_view remedy) {
-    throw OptionError(
-        fmt::format("{} needs all rows on one worker, but they are spread over the workers; {}",
-                    option, remedy));
-  };
   const ForestOptions& forest = options.forest;
-  if (forest.sampling == Sampling::kBootstrap) {
-    refuse("--sampling 'bootstrap'", "add --sampling per-class");
-  }
-  if (options.importance) refuse("--importance", "leave it out");
+  if (forest.sampling == Sampling::kBootstrap) throw msg::partitioned_bootstrap();
+  if (options.importance) throw msg::partitioned_option(OptionName{"importance"});
   if (forest.max_bins == 0 || forest.max_bins > kMostPartitionedBins) {
-    refuse(forest.max_bins == 0 ? "--max-bins for exact splits" : "so high a --max-bins",
-           fmt::format("give at most {} bins", with_commas(kMostPartitionedBins)));
+    throw msg::partitioned_bins(forest.max_bins == 0, kMostPartitionedBins);
   }
   validate(drawn_per_class(options));
 }
@@ -152,8 +137,7 @@ RowPlan place_partitions(std::span<const PartitionCount> counts, bool weighted) 
     plan.starts.push_back(next);
   }
   if (next.row > kMostPartitionedRows) {
-    throw DataError(fmt::format("the table has {}, over the limit of {}; give a part of it",
-                                counted(next.row, "row"), with_commas(kMostPartitionedRows)));
+    throw msg::too_many_partitioned_rows(next.row, kMostPartitionedRows);
   }
   plan.census = {next.row, independent_rows(next.labelled)};
   require_weight(plan.census.all);
@@ -174,9 +158,7 @@ RowPlan plan_rows(std::span<const PartitionCount> counts, bool weighted, const C
     require_both_held(census);
   }
   require_enough_rows(census, options.decision);
-  plan.notes.emplace_back(
-      "The rows were spread over partitions, so each tree drew its sample per class. The figures "
-      "count the rows of all partitions.");
+  plan.notices.push_back(msg::partitioned_rows());
   size_samples(plan, classes);
   return plan;
 }
@@ -199,10 +181,6 @@ LabelledRows label_partition(const RowPlan& plan, std::size_t partition,
   return rows;
 }
 
-void refuse_changed_rows() {
-  throw DataError(
-      "a partition had other rows, or another order, when it was read again; write the table to "
-      "files first, and leave them unchanged meanwhile");
-}
+void refuse_changed_rows() { throw msg::partition_changed(); }
 
 }  // namespace rocwood::distributed

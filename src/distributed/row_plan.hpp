@@ -47,7 +47,7 @@ struct RowPlan {
   RowCensus census;
   std::array<std::uint64_t, 2> sample_sizes = {};
   double heaviest_weight = 0;  ///< 0 when all rows weigh the same.
-  std::vector<std::string> notes;
+  std::vector<Notice> notices;
 
   [[nodiscard]] std::size_t partitions() const { return starts.size() - 1; }
 

@@ -5,6 +5,7 @@
 #include <iterator>
 #include <utility>
 
+#include "base/notices.hpp"
 #include "members/coded_walk.hpp"
 #include "model/grown_forest.hpp"
 #include "model/matching.hpp"
@@ -129,10 +130,8 @@ Summary evaluate_partitioned(const Model& model, const RowPlan& plan, const Vote
   const ModelParts& parts = ModelParts::of(model);
   Summary summary = analyse_new_rows(PartitionedVotes(totals.sums, ask), plan.census, parts.summary,
                                      parts.calibration, plan.weighted, job);
-  complete_summary(summary, parts.schema, {}, {});
-  if (std::string warning = totals.surprises.warning(parts.schema); !warning.empty()) {
-    summary.warnings.push_back(std::move(warning));
-  }
+  append(summary.notices, totals.surprises.notices(parts.schema));
+  complete_summary(summary, parts.schema, {});
   return summary;
 }
 

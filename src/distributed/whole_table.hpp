@@ -29,8 +29,7 @@ struct TableCoding {
   Schema schema;
   std::vector<FeatureCoding> features;
   std::size_t kept = 0;  ///< Features that were not left out.
-  std::vector<std::string> notes;
-  std::vector<std::string> warnings;
+  std::vector<Notice> notices;
 };
 
 TrainingSet make_training_set(const TableCoding& coding, LabelledRows rows, const CodedRows& codes,

@@ -14,6 +14,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "base/types.hpp"
 #include "distributed/votes.hpp"
 #include "model/bytes.hpp"
 #include "model/header_fields.hpp"
@@ -43,8 +44,8 @@ ROCWOOD_FIELDS(PartitionScores, scored, held_out, risks)
 ROCWOOD_FIELDS(PartitionSums, classes, members, highest_negatives, steps)
 ROCWOOD_FIELDS(CodeColumn, bytes, words)
 ROCWOOD_FIELDS(TreeRange, first, trees, sums)
-ROCWOOD_FIELDS(TableCoding, schema, features, kept, notes, warnings)
-ROCWOOD_FIELDS(RowPlan, options, weighted, starts, census, sample_sizes, heaviest_weight, notes)
+ROCWOOD_FIELDS(TableCoding, schema, features, kept, notices)
+ROCWOOD_FIELDS(RowPlan, options, weighted, starts, census, sample_sizes, heaviest_weight, notices)
 ROCWOOD_FIELDS(Finding, missing, strays, levels)
 ROCWOOD_FIELDS(Findings, features)
 ROCWOOD_FIELDS(CodedPartition, index, rows, codes, drawable, findings, checksum)
@@ -78,6 +79,11 @@ inline void require_same_build(bool same) {
                 "one on all");
 }
 
+template <class... T>
+void hold_alternative(std::variant<T...>& value, std::size_t index) {
+  value = std::array{std::variant<T...>(T{})...}[index];
+}
+
 /// Walks a value, and gives each run of its bytes to `move`, which measures, copies or fills it.
 /// Only filling changes the value.
 template <class Move>
@@ -100,6 +106,12 @@ struct Wire {
       bool present = value.has_value();
       walk(present);
       if (present) walk(value ? *value : value.emplace());
+    } else if constexpr (kIs<std::variant, T>) {
+      std::size_t index = value.index();
+      walk(index);
+      require_same_build(index < std::variant_size_v<T>);
+      if (index != value.index()) hold_alternative(value, index);
+      std::visit(*this, value);
     } else if constexpr (!std::is_null_pointer_v<decltype(record::kFields<T>)>) {
       std::apply([&](auto... field) { (*this)(value.*field.member...); }, record::kFields<T>);
     } else {

@@ -16,9 +16,6 @@
 
 namespace rocwood {
 
-/// Throws OptionError for options that no data could satisfy.
-void validate(const ForestOptions& options);
-
 /// The options for a table with this many features. Throws DataError if they are too few.
 TreeOptions resolve_tree_options(const ForestOptions& options, std::size_t features);
 

@@ -1,16 +1,13 @@
 #include "members/sampler.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <numeric>
 #include <utility>
 
-#include "base/text.hpp"
+#include "base/catalogue/training.hpp"
 #include "members/row_counter.hpp"
-#include "rocwood/error.hpp"
 
 namespace rocwood {
 namespace {
@@ -57,18 +54,14 @@ std::uint64_t class_sample_size(const DrawableClasses& drawable, int label,
     const double* share = std::get_if<double>(&*asked);
     size = share != nullptr ? share_of(*share, rows) : std::get<std::int64_t>(*asked);
   }
-  const auto refuse = [&](std::string_view remedy) {
-    throw DataError(fmt::format(
-        "{} asks for {} of class {}, which has {}{}{}",
-        label ? "--sample-positives" : "--sample-negatives", counted(size, "row"),
-        quote(label ? drawable.classes.positive : drawable.classes.negative), with_commas(rows),
-        drawable.beside_holdout ? " outside the holdout" : "", remedy));
+  const auto refuse = [&](const Notice& remedy) {
+    throw msg::sample_too_large(OptionName{label ? "sample-positives" : "sample-negatives"}, size,
+                                label ? drawable.classes.positive : drawable.classes.negative, rows,
+                                drawable.beside_holdout, remedy);
   };
-  if (rows == 0 || (size > rows && !options.replace)) refuse(". Ask for fewer, or add --replace");
-  if (size > std::max(rows, kLargestOversample)) refuse(". Ask for at most 10,000,000");
-  if (asked && size == rows && !options.replace && needs_oob) {
-    refuse(", so none would ever be out of bag. Ask for fewer, or add --replace or --no-oob");
-  }
+  if (rows == 0 || (size > rows && !options.replace)) refuse(msg::ask_fewer());
+  if (size > std::max(rows, kLargestOversample)) refuse(msg::ask_at_most(kLargestOversample));
+  if (asked && size == rows && !options.replace && needs_oob) refuse(msg::none_out_of_bag());
   return size;
 }
 

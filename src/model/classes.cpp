@@ -1,10 +1,7 @@
 #include "model/classes.hpp"
 
-#include <fmt/format.h>
-
-#include "base/text.hpp"
+#include "base/catalogue/rows.hpp"
 #include "io/labels.hpp"
-#include "rocwood/error.hpp"
 
 namespace rocwood {
 namespace {
@@ -32,29 +29,17 @@ void require_unswapped(const Schema& trained, const Dataset& data) {
   const bool other_column = !trained.label_column.empty() && !data.label_column.empty() &&
                             trained.label_column != data.label_column;
   if (other_column || !are_swapped(trained.classes, data.classes).value_or(false)) return;
-  throw DataError(fmt::format(
-      "the model detects {0}, but the positive class of these rows is {1}, so every figure would "
-      "be the wrong way round. Make {0} their positive class (--positive), or train a model that "
-      "detects {1}",
-      quote(trained.classes.positive), quote(data.classes.positive)));
+  throw msg::classes_swapped(trained.classes.positive, data.classes.positive);
 }
 
-void remark_on_spelling(const ClassLabels& trained, const ClassLabels& given, Summary& summary) {
+void notice_spelling(const ClassLabels& trained, const ClassLabels& given,
+                     std::vector<Notice>& notices) {
   if (!are_swapped(trained, given).value_or(true)) return;
-  const std::string remark = fmt::format(
-      "These rows' {} was taken to mean the model's positive class, {}, and their {} its negative "
-      "class, {}. The summary uses the model's names.",
-      quote(given.positive), quote(trained.positive), quote(given.negative),
-      quote(trained.negative));
-  if (same_class(given.positive, trained.negative) ||
-      same_class(given.negative, trained.positive)) {
-    summary.warnings.insert(summary.warnings.begin(),
-                            remark +
-                                " If a label means the same here as in training, the figures "
-                                "are wrong; check --positive.");
-  } else {
-    summary.notes.push_back(remark);
-  }
+  const Notice renamed =
+      msg::classes_renamed(given.positive, trained.positive, given.negative, trained.negative);
+  const bool changed_sides =
+      same_class(given.positive, trained.negative) || same_class(given.negative, trained.positive);
+  notices.insert(notices.begin(), changed_sides ? msg::class_changed_sides(renamed) : renamed);
 }
 
 }  // namespace rocwood

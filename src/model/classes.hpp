@@ -17,6 +17,7 @@ void require_unswapped(const Schema& trained, const Dataset& data);
 
 /// A summary keeps the model's spelling, so this says which of the given classes stood for the
 /// model's, if they differ. It is a warning when one label has changed sides.
-void remark_on_spelling(const ClassLabels& trained, const ClassLabels& given, Summary& summary);
+void notice_spelling(const ClassLabels& trained, const ClassLabels& given,
+                     std::vector<Notice>& notices);
 
 }  // namespace rocwood

@@ -5,10 +5,9 @@
 // Any other may be absent, as must be allowed of every field that is added later.
 #pragma once
 
-#include <array>
-#include <string_view>
 #include <tuple>
 
+#include "base/names.hpp"
 #include "rocwood/summary.hpp"
 #include "rocwood/table.hpp"
 #include "stats/calibration.hpp"
@@ -30,29 +29,8 @@ inline constexpr auto kFields = nullptr;
 template <class Struct>
 inline constexpr bool kPositional = false;
 
-/// The names of an enum's values, in order.
-template <class Enum>
-inline constexpr auto kNames = nullptr;
-
-template <class... Text>
-constexpr auto names(Text... text) {
-  return std::array{std::string_view(text)...};
-}
-
 // clang-format off
-template <> inline constexpr auto kNames<ScoreSource> =
-    names("none", "out_of_bag", "held_out", "new_rows", "vote_table");
-template <> inline constexpr auto kNames<Region> = names("I", "II", "III");
-template <> inline constexpr auto kNames<Rule> = names("threshold", "max_far", "max_miss", "cost");
-template <> inline constexpr auto kNames<Verdict> = names("kept", "doubtful", "broken");
-template <> inline constexpr auto kNames<CurveEnd> = names("low_far", "low_miss");
-template <> inline constexpr auto kNames<Method> = names("forest", "boost");
-template <> inline constexpr auto kNames<Sampling> = names("auto", "bootstrap", "per_class");
-template <> inline constexpr auto kNames<Voting> = names("soft", "hard");
-template <> inline constexpr auto kNames<Criterion> = names("gini", "entropy");
-template <> inline constexpr auto kNames<Splitter> = names("best", "random");
-template <> inline constexpr auto kNames<FeatureRule> = names("sqrt", "log2");
-template <> inline constexpr auto kNames<DateOrder> = names("day_first", "month_first");
+
 
 template <> inline constexpr bool kPositional<RateBound> = true;
 template <> inline constexpr bool kPositional<BoundPoint> = true;
@@ -117,7 +95,10 @@ ROCWOOD_RECORD(Tuning, F(end), F(width), F(area), F(default_area), F(gain),
 ROCWOOD_RECORD(Summary, F(source), F(rows), F(features), F(groups), F(positive), F(negative),
                F(confidence), F(auc), F(partial_auc), F(diagnostics), R(decision), F(curves),
                F(reliability), F(unlabeled), F(forest), F(boost), F(importances), F(tuning),
-               F(notes), F(warnings));
+               F(notes), F(warnings), F(notices));
+ROCWOOD_RECORD(Notice, F(code), F(severity), F(arguments), F(count), F(pattern));
+ROCWOOD_RECORD(Argument, F(name), F(value));
+ROCWOOD_RECORD(OptionName, F(name));
 ROCWOOD_RECORD(Calibration, R(scores), R(probabilities));
 
 ROCWOOD_RECORD(ClassLabels, R(negative), R(positive));
@@ -125,16 +106,7 @@ ROCWOOD_RECORD(Conventions, R(columns), R(date_columns), R(date_order), R(missin
 ROCWOOD_RECORD(Feature, R(name), R(categorical), R(levels), R(used));
 ROCWOOD_RECORD(Schema, R(features), R(classes), R(label_column), F(groups_column), R(conventions));
 
-ROCWOOD_RECORD(ForestOptions, F(trees), F(max_features), F(min_leaf), F(max_depth), F(criterion),
-               F(splitter), F(max_bins), F(voting), F(sampling), F(sample_positives),
-               F(sample_negatives), F(replace));
-ROCWOOD_RECORD(BoostOptions, F(members), F(trees), F(patience), F(learning_rate), F(asymmetry),
-               F(subsample), F(max_features), F(max_leaves), F(max_depth), F(min_leaf), F(l2),
-               F(max_bins));
-ROCWOOD_RECORD(DecisionOptions, F(max_far), F(max_miss), F(cost_miss), F(cost_false_alarm),
-               F(threshold), F(confidence), F(holdout), F(prevalence));
-ROCWOOD_RECORD(TrainOptions, F(method), F(forest), F(boost), F(decision), F(unlabeled), F(oob),
-               F(importance), F(seed));
+
 
 #undef F
 #undef R

@@ -6,27 +6,20 @@
 #include <nlohmann/json.hpp>
 #include <type_traits>
 
+#include "base/types.hpp"
 #include "model/header_fields.hpp"
 #include "rocwood/error.hpp"
-#include "stats/decision_options.hpp"
+#include "rocwood/option_table.hpp"
+#include "stats/threshold.hpp"
 
 namespace rocwood::record {
 namespace {
 
 using Json = nlohmann::json;
 
-template <class T>
-constexpr bool kIsOptional = false;
-template <class T>
-constexpr bool kIsOptional<std::optional<T>> = true;
-template <class T>
-constexpr bool kIsList = false;
-template <class T>
-constexpr bool kIsList<std::vector<T>> = true;
-template <class T>
-constexpr bool kIsVariant = false;
-template <class... T>
-constexpr bool kIsVariant<std::variant<T...>> = true;
+/// Filling a pattern in recurses as deep as its brackets.
+constexpr std::size_t kLongestPattern = 2000;
+
 template <class T>
 constexpr bool kIsScalar = std::is_arithmetic_v<T> || std::is_same_v<T, std::string>;
 
@@ -49,12 +42,14 @@ Json write_value(const T& value) {
   if constexpr (kIsScalar<T>) {
     return value;
   } else if constexpr (std::is_enum_v<T>) {
-    return kNames<T>.at(static_cast<std::size_t>(value));
-  } else if constexpr (kIsOptional<T>) {
+    return name(value);
+  } else if constexpr (std::is_same_v<T, std::monostate>) {
+    return nullptr;
+  } else if constexpr (kIs<std::optional, T>) {
     return value ? write_value(*value) : Json();
-  } else if constexpr (kIsVariant<T>) {
+  } else if constexpr (kIs<std::variant, T>) {
     return std::visit([](const auto& held) { return write_value(held); }, value);
-  } else if constexpr (kIsList<T>) {
+  } else if constexpr (kIs<std::vector, T>) {
     Json::array_t items;
     items.reserve(value.size());
     for (const auto& item : value) items.push_back(write_value(item));
@@ -80,6 +75,22 @@ bool holds_scalar(const Json& json) {
   return json.is_number() && std::isfinite(json.get<double>());
 }
 
+/// Format 1 wrote the sampling "per-class" with an underscore.
+std::string word_in(const Json& json) {
+  return json == "per_class" ? "per-class" : json.get<std::string>();
+}
+
+/// The simple value that a variant of an option or of a notice holds.
+template <class Variant>
+Variant simple_value(const Json& json, const char* name) {
+  if (json.is_boolean()) return json.get<bool>();
+  if (json.is_number_float()) return json.get<double>();
+  if (json.is_number()) return json.get<std::int64_t>();
+  if (json.is_string()) return json.get<std::string>();
+  expect(json.is_null(), name);
+  return {};
+}
+
 /// It descends only as deep as the structs do, however deep the record is.
 template <class T>
 void read_value(const Json& json, const char* name, T& value) {
@@ -88,18 +99,17 @@ void read_value(const Json& json, const char* name, T& value) {
     json.get_to(value);
   } else if constexpr (std::is_enum_v<T>) {
     expect(json.is_string(), name);
-    const auto found = std::ranges::find(kNames<T>, json.get_ref<const std::string&>());
+    const auto found = std::ranges::find(kNames<T>, word_in(json));
     expect(found != kNames<T>.end(), name);
     value = static_cast<T>(found - kNames<T>.begin());
-  } else if constexpr (kIsOptional<T>) {
+  } else if constexpr (kIs<std::optional, T>) {
     if (!json.is_null()) read_value(json, name, value.emplace());
-  } else if constexpr (kIsVariant<T>) {
-    // A count, a share, or a name for the first alternative.
-    if (json.is_number_integer())
-      return read_value(json, name, value.template emplace<std::int64_t>());
-    if (json.is_number()) return read_value(json, name, value.template emplace<double>());
-    read_value(json, name, value.template emplace<0>());
-  } else if constexpr (kIsList<T>) {
+  } else if constexpr (kIs<std::variant, T>) {
+    if (json.is_array())
+      return read_value(json, name, value.template emplace<std::vector<std::string>>());
+    if (json.is_object()) return read_value(json, name, value.template emplace<OptionName>());
+    value = simple_value<T>(json, name);
+  } else if constexpr (kIs<std::vector, T>) {
     expect(json.is_array(), name);
     for (const Json& item : json) read_value(item, name, value.emplace_back());
   } else if constexpr (kPositional<T>) {
@@ -116,6 +126,24 @@ void read_value(const Json& json, const char* name, T& value) {
       if (found == json.end()) return allow_absent(field);
       read_value(*found, field.name, value.*field.member);
     });
+  }
+}
+
+/// Where a record keeps an option: "/forest/max_depth".
+Json::json_pointer place_of(const Option& option) {
+  std::string path = (option.group.empty() ? "/" : "/" + option.group + "/") + option.name;
+  std::ranges::replace(path, '-', '_');
+  return Json::json_pointer(path);
+}
+
+void read_option(const Json& json, const Option& option) {
+  auto value = simple_value<OptionValue>(json, option.name.c_str());
+  if (json.is_string()) value = word_in(json);
+  if (json.is_number_unsigned()) value = json.get<std::uint64_t>();
+  try {
+    option.set({value});
+  } catch (const OptionError&) {
+    expect(false, option.name.c_str());
   }
 }
 
@@ -178,6 +206,9 @@ void check_summary(const Summary& summary) {
   check_decision(summary.decision);
   check_regions(summary.diagnostics, summary.decision);
   check_curves(summary);
+  for (const Notice& notice : summary.notices) {
+    expect(notice.pattern.size() <= kLongestPattern, "pattern");
+  }
   expect(!summary.tuning || (summary.tuning->width > 0 && summary.tuning->width <= 1), "width");
 }
 
@@ -204,7 +235,13 @@ nlohmann::json to_record(const Calibration& calibration) {
 
 nlohmann::json to_record(const Schema& schema) { return record::write_value(schema); }
 
-nlohmann::json to_record(const TrainOptions& options) { return record::write_value(options); }
+nlohmann::json to_record(TrainOptions options) {
+  nlohmann::json all;
+  for (const Option& option : options_of(options)) {
+    all[record::place_of(option)] = record::write_value(option.get().at(0));
+  }
+  return all;
+}
 
 Schema schema_from_record(const nlohmann::json& record) {
   Schema schema;
@@ -214,7 +251,11 @@ Schema schema_from_record(const nlohmann::json& record) {
 
 TrainOptions options_from_record(const nlohmann::json& record) {
   TrainOptions options;
-  record::read_value(record, "options", options);
+  record::expect(record.is_object(), "options");
+  for (const Option& option : options_of(options)) {
+    const auto place = record::place_of(option);
+    if (record.contains(place)) record::read_option(record.at(place), option);
+  }
   return options;
 }
 

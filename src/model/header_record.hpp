@@ -13,7 +13,7 @@ namespace rocwood {
 nlohmann::json to_record(const Summary& summary);
 nlohmann::json to_record(const Calibration& calibration);
 nlohmann::json to_record(const Schema& schema);
-nlohmann::json to_record(const TrainOptions& options);
+nlohmann::json to_record(TrainOptions options);
 
 /// An unknown key is ignored, and an absent one keeps its default unless it is required. Anything
 /// else that no analysis could have written throws DataError, whose message names the field but not

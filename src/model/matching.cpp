@@ -7,8 +7,8 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "base/catalogue/rows.hpp"
 #include "base/text.hpp"
-#include "rocwood/error.hpp"
 
 namespace rocwood {
 namespace {
@@ -18,9 +18,7 @@ bool matches_by_position(const std::vector<Feature>& features, const std::vector
   const auto is_unnamed = [](const Column& column) { return column.name().empty(); };
   if (std::all_of(columns.begin(), columns.end(), is_unnamed)) {
     if (columns.size() == features.size()) return true;
-    throw DataError(fmt::format("the table has {}, but the model was trained on {}",
-                                counted(columns.size(), "unnamed column"),
-                                with_commas(features.size())));
+    throw msg::unnamed_width_differs(columns.size(), features.size());
   }
   return std::equal(features.begin(), features.end(), columns.begin(), columns.end(),
                     [](const Feature& f, const Column& column) { return f.name == column.name(); });
@@ -37,7 +35,7 @@ std::vector<std::size_t> places_by_name(const std::vector<Feature>& features,
     if (!features[i].used) continue;
     const std::size_t count = named.count(features[i].name);
     if (count > 1) {
-      throw DataError(fmt::format("two columns are named {}; rename one", quote(features[i].name)));
+      throw msg::column_named_twice(features[i].name);
     }
     if (count == 0) {
       absent.push_back(features[i].name);
@@ -46,8 +44,7 @@ std::vector<std::size_t> places_by_name(const std::vector<Feature>& features,
     }
   }
   if (!absent.empty()) {
-    throw DataError(fmt::format("the table lacks {} that the model needs: {}",
-                                counted(absent.size(), "column"), quote_list(absent)));
+    throw msg::table_lacks_columns(absent.size(), absent);
   }
   return places;
 }
@@ -78,9 +75,8 @@ const Column& MatchedColumns::as_kind(const Column& column, const Feature& featu
   const auto cells = column.indexes();
   const auto text = std::find_if(cells.begin(), cells.end(), [](auto cell) { return cell >= 0; });
   if (text != cells.end()) {
-    throw DataError(fmt::format("column {} held numbers in training, but row {} has the text {}",
-                                quote(feature.name), text - cells.begin() + 1,
-                                quote(column.levels()[*text])));
+    throw msg::text_in_numeric_feature(feature.name, text - cells.begin() + 1,
+                                       column.levels()[*text]);
   }
   static constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
   return *converted_.emplace_back(
@@ -97,7 +93,7 @@ void MatchedColumns::add_to(Surprises& surprises) const {
   }
 }
 
-std::string Surprises::warning(const Schema& schema) const {
+std::vector<Notice> Surprises::notices(const Schema& schema) const {
   constexpr std::size_t kMostNamed = 5;
   std::string cells;
   std::size_t kinds = 0;
@@ -112,10 +108,12 @@ std::string Surprises::warning(const Schema& schema) const {
   list(missing_values, "missing value");
   if (kinds == 0) return {};
   if (kinds > kMostNamed) cells += fmt::format(", and more in {} others", kinds - kMostNamed);
-  return fmt::format(
-      "Some cells are unlike any in training: {}. They were scored as missing, which follows most "
-      "training rows where training had none.",
-      cells);
+  return {msg::unfamiliar_cells(cells)};
+}
+
+std::string Surprises::warning(const Schema& schema) const {
+  const std::vector<Notice> found = notices(schema);
+  return found.empty() ? "" : sentence(found[0]);
 }
 
 }  // namespace rocwood

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/notices.hpp"
 #include "model/classes.hpp"
 #include "model/labelled_rows.hpp"
 #include "model/matching.hpp"
@@ -37,13 +38,12 @@ std::vector<double> Model::score(const Table& table, const Control& control,
   return scores;
 }
 
-void complete_summary(Summary& summary, const Schema& schema, std::span<const std::string> notes,
-                      std::span<const std::string> warnings) {
+void complete_summary(Summary& summary, const Schema& schema, std::span<const Notice> notices) {
   summary.features = schema.features.size();
   summary.negative.label = schema.classes.negative;
   summary.positive.label = schema.classes.positive;
-  summary.notes.insert(summary.notes.begin(), notes.begin(), notes.end());
-  summary.warnings.insert(summary.warnings.begin(), warnings.begin(), warnings.end());
+  prepend(summary.notices, notices);
+  publish(summary);
 }
 
 Summary evaluate(const Model& model, const Dataset& data, const Control& control) {
@@ -55,14 +55,11 @@ Summary evaluate(const Model& model, const Dataset& data, const Control& control
   const VoteMoments votes = tally_rows(parts.forest, columns.inputs(), rows.labels, job);
   Summary summary = analyse_new_rows(votes, rows.view(), parts.summary, parts.calibration,
                                      !rows.weights.empty(), job);
-  complete_summary(summary, parts.schema, data.notes, data.warnings);
-  remark_on_spelling(parts.schema.classes, data.classes, summary);
-
+  notice_spelling(parts.schema.classes, data.classes, summary.notices);
   Surprises surprises;
   columns.add_to(surprises);
-  if (std::string warning = surprises.warning(parts.schema); !warning.empty()) {
-    summary.warnings.push_back(std::move(warning));
-  }
+  append(summary.notices, surprises.notices(parts.schema));
+  complete_summary(summary, parts.schema, notices_of(data));
   return summary;
 }
 

@@ -1,6 +1,5 @@
 #include "model/model_file.hpp"
 
-#include <fmt/format.h>
 #include <zlib.h>
 
 #include <cerrno>
@@ -8,8 +7,8 @@
 #include <memory>
 #include <system_error>
 
+#include "base/catalogue/system.hpp"
 #include "base/files.hpp"
-#include "base/text.hpp"
 #include "model/bytes.hpp"
 #include "model/forest_bytes.hpp"
 #include "model/header_bytes.hpp"
@@ -28,11 +27,6 @@ constexpr std::size_t kFrameBytes =
 
 std::uint32_t checksum(std::string_view bytes) {
   return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-}
-
-[[noreturn]] void refuse_damaged(std::string_view source, std::string_view how) {
-  throw DataError(fmt::format("{} is damaged: {}. Copy it again, or train the model again",
-                              printable(source), how));
 }
 
 /// The body is written between these two, so that it is never copied.
@@ -61,30 +55,28 @@ std::string frame_model(std::string_view body) {
 
 std::string_view unframe_model(std::string_view bytes, std::string_view source) {
   if (bytes.size() < kFrameBytes && kSignature.starts_with(bytes.substr(0, kSignature.size()))) {
-    refuse_damaged(source, bytes.empty() ? "it is empty" : "it is cut short");
+    throw msg::damaged_model(source, bytes.empty() ? "it is empty" : "it is cut short");
   }
   if (!bytes.starts_with(kSignature.substr(0, kNameBytes))) {
-    throw DataError(fmt::format("{} is not a rocwood model; give a file that training wrote",
-                                printable(source)));
+    throw msg::not_a_model(source);
   }
   if (!bytes.starts_with(kSignature)) {
-    refuse_damaged(source, "its line ends were converted, as by a transfer in text mode");
+    throw msg::damaged_model(source, "its line ends were converted, as by a transfer in text mode");
   }
   ByteReader reader(bytes.substr(kSignature.size()));
   const std::uint64_t version = reader.fixed(kVersionBytes);
   const std::uint64_t length = reader.fixed(kLengthBytes);
   if (version > kFormatVersion) {
-    throw DataError(fmt::format(
-        "{} has format version {}, which is newer than this rocwood's {}; upgrade rocwood",
-        printable(source), version, kFormatVersion));
+    throw msg::newer_model(source, version, kFormatVersion);
   }
-  if (length > bytes.size() - kFrameBytes) refuse_damaged(source, "it is cut short");
-  if (length < bytes.size() - kFrameBytes) refuse_damaged(source, "it has bytes past its end");
+  if (length > bytes.size() - kFrameBytes) throw msg::damaged_model(source, "it is cut short");
+  if (length < bytes.size() - kFrameBytes)
+    throw msg::damaged_model(source, "it has bytes past its end");
   const std::string_view body = reader.take(length);
   if (reader.fixed(kChecksumBytes) != checksum(bytes.substr(0, bytes.size() - kChecksumBytes))) {
-    refuse_damaged(source, "its checksum is wrong");
+    throw msg::damaged_model(source, "its checksum is wrong");
   }
-  if (version == 0) refuse_damaged(source, "its format version is 0");
+  if (version == 0) throw msg::damaged_model(source, "its format version is 0");
   return body;
 }
 
@@ -107,10 +99,7 @@ Model Model::from_bytes(std::string_view bytes, std::string_view source) {
     require_sound(reader.remaining() == 0, "it has bytes past its last tree");
   } catch (const DataError& error) {
     // The checksum was right, so these are most likely the bytes that some program wrote.
-    throw DataError(fmt::format(
-        "{} cannot be read: {}. It was written by a newer rocwood, or is damaged; upgrade rocwood, "
-        "or train the model again",
-        printable(source), error.what()));
+    throw msg::unreadable_model(source, error.what());
   }
   return ModelParts::to_model(std::move(parts));
 }
@@ -128,9 +117,8 @@ Model Model::load(const std::filesystem::path& path) {
     bytes.append(chunk, std::fread(chunk, 1, sizeof chunk, file.get()));
   }
   if (!file || std::ferror(file.get()) != 0) {
-    const std::string reason = std::generic_category().message(errno);
-    throw FileError(fmt::format("cannot read {}: {}. Give the path of a model that training wrote",
-                                printable(path.string()), reason));
+    const int error = errno;
+    throw msg::cannot_read_model(path.string(), std::generic_category().message(error), error);
   }
   return from_bytes(bytes, path.string());
 }

@@ -22,8 +22,8 @@ struct ModelParts {
   static Model to_model(ModelParts parts);
 };
 
-/// Adds what the statistics cannot know: the features, the classes' names, and remarks on the rows.
-void complete_summary(Summary& summary, const Schema& schema, std::span<const std::string> notes,
-                      std::span<const std::string> warnings);
+/// Adds what the statistics cannot know: the features, the classes' names, and notices about the
+/// rows. It publishes all notices.
+void complete_summary(Summary& summary, const Schema& schema, std::span<const Notice> notices);
 
 }  // namespace rocwood

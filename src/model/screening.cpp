@@ -1,7 +1,5 @@
 #include "model/screening.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -10,8 +8,7 @@
 #include <string_view>
 #include <unordered_set>
 
-#include "base/text.hpp"
-#include "rocwood/error.hpp"
+#include "base/catalogue/rows.hpp"
 
 namespace rocwood {
 namespace {
@@ -64,7 +61,7 @@ std::vector<std::string> column_names(const Table& table) {
   for (const Column& column : table.columns()) {
     names.push_back(column.name().empty() ? "x" + std::to_string(names.size()) : column.name());
     if (!taken.insert(names.back()).second) {
-      throw DataError(fmt::format("two columns are named {}; rename one", quote(names.back())));
+      throw msg::column_named_twice(names.back());
     }
   }
   return names;
@@ -90,17 +87,9 @@ ScreenedColumns screen_columns(const Dataset& data, Job& job) {
       copies.push_back(screened.names[i]);
     }
   }
-  const auto warn = [&](const std::vector<std::string>& names, std::string_view what) {
-    if (names.empty()) return;
-    screened.warnings.push_back(fmt::format("{} {}: {}", names.size() == 1 ? "Column" : "Columns",
-                                            quote_list(names), what));
-  };
-  warn(identifiers, "left out, since no value repeats, as in an identifier.");
-  warn(counters,
-       "counts the rows, so the model may learn their order. Leave it out with --ignore unless "
-       "that is meant.");
-  warn(copies,
-       "a copy of the label, which makes every figure look perfect. Leave it out with --ignore.");
+  if (!identifiers.empty()) screened.notices.push_back(msg::identifier_columns(identifiers));
+  if (!counters.empty()) screened.notices.push_back(msg::row_counter_columns(counters));
+  if (!copies.empty()) screened.notices.push_back(msg::label_copy_columns(copies));
   screened.kept = columns.size() - identifiers.size();
   screened.table = Table(std::move(columns));
   return screened;

@@ -13,7 +13,7 @@ struct ScreenedColumns {
   Table table;  ///< A column that was left out keeps its place, with every value missing.
   std::vector<std::string> names;  ///< x0, x1 and so on for columns that had none.
   std::size_t kept = 0;
-  std::vector<std::string> warnings;
+  std::vector<Notice> notices;
 };
 
 /// Throws DataError if two columns have one name. `data` has a label for each row.

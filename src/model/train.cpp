@@ -1,17 +1,15 @@
-#include <fmt/format.h>
 
 #include <cmath>
 #include <numeric>
 #include <utility>
 
-#include "base/text.hpp"
+#include "base/catalogue/training.hpp"
 #include "members/importance.hpp"
 #include "members/out_of_bag.hpp"
 #include "model/grown_forest.hpp"
 #include "model/parts.hpp"
 #include "model/source_rows.hpp"
 #include "model/training_set.hpp"
-#include "rocwood/error.hpp"
 #include "stats/analysis.hpp"
 
 namespace rocwood {
@@ -89,15 +87,10 @@ GrownForest grow_boosted(const TrainingSet& set, const TrainOptions& options,
 void warn_of_boosters(const BoostFacts& facts, const TrainOptions& options, Summary& summary) {
   if (summary.tuning) return;
   if (facts.mean_leaves == 1) {
-    summary.warnings.push_back(fmt::format(
-        "No tree could split, so every row has much the same score. Lower --min-leaf from {}, or "
-        "give each tree more rows.",
-        options.boost.min_leaf));
+    summary.notices.push_back(msg::no_booster_split(options.boost.min_leaf));
   } else if (2 * facts.unfinished > facts.members) {
-    summary.warnings.push_back(fmt::format(
-        "{} of {} were still improving at the limit of {}. More --trees or a higher "
-        "--learning-rate may help.",
-        facts.unfinished, counted(facts.members, "booster"), counted(options.boost.trees, "tree")));
+    summary.notices.push_back(
+        msg::boosters_unfinished(facts.unfinished, facts.members, options.boost.trees));
   }
 }
 
@@ -106,43 +99,10 @@ void warn_of_ties(const GrowthSums& sums, Summary& summary) {
   constexpr double kHeavyTies = 0.5;
   const double share = static_cast<double>(sums.tied_draws) / static_cast<double>(sums.draws);
   if (share < kHeavyTies || summary.source != ScoreSource::kOutOfBag) return;
-  summary.warnings.push_back(fmt::format(
-      "No feature tells {:.0f}% of the rows from rows of the other class. Among such ties, the "
-      "out-of-bag AUC runs low and its interval is too narrow; evaluate on new rows to measure it.",
-      100 * share));
-}
-
-/// Only C++ can do this, so the messages name its fields.
-void refuse_unused_options(const TrainOptions& options) {
-  if (options.method == Method::kForest && options.boost != BoostOptions()) {
-    throw OptionError(
-        "`boost` has options for boosters, but `method` is Method::kForest; set it to "
-        "Method::kBoost, or leave `boost` at its defaults");
-  }
-  if (options.method == Method::kBoost && options.forest != ForestOptions()) {
-    throw OptionError(
-        "`forest` has options for a forest, but `method` is Method::kBoost; set it to "
-        "Method::kForest, or leave `forest` at its defaults");
-  }
+  summary.notices.push_back(msg::heavy_ties(share));
 }
 
 }  // namespace
-
-void validate(const TrainOptions& options) {
-  refuse_unused_options(options);
-  validate(options.forest);
-  validate(options.boost);
-  validate(options.decision, options.oob);
-  if (options.importance && !options.oob) {
-    throw OptionError("--importance is measured out of bag; leave out --no-oob");
-  }
-  if (options.forest.replace &&
-      resolve_sampling(options.forest, options.unlabeled) != Sampling::kPerClass) {
-    throw OptionError(
-        "--replace is for per-class draws, and the bootstrap always replaces; add --sampling "
-        "per-class or leave it out");
-  }
-}
 
 GrownForest grow_forest(const TrainingSet& set, const TrainOptions& options,
                         std::uint64_t first_member, Job& job) {
@@ -196,11 +156,11 @@ Training make_model(const TrainingSet& set, const TrainOptions& options, GrownFo
 
 Model finish_model(const TrainingSet& set, const TrainOptions& options, GrownForest forest,
                    Analysis analysis, Job& job) {
-  complete_summary(analysis.summary, set.schema, set.notes, set.warnings);
   number_as_in_source(analysis.summary, set.source_rows);
   if (forest.facts) warn_of_ties(forest.sums, analysis.summary);
   analysis.summary.importances = std::move(forest.importances);
   if (forest.boost_facts) warn_of_boosters(*forest.boost_facts, options, analysis.summary);
+  complete_summary(analysis.summary, set.schema, set.notices);
 
   Forest finished = make_forest(set.table.features(), std::move(forest.members), job);
   return ModelParts::to_model({set.schema, options, std::move(analysis.summary),
@@ -211,9 +171,7 @@ void require_splits(const GrownForest& forest, const TrainOptions& options) {
   // Out of bag, such trees would seem to rank the classes the wrong way round.
   if (options.oob && forest.facts && forest.facts->mean_leaves == 1 &&
       options.forest.min_leaf > 1) {
-    throw DataError(
-        fmt::format("no tree could split with --min-leaf {}; lower it, or give each tree more rows",
-                    options.forest.min_leaf));
+    throw msg::no_tree_split(options.forest.min_leaf);
   }
 }
 

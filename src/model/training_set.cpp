@@ -1,12 +1,11 @@
 #include "model/training_set.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
+#include "base/catalogue/training.hpp"
+#include "base/notices.hpp"
 #include "model/screening.hpp"
-#include "rocwood/error.hpp"
 #include "stats/analysis.hpp"
 
 namespace rocwood {
@@ -47,10 +46,7 @@ Schema make_schema(const Dataset& data, std::vector<std::string> names, const Co
 
 void require_used_feature(const Schema& schema, std::size_t kept) {
   if (std::ranges::any_of(schema.features, &Feature::used)) return;
-  throw DataError(fmt::format(
-      "all features are constant{}, so there is nothing to learn from; check the columns and "
-      "--ignore",
-      kept < schema.features.size() ? " or identifiers" : ""));
+  throw msg::no_usable_feature(kept < schema.features.size());
 }
 
 TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job& job) {
@@ -68,10 +64,13 @@ TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job&
   Schema schema = make_schema(data, std::move(screened.names), table);
   require_used_feature(schema, screened.kept);
   data.features = {};
-  data.warnings.insert(data.warnings.end(), screened.warnings.begin(), screened.warnings.end());
-  return {
-      std::move(rows),       std::move(table),         std::move(schema),          screened.kept,
-      std::move(data.notes), std::move(data.warnings), std::move(data.source_rows)};
+  prepend(screened.notices, notices_of(data));
+  return {std::move(rows),
+          std::move(table),
+          std::move(schema),
+          screened.kept,
+          std::move(screened.notices),
+          std::move(data.source_rows)};
 }
 
 ForestRecipe::ForestRecipe(const TrainingSet& set, const TrainOptions& options)

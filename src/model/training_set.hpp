@@ -21,8 +21,7 @@ struct TrainingSet {
   CodedTable table;
   Schema schema;
   std::size_t features;  ///< Those not left out, of which --max-features is a part.
-  std::vector<std::string> notes;
-  std::vector<std::string> warnings;
+  std::vector<Notice> notices;
   std::vector<std::uint32_t> source_rows = {};
 };
 

@@ -1,12 +1,10 @@
 #include "model/vote_table.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
+#include "base/catalogue/training.hpp"
 #include "base/text.hpp"
-#include "rocwood/error.hpp"
 
 namespace rocwood {
 namespace {
@@ -51,7 +49,7 @@ double vote_in(double cell) { return cell > 0 ? cell : 0; }
 
 std::string member_column_name(const Table& votes, std::size_t member) {
   const std::string& name = votes.columns()[member].name();
-  return "column " + (name.empty() ? std::to_string(member + 1) : quote(name));
+  return name.empty() ? std::to_string(member + 1) : quote(name);
 }
 
 struct MemberScan {
@@ -64,9 +62,7 @@ MemberScan scan_member(const Table& votes, std::size_t member,
                        std::span<const std::uint8_t> labels) {
   const Column& column = votes.columns()[member];
   if (column.is_categorical()) {
-    throw DataError(fmt::format(
-        "{} holds text, but a vote is a number from 0 to 1; if it is not a member, use --ignore",
-        member_column_name(votes, member)));
+    throw msg::text_as_vote(member_column_name(votes, member));
   }
   MemberScan scan;
   std::array<VoteSums, 2> sums;
@@ -74,10 +70,7 @@ MemberScan scan_member(const Table& votes, std::size_t member,
     const double cell = column.number(row);
     if (std::isnan(cell)) continue;
     if (cell != -1 && (cell < 0 || cell > 1)) {
-      throw DataError(fmt::format(
-          "{} has {} in row {}, but a vote is a number from 0 to 1, or empty where the member was "
-          "trained on the row; if the column is not a member, use --ignore",
-          member_column_name(votes, member), number_text(cell), with_commas(row + 1)));
+      throw msg::bad_vote(member_column_name(votes, member), cell, row + 1);
     }
     scan.has_minus_one |= cell < 0;
     scan.has_share |= cell >= 0 && cell < 1;
@@ -95,11 +88,8 @@ bool are_signed(const Table& votes, std::span<const MemberScan> scans) {
   const auto minus_one = std::ranges::find_if(scans, &MemberScan::has_minus_one);
   const auto share = std::ranges::find_if(scans, &MemberScan::has_share);
   if (minus_one != scans.end() && share != scans.end()) {
-    throw DataError(fmt::format(
-        "{} has the vote -1, but {} has votes other than -1 and +1; use those two alone, or only "
-        "numbers from 0 to 1",
-        member_column_name(votes, minus_one - scans.begin()),
-        member_column_name(votes, share - scans.begin())));
+    throw msg::mixed_vote_scales(member_column_name(votes, minus_one - scans.begin()),
+                                 member_column_name(votes, share - scans.begin()));
   }
   return minus_one != scans.end();
 }

@@ -42,7 +42,7 @@ Json contender_json(const ContenderResult& side) {
 }  // namespace
 }  // namespace report
 
-std::string to_json(const Comparison& comparison) {
+std::string to_json(const Comparison& comparison, const Spelling& spelling) {
   using namespace report;
   Json json = {{"version", version()},
                {"rows", comparison.rows},
@@ -63,8 +63,7 @@ std::string to_json(const Comparison& comparison) {
   json["by_miss"] = list_of(comparison.by_miss, compared_stretch_json);
   json["a"] = contender_json(comparison.a);
   json["b"] = contender_json(comparison.b);
-  json["notes"] = comparison.notes;
-  json["warnings"] = comparison.warnings;
+  put_notices(json, {comparison, spelling});
   return json_text(json);
 }
 

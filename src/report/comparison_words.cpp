@@ -186,9 +186,9 @@ StudyTable vote_differences(const Comparison& comparison) {
   return table;
 }
 
-std::vector<Remark> comparison_method(const Comparison& comparison) {
+std::vector<Entry> comparison_method(const Comparison& comparison) {
   const std::string groups = comparison.groups ? " in " + counted(*comparison.groups, "group") : "";
-  std::vector<Remark> method;
+  std::vector<Entry> method;
   method.push_back(
       {"Data",
        fmt::format("{}{}. Positive: {} ({}). Negative: {} ({}).",
@@ -211,10 +211,10 @@ StudyAccount account_of(const Comparison& comparison) {
   const double confidence = comparison.options.confidence;
   StudyAccount account;
   account.finding = comparison_finding(comparison);
-  account.remarks.push_back({"A", contender_words(comparison.a)});
-  account.remarks.push_back({"B", contender_words(comparison.b)});
-  account.remarks.push_back({"Regions", shared_region_words(comparison)});
-  account.remarks.push_back({"Votes", correlation_change_words(comparison)});
+  account.entries.push_back({"A", contender_words(comparison.a)});
+  account.entries.push_back({"B", contender_words(comparison.b)});
+  account.entries.push_back({"Regions", shared_region_words(comparison)});
+  account.entries.push_back({"Votes", correlation_change_words(comparison)});
   account.tables.push_back(main_differences(comparison));
   if (comparison.a.is_model || comparison.b.is_model) {
     account.tables.push_back(vote_differences(comparison));
@@ -230,7 +230,7 @@ StudyAccount account_of(const Comparison& comparison) {
 }  // namespace report
 
 std::string to_text(const Comparison& comparison, const TextOptions& options) {
-  return report::account_text(report::account_of(comparison), comparison.notes, comparison.warnings,
+  return report::account_text(report::account_of(comparison), {comparison, options.spelling},
                               options, 'l');
 }
 

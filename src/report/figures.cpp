@@ -49,58 +49,6 @@ std::string decimal_interval(const Estimate& estimate) {
   return decimal(estimate.low) + " to " + decimal(estimate.high);
 }
 
-std::string_view name(Region region) {
-  return region == Region::kI ? "I" : region == Region::kII ? "II" : "III";
-}
-
-std::string_view name(Rule rule) {
-  switch (rule) {
-    case Rule::kMaxFar:
-      return "max_far";
-    case Rule::kMaxMiss:
-      return "max_miss";
-    case Rule::kCost:
-      return "cost";
-    case Rule::kThreshold:
-      break;
-  }
-  return "threshold";
-}
-
-std::string_view name(Verdict verdict) {
-  return verdict == Verdict::kKept ? "kept" : verdict == Verdict::kBroken ? "broken" : "doubtful";
-}
-
-std::string_view name(ScoreSource source) {
-  switch (source) {
-    case ScoreSource::kOutOfBag:
-      return "out_of_bag";
-    case ScoreSource::kHeldOut:
-      return "held_out";
-    case ScoreSource::kNewRows:
-      return "new_rows";
-    case ScoreSource::kVoteTable:
-      return "vote_table";
-    case ScoreSource::kNone:
-      break;
-  }
-  return "none";
-}
-
-std::string_view name(Method method) { return method == Method::kBoost ? "boost" : "forest"; }
-
-std::string_view name(Sampling sampling) {
-  return sampling == Sampling::kPerClass ? "per-class" : "bootstrap";
-}
-
-std::string_view name(Voting voting) { return voting == Voting::kHard ? "hard" : "soft"; }
-
-std::string_view name(Criterion criterion) {
-  return criterion == Criterion::kGini ? "gini" : "entropy";
-}
-
-std::string_view name(Splitter splitter) { return splitter == Splitter::kBest ? "best" : "random"; }
-
 const char* type_name(const Schema& schema, const Feature& feature) {
   if (feature.categorical) return "category";
   return std::ranges::count(schema.conventions.date_columns, feature.name) > 0 ? "date" : "number";

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/names.hpp"
 #include "rocwood/summary.hpp"
 #include "rocwood/table.hpp"
 
@@ -27,17 +28,6 @@ std::string significant(std::optional<double> value);
 /// "58.0% to 66.0%" and "0.901 to 0.923".
 std::string percent_interval(const Estimate& estimate);
 std::string decimal_interval(const Estimate& estimate);
-
-/// These are the values in JSON too, so they never change.
-std::string_view name(Region region);
-std::string_view name(Rule rule);
-std::string_view name(Verdict verdict);
-std::string_view name(ScoreSource source);
-std::string_view name(Method method);
-std::string_view name(Sampling sampling);
-std::string_view name(Voting voting);
-std::string_view name(Criterion criterion);
-std::string_view name(Splitter splitter);
 
 /// "number", "date" or "category".
 const char* type_name(const Schema& schema, const Feature& feature);

@@ -1,6 +1,7 @@
 #include "report/json.hpp"
 
 #include "report/figures.hpp"
+#include "report/words.hpp"
 #include "rocwood/report.hpp"
 #include "rocwood/version.hpp"
 
@@ -107,14 +108,14 @@ Json reliability_json(const Reliability& reliability) {
           {"bins", list_of(reliability.bins, bin_json)}};
 }
 
-Json unlabeled_json(const Unlabeled& unlabeled) {
+Json unlabeled_json(const Unlabeled& unlabeled, const Wording& wording) {
   Json json = {{"hidden_share", or_null(unlabeled.hidden_share)}};
   put_estimate(json, "corrected_auc", unlabeled.corrected_auc);
   put_estimate(json, "corrected_far", unlabeled.corrected_far);
   json["assumptions"] = unlabeled.assumptions;
   json["noise_bootstrap"] = or_null(unlabeled.noise_bootstrap);
   json["noise_per_tree"] = or_null(unlabeled.noise_per_tree);
-  json["sampling_reason"] = unlabeled.sampling_reason;
+  json["sampling_reason"] = wording.of(unlabeled.sampling_reason);
   json["likely_positives"] = list_of(unlabeled.likely_positives, [](const LikelyPositive& likely) {
     return Json{{"row", likely.row + 1}, {"score", likely.score}};
   });
@@ -169,9 +170,7 @@ Json tried_json(const TriedSetting& setting) {
 }
 
 Json tuning_json(const Tuning& tuning) {
-  Json json = {{"end", tuning.end == CurveEnd::kLowMiss ? "low_miss" : "low_far"},
-               {"width", tuning.width},
-               {"area", or_null(tuning.area)}};
+  Json json = {{"end", name(tuning.end)}, {"width", tuning.width}, {"area", or_null(tuning.area)}};
   put_estimate(json, "gain", tuning.gain);
   json["default"] = {{"area", or_null(tuning.default_area)},
                      {"positive", margins_json(tuning.default_positive)},
@@ -201,7 +200,33 @@ Json schema_json(const Schema& schema) {
           {"features", list_of(schema.features, feature_json)}};
 }
 
+Json notice_json(const Notice& notice, const Wording& wording) {
+  const auto value_json = []<class T>(const T& value) -> Json {
+    if constexpr (std::is_same_v<T, OptionName>) {
+      return value.name;
+    } else if constexpr (std::is_same_v<T, std::monostate>) {
+      return nullptr;
+    } else {
+      return value;
+    }
+  };
+  Json arguments = Json::object();
+  for (const auto& [key, value] : notice.arguments) arguments[key] = std::visit(value_json, value);
+  return {{"code", notice.code},
+          {"severity", name(notice.severity)},
+          {"message", wording.of(notice)},
+          {"count", notice.count},
+          {"arguments", arguments}};
+}
+
 }  // namespace
+
+void put_notices(Json& object, const Wording& wording) {
+  object["notes"] = wording.notes;
+  object["warnings"] = wording.warnings;
+  object["notices"] =
+      list_of(wording.notices, [&](const Notice& each) { return notice_json(each, wording); });
+}
 
 void put_estimate(Json& object, const std::string& key, const std::optional<Estimate>& estimate) {
   object[key] = estimate ? Json(estimate->value) : Json();
@@ -252,7 +277,9 @@ Json curves_json(const Curves& curves) {
           {"negative_histogram", curves.negative_histogram}};
 }
 
-Json summary_json(const Summary& summary) {
+static Json summary_json(const Summary& summary, const Spelling& spelling) {
+  Wording wording(summary, spelling);
+  if (const auto options = options_to_try(summary)) wording.notices.push_back(*options);
   Json json = {
       {"version", version()},
       {"source", name(summary.source)},
@@ -266,10 +293,9 @@ Json summary_json(const Summary& summary) {
   json["partial_auc"] = partial_auc_json(summary.partial_auc);
   json["diagnostics"] = diagnostics_json(summary.diagnostics);
   json["decision"] = decision_json(summary.decision);
-  if (summary.unlabeled) json["unlabeled"] = unlabeled_json(*summary.unlabeled);
+  if (summary.unlabeled) json["unlabeled"] = unlabeled_json(*summary.unlabeled, wording);
   if (summary.tuning) json["tuning"] = tuning_json(*summary.tuning);
-  json["notes"] = summary.notes;
-  json["warnings"] = summary.warnings;
+  put_notices(json, wording);
   json["forest"] = or_null(summary.forest, forest_json);
   json["boost"] = or_null(summary.boost, boost_json);
   json["importances"] = list_of(summary.importances, importance_json);
@@ -284,12 +310,12 @@ std::string json_text(const Json& json) {
 
 }  // namespace report
 
-std::string to_json(const Summary& summary) {
-  return report::json_text(report::summary_json(summary));
+std::string to_json(const Summary& summary, const Spelling& spelling) {
+  return report::json_text(report::summary_json(summary, spelling));
 }
 
-std::string to_json(const Summary& summary, const Schema& schema) {
-  report::Json json = report::summary_json(summary);
+std::string to_json(const Summary& summary, const Schema& schema, const Spelling& spelling) {
+  report::Json json = report::summary_json(summary, spelling);
   json["schema"] = report::schema_json(schema);
   return report::json_text(json);
 }

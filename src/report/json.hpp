@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "report/wording.hpp"
 #include "rocwood/summary.hpp"
 
 namespace rocwood::report {
@@ -32,12 +33,14 @@ Json list_of(const std::vector<T>& items, const View& view) {
 /// Sets KEY to the figure and KEY_interval to [low, high], or both to null.
 void put_estimate(Json& object, const std::string& key, const std::optional<Estimate>& estimate);
 
+/// Sets "notes", "warnings" and "notices".
+void put_notices(Json& object, const Wording& wording);
+
 Json class_json(const ClassCounts& counts);
 Json margins_json(const Margins& margins);
 Json diagnostics_json(const Diagnostics& diagnostics);
 Json curve_point_json(const CurvePoint& point);
 Json curves_json(const Curves& curves);
-Json summary_json(const Summary& summary);
 
 /// In ASCII, so safe for any terminal. Bytes that are not UTF-8 become U+FFFD, and numbers that
 /// are not finite become null.

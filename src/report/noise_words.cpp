@@ -76,7 +76,7 @@ std::vector<StudyTable> noise_tables(const OneSidedNoiseStudy& study) {
 
 StudyAccount account_of(const OneSidedNoiseStudy& study) {
   StudyAccount account = {.finding = {},
-                          .remarks = {},
+                          .entries = {},
                           .tables = noise_tables(study),
                           .method = method_remarks(study.facts)};
   // Each ratio is told at its highest noise, and the highest ratio leads.
@@ -86,10 +86,10 @@ StudyAccount account_of(const OneSidedNoiseStudy& study) {
     if (i + 1 == study.cells.size()) {
       account.finding = std::move(words);
     } else if (study.cells[i + 1].ratio != cell.ratio) {
-      account.remarks.push_back({"Ratio " + number_text(cell.ratio), std::move(words)});
+      account.entries.push_back({"Ratio " + number_text(cell.ratio), std::move(words)});
     }
   }
-  account.remarks.push_back({"Reading",
+  account.entries.push_back({"Reading",
                              "The error also counts where the threshold of 0.5 happens to fall. "
                              "Only a higher AUC shows that the rows are ranked better."});
   return account;

@@ -64,16 +64,16 @@ std::string few_rows_words(const RegionFinding& finding, const StudyFacts& facts
                      counted(std::max(std::llround(rows), 1LL), misses ? "positive" : "negative"));
 }
 
-std::vector<Remark> region_remarks(const std::vector<RegionFinding>& findings,
-                                   const std::vector<NamedSetting>& settings,
-                                   const StudyFacts& facts) {
-  std::vector<Remark> remarks;
-  remarks.reserve(findings.size());
+std::vector<Entry> region_remarks(const std::vector<RegionFinding>& findings,
+                                  const std::vector<NamedSetting>& settings,
+                                  const StudyFacts& facts) {
+  std::vector<Entry> entries;
+  entries.reserve(findings.size());
   for (const RegionFinding& finding : findings) {
-    remarks.push_back({fmt::format("Region {}", name(finding.region)),
+    entries.push_back({fmt::format("Region {}", name(finding.region)),
                        favourite_words(finding, settings) + few_rows_words(finding, facts)});
   }
-  return remarks;
+  return entries;
 }
 
 Cells joined(Cells first, const Cells& rest) {
@@ -163,7 +163,7 @@ std::string stretch_words(const RegionFinding& finding) {
                      percent(finding.from), percent(finding.to));
 }
 
-std::vector<Remark> method_remarks(const StudyFacts& facts) {
+std::vector<Entry> method_remarks(const StudyFacts& facts) {
   return {{"Data", fmt::format("{}, {}. Positive: {} ({}). Negative: {} ({}).",
                                counted(facts.rows, "row"), counted(facts.features, "feature"),
                                quote(facts.classes.positive), with_commas(facts.positives),
@@ -201,8 +201,8 @@ StudyAccount account_of(const ClassSamplingStudy& study) {
                     guideline_words(study.regions.back(), study.facts);
   const SamplingCell& least = study.cells.front();
   const SamplingCell& most = study.cells.back();
-  account.remarks.insert(
-      account.remarks.begin(),
+  account.entries.insert(
+      account.entries.begin(),
       {{"Guideline",
         "For few false alarms, raise the trees' correlation on positives and lower it on "
         "negatives; for few misses, the reverse. It assumes fixed strengths, which sampling does "

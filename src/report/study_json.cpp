@@ -8,20 +8,20 @@ namespace rocwood {
 namespace report {
 namespace {
 
-Json study_head_json(std::string_view study, const StudyFacts& facts) {
-  return {{"version", version()},
-          {"study", study},
-          {"rows", facts.rows},
-          {"features", facts.features},
-          {"classes",
-           {{"positive", {{"label", facts.classes.positive}, {"rows", facts.positives}}},
-            {"negative", {{"label", facts.classes.negative}, {"rows", facts.negatives}}}}},
-          {"trials", facts.trials},
-          {"trees", facts.trees},
-          {"voting", name(facts.voting)},
-          {"seed", facts.seed},
-          {"notes", facts.notes},
-          {"warnings", facts.warnings}};
+Json study_head_json(std::string_view study, const StudyFacts& facts, const Spelling& spelling) {
+  Json json = {{"version", version()},
+               {"study", study},
+               {"rows", facts.rows},
+               {"features", facts.features},
+               {"classes",
+                {{"positive", {{"label", facts.classes.positive}, {"rows", facts.positives}}},
+                 {"negative", {{"label", facts.classes.negative}, {"rows", facts.negatives}}}}},
+               {"trials", facts.trials},
+               {"trees", facts.trees},
+               {"voting", name(facts.voting)},
+               {"seed", facts.seed}};
+  put_notices(json, {facts, spelling});
+  return json;
 }
 
 /// Adds the results to the keys that say which setting they are of.
@@ -98,9 +98,9 @@ Json noise_cell_json(const NoiseCell& cell) {
 }  // namespace
 }  // namespace report
 
-std::string to_json(const SplitDimensionStudy& study) {
+std::string to_json(const SplitDimensionStudy& study, const Spelling& spelling) {
   using namespace report;
-  Json json = study_head_json("split-dimension", study.facts);
+  Json json = study_head_json("split-dimension", study.facts, spelling);
   json["similarity"] = {
       {"median", or_null(study.similarity.median)},
       {"p_value", or_null(study.similarity.p_value)},
@@ -113,9 +113,9 @@ std::string to_json(const SplitDimensionStudy& study) {
   return json_text(json);
 }
 
-std::string to_json(const ClassSamplingStudy& study) {
+std::string to_json(const ClassSamplingStudy& study, const Spelling& spelling) {
   using namespace report;
-  Json json = study_head_json("class-sampling", study.facts);
+  Json json = study_head_json("class-sampling", study.facts, spelling);
   json["more_positives"] = effect_json(study.more_positives);
   json["more_negatives"] = effect_json(study.more_negatives);
   json["regions"] = findings_json(
@@ -126,9 +126,9 @@ std::string to_json(const ClassSamplingStudy& study) {
   return json_text(json);
 }
 
-std::string to_json(const OneSidedNoiseStudy& study) {
+std::string to_json(const OneSidedNoiseStudy& study, const Spelling& spelling) {
   using namespace report;
-  Json json = study_head_json("one-sided-noise", study.facts);
+  Json json = study_head_json("one-sided-noise", study.facts, spelling);
   json["positives"] = study.positives;
   json["confidence"] = study.confidence;
   json["cells"] = list_of(study.cells, noise_cell_json);

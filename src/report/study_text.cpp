@@ -6,13 +6,12 @@
 namespace rocwood {
 namespace report {
 
-std::string account_text(const StudyAccount& account, const std::vector<std::string>& notes,
-                         const std::vector<std::string>& warnings, const TextOptions& options,
-                         char first_column) {
+std::string account_text(const StudyAccount& account, const Wording& wording,
+                         const TextOptions& options, char first_column) {
   Page page(options.width);
   page.paragraph(account.finding);
   page.gap();
-  for (const Remark& remark : account.remarks) page.entry(remark.label, remark.words);
+  for (const Entry& entry : account.entries) page.entry(entry.label, entry.words);
   for (const StudyTable& table : account.tables) {
     if (table.detail && !options.details) continue;
     page.gap();
@@ -20,9 +19,8 @@ std::string account_text(const StudyAccount& account, const std::vector<std::str
     page.table(first_column + std::string(table.rows.front().size() - 1, 'r'), table.rows);
   }
   page.gap();
-  for (const Remark& remark : account.method) page.entry(remark.label, remark.words);
-  for (const std::string& note : notes) page.entry("Note", as_sentence(note));
-  for (const std::string& warning : warnings) page.entry("Warning", as_sentence(warning));
+  for (const Entry& entry : account.method) page.entry(entry.label, entry.words);
+  add_notices(page, wording);
   return page.text();
 }
 
@@ -30,7 +28,7 @@ namespace {
 
 std::string study_text(const StudyAccount& account, const StudyFacts& facts,
                        const TextOptions& options) {
-  return account_text(account, facts.notes, facts.warnings, options, 'r');
+  return account_text(account, {facts, options.spelling}, options, 'r');
 }
 
 }  // namespace

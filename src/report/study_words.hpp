@@ -19,9 +19,9 @@ struct StudyTable {
 
 struct StudyAccount {
   std::string finding;
-  std::vector<Remark> remarks;  ///< What else was found.
+  std::vector<Entry> entries;  ///< What else was found.
   std::vector<StudyTable> tables;
-  std::vector<Remark> method;  ///< What was run, and how far to trust it.
+  std::vector<Entry> method;  ///< What was run, and how far to trust it.
 };
 
 StudyAccount account_of(const SplitDimensionStudy& study);
@@ -29,12 +29,11 @@ StudyAccount account_of(const ClassSamplingStudy& study);
 StudyAccount account_of(const OneSidedNoiseStudy& study);
 
 /// `first_column` aligns that column of each table: 'l' or 'r'.
-std::string account_text(const StudyAccount& account, const std::vector<std::string>& notes,
-                         const std::vector<std::string>& warnings, const TextOptions& options,
-                         char first_column);
+std::string account_text(const StudyAccount& account, const Wording& wording,
+                         const TextOptions& options, char first_column);
 
 /// The rows and the forests.
-std::vector<Remark> method_remarks(const StudyFacts& facts);
+std::vector<Entry> method_remarks(const StudyFacts& facts);
 
 /// "a FAR of 0% to 3.6%".
 std::string stretch_words(const RegionFinding& finding);

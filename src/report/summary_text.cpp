@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/catalogue/advice.hpp"
 #include "base/text.hpp"
 #include "report/figures.hpp"
 #include "report/page.hpp"
@@ -76,17 +77,17 @@ void add_vote_words(Page& page, const Summary& summary) {
                              decimal(negative.*figure)));
 }
 
-void add_unlabeled(Page& page, const Summary& summary, bool details) {
+void add_unlabeled(Page& page, const Summary& summary, const Wording& wording, bool details) {
   if (!summary.unlabeled) return;
   const Unlabeled& unlabeled = *summary.unlabeled;
   page.entry("Assumed", unlabeled.assumptions);
-  page.entry("Sampling", unlabeled.sampling_reason);
+  page.entry("Sampling", wording.of(unlabeled.sampling_reason));
   page.entry("Likeliest", likely_words(unlabeled, details ? unlabeled.likely_positives.size()
                                                           : kLikelyPositivesNamed));
 }
 
 void add_importance_table(Page& page, const std::vector<Importance>& features, std::size_t most,
-                          bool permuted, std::string_view removed) {
+                          bool permuted, std::string_view removed, const Wording& wording) {
   const std::string title(removed);
   std::vector<Cells> rows = {permuted ? Cells{title, "positives", "negatives", "feature"}
                                       : Cells{title, "feature"}};
@@ -104,18 +105,18 @@ void add_importance_table(Page& page, const std::vector<Importance>& features, s
       permuted ? ", and the strength that each class loses when the feature is shuffled" : ""));
   page.table(permuted ? "rrrl" : "rl", rows);
   if (features.size() > most) {
-    page.paragraph(fmt::format("and {} more, which --details lists", features.size() - most));
+    page.paragraph(wording.of(msg::how_to_list(features.size() - most)));
   }
   page.gap();
 }
 
-void add_importance(Page& page, const Summary& summary, bool details) {
+void add_importance(Page& page, const Summary& summary, const Wording& wording, bool details) {
   if (summary.importances.empty()) return;
   const std::vector<Importance> features = by_importance(summary.importances);
   const bool permuted = std::any_of(features.begin(), features.end(), was_permuted);
   if (details || permuted) {
     add_importance_table(page, features, details ? features.size() : kFeaturesListed, permuted,
-                         removed_by_splits(summary));
+                         removed_by_splits(summary), wording);
     return;
   }
   std::string leading;
@@ -146,26 +147,25 @@ void add_bounds(Page& page, const Summary& summary, bool details) {
 
 std::string to_text(const Summary& summary, const TextOptions& options) {
   report::Page page(options.width);
+  const report::Wording wording(summary, options.spelling);
   page.paragraph(report::finding(summary));
-  page.paragraph(report::promise_words(summary));
+  page.paragraph(report::promise_words(summary, wording));
   page.paragraph(report::cost_words(summary));
   page.paragraph(report::unlabeled_words(summary));
   page.gap();
   report::add_rates(page, summary);
   page.gap();
   report::add_tuning(page, summary, options.details);
-  page.entry("Threshold", report::threshold_words(summary));
+  page.entry("Threshold", report::threshold_words(summary, wording));
   page.entry("Data", report::data_words(summary));
   page.entry("Forest", report::forest_words(summary));
   page.entry("Boosting", report::boost_words(summary));
-  report::add_unlabeled(page, summary, options.details);
-  report::add_importance(page, summary, options.details);
+  report::add_unlabeled(page, summary, wording, options.details);
+  report::add_importance(page, summary, wording, options.details);
   // The bounds take every label as true, so with unlabeled rows they give up their room.
   if (options.details || !summary.unlabeled) report::add_bounds(page, summary, options.details);
-  page.entry("Advice", report::advice(summary));
-  for (const std::string& note : summary.notes) page.entry("Note", report::as_sentence(note));
-  for (const std::string& warning : summary.warnings)
-    page.entry("Warning", report::as_sentence(warning));
+  page.entry("Advice", report::advice(summary, wording));
+  report::add_notices(page, wording);
   return page.text();
 }
 

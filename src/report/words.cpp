@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include "base/catalogue/advice.hpp"
 #include "base/member_name.hpp"
 #include "base/text.hpp"
 #include "report/figures.hpp"
@@ -33,29 +34,6 @@ std::string verdict_words(const PromiseCheck& check) {
     return fmt::format("These rows leave it in doubt: {}, over the limit but within chance.", seen);
   }
   return fmt::format("These rows break it: {}. Train again on rows like them.", seen);
-}
-
-/// No option moves one correlation alone, or leaves strength as it was, so these ask for a trial.
-std::string options_to_try(Region region, const Summary& summary) {
-  const std::string area =
-      region == Region::kII
-          ? "the AUC"
-          : fmt::format("the AUC up to {} {}", given_percent(summary.partial_auc.width),
-                        region == Region::kI ? "false alarms" : "misses");
-  if (summary.boost) {
-    return fmt::format(
-        "But boosters tend to be much alike, so try for strength instead, with other values "
-        "of --max-leaves, --min-leaf and --max-features. Keep a change if {} rises.",
-        area);
-  }
-  if (region == Region::kII) {
-    return "A smaller --max-features or --splitter random does that, but weakens each tree: keep "
-           "the change if the AUC rises.";
-  }
-  return fmt::format(
-      "Try other values of --max-features (smaller lowers both correlations), and unequal "
-      "--sample-positives and --sample-negatives. Keep a change if {} rises.",
-      area);
 }
 
 /// Also under evaluate, whose summary has no `tuning`.
@@ -92,8 +70,8 @@ std::string class_words(const ClassCounts& counts) {
 std::string finding(const Summary& summary) {
   const Decision& decision = summary.decision;
   if (summary.source == ScoreSource::kNone) {
-    return "No row was scored, so the error rates are unknown. Measure them on other rows with "
-           "rocwood evaluate.";
+    return "No row was scored, so the error rates are unknown. Evaluate the model on other rows to "
+           "measure them.";
   }
   std::string rates;
   if (decision.det) {
@@ -128,7 +106,7 @@ std::string finding(const Summary& summary) {
   return words;
 }
 
-std::string promise_words(const Summary& summary) {
+std::string promise_words(const Summary& summary, const Wording& wording) {
   if (!summary.decision.promise) return {};
   const Promise& promise = *summary.decision.promise;
   std::string words = fmt::format(
@@ -138,8 +116,9 @@ std::string promise_words(const Summary& summary) {
       promise.by_group ? "groups" : "rows", given_percent(promise.limit),
       promise.exact ? "exact" : "approximate", with_commas(promise.units),
       promise.exact ? "held-out" : "out-of-bag", promise.by_group ? "groups" : "rows",
-      promise.exact || summary.source != ScoreSource::kOutOfBag ? ""
-                                                                : "; --holdout makes it exact");
+      promise.exact || summary.source != ScoreSource::kOutOfBag
+          ? ""
+          : wording.of(msg::how_to_be_exact()));
   if (promise.check) words += " " + verdict_words(*promise.check);
   return words;
 }
@@ -192,16 +171,31 @@ std::string flag_words(double threshold) {
   return fmt::format("A score above {} is flagged.", threshold);
 }
 
-std::string threshold_words(const Summary& summary) {
+std::string threshold_words(const Summary& summary, const Wording& wording) {
   const Decision& decision = summary.decision;
   std::string words = flag_words(decision.threshold);
   if (decision.rule == Rule::kThreshold && decision.threshold == Decision{}.threshold) {
-    words += " Set it with --max-far, --max-miss or --cost-miss.";
+    words += wording.of(msg::how_to_set_threshold());
   }
   return words;
 }
 
-std::string advice(const Summary& summary) {
+std::optional<Notice> options_to_try(const Summary& summary) {
+  if (!summary.decision.guideline || summary.source == ScoreSource::kVoteTable ||
+      is_tuned(summary)) {
+    return std::nullopt;
+  }
+  const Region region = *summary.decision.region;
+  const std::string area =
+      region == Region::kII
+          ? "the AUC"
+          : fmt::format("the AUC up to {} {}", given_percent(summary.partial_auc.width),
+                        region == Region::kI ? "false alarms" : "misses");
+  if (summary.boost) return msg::try_stronger_boosters(area);
+  return region == Region::kII ? msg::try_more_randomness() : msg::try_class_samples(area);
+}
+
+std::string advice(const Summary& summary, const Wording& wording) {
   const Decision& decision = summary.decision;
   if (!decision.region) return {};
   const std::string place = fmt::format("The threshold is in region {} ({})",
@@ -209,11 +203,9 @@ std::string advice(const Summary& summary) {
   if (!decision.guideline) {
     return place + ", which the ROC curve does not visit, so there is no advice for it.";
   }
-  std::string words = fmt::format("{}. {}", place, decision.guideline->advice);
-  if (summary.source != ScoreSource::kVoteTable && !is_tuned(summary)) {
-    words += " " + options_to_try(*decision.region, summary);
-  }
-  return words;
+  const std::optional<Notice> options = options_to_try(summary);
+  return fmt::format("{}. {}{}", place, decision.guideline->advice,
+                     options ? " " + wording.of(*options) : "");
 }
 
 std::string region_words(const Summary& summary) {
@@ -301,6 +293,11 @@ std::string as_sentence(std::string message) {
   if (message[0] >= 'a' && message[0] <= 'z') message[0] += 'A' - 'a';
   if (!message.ends_with('.') && !message.ends_with('?')) message += '.';
   return message;
+}
+
+void add_notices(Page& page, const Wording& wording) {
+  for (const std::string& note : wording.notes) page.entry("Note", as_sentence(note));
+  for (const std::string& warning : wording.warnings) page.entry("Warning", as_sentence(warning));
 }
 
 std::string calibration_words(const Summary& summary) {

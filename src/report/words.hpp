@@ -6,12 +6,14 @@
 #include <string>
 #include <string_view>
 
+#include "report/page.hpp"
+#include "report/wording.hpp"
 #include "rocwood/summary.hpp"
 
 namespace rocwood::report {
 
 /// Words under a short label.
-struct Remark {
+struct Entry {
   std::string label;
   std::string words;
 };
@@ -20,7 +22,7 @@ struct Remark {
 std::string finding(const Summary& summary);
 
 /// What was promised, whether exactly or approximately, and whether new rows bear it out.
-std::string promise_words(const Summary& summary);
+std::string promise_words(const Summary& summary, const Wording& wording);
 
 /// The expected cost, beside what simpler rules would cost.
 std::string cost_words(const Summary& summary);
@@ -35,10 +37,13 @@ std::string likely_words(const Unlabeled& unlabeled, std::size_t most);
 std::string flag_words(double threshold);
 
 /// The threshold, and the rule that set it.
-std::string threshold_words(const Summary& summary);
+std::string threshold_words(const Summary& summary, const Wording& wording);
+
+/// The options that the paper's table 2 suggests trying, if the summary has any to try.
+std::optional<Notice> options_to_try(const Summary& summary);
 
 /// The threshold's region, and the paper's table 2 for it, with the options to try.
-std::string advice(const Summary& summary);
+std::string advice(const Summary& summary, const Wording& wording);
 
 /// "few false alarms".
 std::string_view region_meaning(Region region);
@@ -64,6 +69,9 @@ std::string_view removed_by_splits(const Summary& summary);
 
 /// A note or a warning, with a capital and a full stop.
 std::string as_sentence(std::string message);
+
+/// The notes and then the warnings, which end every text.
+void add_notices(Page& page, const Wording& wording);
 
 /// How far the probabilities can be trusted.
 std::string calibration_words(const Summary& summary);

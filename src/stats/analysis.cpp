@@ -1,12 +1,10 @@
 #include "stats/analysis.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
+#include "base/catalogue/figures.hpp"
 #include "base/member_name.hpp"
-#include "rocwood/error.hpp"
 #include "stats/bounds.hpp"
 #include "stats/curves.hpp"
 #include "stats/intervals.hpp"
@@ -59,7 +57,7 @@ Summary begin_training_summary(const RowCensus& rows, const AnalysisOptions& opt
   summary.boost = options.boost;
   summary.decision = decision_from(options.decision);
   summary.decision.on_held_out = rows.has_holdout() && source != ScoreSource::kNone;
-  if (options.unlabeled) summary.unlabeled = explain_sampling(summary);
+  if (options.unlabeled) explain_sampling(summary);
   return summary;
 }
 
@@ -100,7 +98,9 @@ void place_in_region(const ScoredRows& rows, Summary& summary) {
   decision.region = region_of(diagnostics, decision.threshold);
   for (const RegionSpan& span : diagnostics.regions) {
     if (span.region == decision.region && span.visited) {
-      decision.guideline = guideline_for(span.region, member_name(summary));
+      summary.notices.push_back(guideline_advice(span.region, member_name(summary)));
+      decision.guideline = guideline_for(span.region);
+      decision.guideline->advice = sentence(summary.notices.back());
     }
   }
 }
@@ -143,16 +143,13 @@ void decide(const ScoredRows& scored, const ScoredRows& deciding, const Analysis
     result.calibration =
         fit_calibration(calibrating.sorted(), calibrating.steps(), decision.prevalence);
   } else if (decision.costs) {
-    throw DataError(fmt::format(
-        "--cost-miss and --cost-false-alarm need out-of-bag scores of both classes, and one class "
-        "has none; {}, or add rows",
-        more_members(options.only_boosters())));
+    throw msg::costs_need_scores(msg::more_members(options.only_boosters()));
   }
   if (decision.costs) {
     decision.threshold =
         threshold_for_probability(result.calibration, decision.costs->probability_cut);
   } else if (decision.rule != Rule::kThreshold) {
-    set_promised_threshold(deciding, options, decision, result.summary.warnings, noise);
+    set_promised_threshold(deciding, options, decision, result.summary.notices, noise);
   }
 }
 
@@ -182,15 +179,9 @@ Summary measure_new_rows(const ScoredRows& scored, Diagnostics diagnostics, cons
   if (decision.promise) decision.promise->check = check_promise(scored, decision);
   measure_curve(scored, std::move(diagnostics), calibration, summary, job);
 
+  if (calibration.scores.empty()) summary.notices.push_back(msg::no_calibration());
+  if (trained.unlabeled) summary.notices.push_back(msg::trained_unlabeled());
   add_notices(summary, weighted);
-  if (calibration.scores.empty()) {
-    summary.warnings.emplace_back(
-        "Training left no scores to calibrate on, so there are no probabilities to check.");
-  }
-  if (trained.unlabeled) {
-    summary.notes.emplace_back(
-        "The model was trained with --unlabeled. The labels of these rows are taken as true.");
-  }
   return summary;
 }
 

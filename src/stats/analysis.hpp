@@ -1,13 +1,12 @@
 // From votes to a Summary. Training goes:
 //
-//   validate(decision, oob);
 //   held_out = choose_held_out(rows, *decision.holdout, seed);   // only with --holdout
 //   require_enough_rows(rows, decision);
 //   ... grow the trees, tally their votes ...
 //   analyse(votes, rows, options, job), or analyse_unscored(rows, options)
 //
 // The caller then fills in what only it knows: Summary::features, the two class labels, the
-// importances, and its own notes and warnings. Every figure counts rows equally.
+// importances, and its own notices. Every figure counts rows equally.
 // The pieces are cheap to call alone: see roc.hpp and bounds.hpp.
 #pragma once
 
@@ -24,9 +23,6 @@
 namespace rocwood {
 
 class PartitionedVotes;
-
-/// Throws OptionError. Without `oob`, a rule that needs scores also needs a holdout.
-void validate(const DecisionOptions& options, bool oob = true);
 
 /// Throws DataError if the rows are too few for --max-far or --max-miss, saying what they can
 /// promise and how many it would take.

@@ -1,8 +1,8 @@
 #include "stats/bounds.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
+
+#include "base/catalogue/advice.hpp"
 
 namespace rocwood {
 namespace {
@@ -72,22 +72,10 @@ void add_bound_curves(const Diagnostics& diagnostics, Curves& curves) {
   if (low > -1) curves.region_iii = trace_region(diagnostics, Region::kIII, low, -1);
 }
 
-Guideline guideline_for(Region region, const char* member) {
-  const auto advice = [member](const char* aim, const char* rows) {
-    return fmt::format("To {}, the {}s should make their mistakes on different {}.", aim, member,
-                       rows);
-  };
-  if (region == Region::kI) {
-    return {.raise_positive_correlation = true,
-            .advice = advice("detect more at so few false alarms",
-                             "negatives, and agree with each other on the positives")};
-  }
-  if (region == Region::kIII) {
-    return {.raise_negative_correlation = true,
-            .advice = advice("cut false alarms at so few misses",
-                             "positives, and agree with each other on the negatives")};
-  }
-  return {.advice = advice("cut both errors here", "rows, in both classes")};
+Notice guideline_advice(Region region, const char* member) {
+  if (region == Region::kII) return msg::guideline_for_both(member);
+  return region == Region::kI ? msg::guideline_for_low_far(member)
+                              : msg::guideline_for_low_miss(member);
 }
 
 }  // namespace rocwood

@@ -62,7 +62,12 @@ double roc_lower_bound(const Diagnostics& diagnostics, double far);
 /// Fills roc_lower_bound, region_i and region_iii, if there are regions.
 void add_bound_curves(const Diagnostics& diagnostics, Curves& curves);
 
-/// Table 2. The advice calls each member by this name.
-Guideline guideline_for(Region region, const char* member = "tree");
+/// Table 2, without its words.
+inline Guideline guideline_for(Region region) {
+  return {region == Region::kIII, region == Region::kI};
+}
+
+/// Its words, which call each member by this name.
+Notice guideline_advice(Region region, const char* member);
 
 }  // namespace rocwood

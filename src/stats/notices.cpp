@@ -1,11 +1,10 @@
 #include "stats/notices.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "base/catalogue/figures.hpp"
 #include "base/member_name.hpp"
-#include "base/text.hpp"
+#include "base/notices.hpp"
 #include "stats/rows.hpp"
 
 namespace rocwood {
@@ -17,11 +16,7 @@ constexpr std::uint64_t kFewUnits = 10;
 /// Gaps in the votes can lift the correlation of nearly equal trees a little above 1.
 constexpr double kImpossibleCorrelation = 1.1;
 
-const ClassCounts& counts_of(const Summary& summary, int label) {
-  return label == 0 ? summary.negative : summary.positive;
-}
-
-void remark_on_unscored(Summary& summary) {
+void notice_unscored(Summary& summary) {
   const std::uint64_t negatives = summary.negative.rows - summary.negative.scored;
   const std::uint64_t positives = summary.positive.rows - summary.positive.scored;
   if (summary.source == ScoreSource::kHeldOut || negatives + positives == 0) return;
@@ -30,189 +25,117 @@ void remark_on_unscored(Summary& summary) {
   };
   const bool needs_each_class =
       summary.forest ? summary.forest->sampling == Sampling::kPerClass : summary.boost.has_value();
-  const char* member = member_name(summary);
-  std::string reason = fmt::format("More {}s would give them scores.", member);
-  if (needs_each_class && (is_one_unit(summary.negative) || is_one_unit(summary.positive))) {
-    reason = fmt::format("Every {} draws a class that has only one row or group.", member);
-  } else if (summary.boost && !summary.forest) {
-    reason = "Each leaves out a fifth of the rows; raise --members to give them scores.";
-  }
-  summary.warnings.push_back(
-      fmt::format("No figure counts the {} ({} positive) that no {} left out of its bag. {}",
-                  counted(negatives + positives, "row"), with_commas(positives), member, reason));
+  const bool lone =
+      needs_each_class && (is_one_unit(summary.negative) || is_one_unit(summary.positive));
+  summary.notices.push_back(msg::unscored_rows(negatives + positives, positives,
+                                               member_name(summary), lone,
+                                               summary.boost && !summary.forest));
 }
 
-void remark_on_missing_class(Summary& summary) {
-  const char* missing = class_name(summary.negative.scored == 0 ? 0 : 1);
-  if (summary.source == ScoreSource::kNewRows) {
-    summary.warnings.push_back(fmt::format(
-        "There is no {} row, so the AUC, that class's figures and all that need both classes are "
-        "undefined.",
-        missing));
-    return;
-  }
-  summary.warnings.push_back(fmt::format(
-      "No {} row has an out-of-bag score, so every figure and the probabilities are undefined.",
-      missing));
+void notice_missing_class(Summary& summary) {
+  const char* side = class_name(summary.negative.scored == 0 ? 0 : 1);
+  summary.notices.push_back(summary.source == ScoreSource::kNewRows ? msg::absent_class(side)
+                                                                    : msg::unscored_class(side));
 }
 
-void remark_on_class(Summary& summary, int label) {
-  const ClassCounts& counts = counts_of(summary, label);
+void notice_class(Summary& summary, int label) {
+  const ClassCounts& counts = label == 0 ? summary.negative : summary.positive;
   const Margins& margins = label == 0 ? summary.diagnostics.negative : summary.diagnostics.positive;
   if (!margins.strength) return;
-  const char* name = class_name(label);
+  std::vector<Notice>& notices = summary.notices;
+  const char* side = class_name(label);
   const bool by_group = counts.groups && *counts.groups < counts.scored;
   const std::uint64_t units = by_group ? *counts.groups : counts.scored;
-  if (units < kFewUnits) {
-    summary.warnings.push_back(
-        fmt::format("The {} class's figures rest on only {}, so they are rough.", name,
-                    counted(units, by_group ? "group" : "row")));
-  }
+  if (units < kFewUnits) notices.push_back(msg::few_units(side, units, by_group));
   if (!margins.correlation) {
-    summary.warnings.push_back(fmt::format(
-        "The {} class's correlation is undefined: no {}'s votes differ between its rows.", name,
-        member_name(summary)));
+    notices.push_back(msg::no_correlation(side, member_name(summary)));
   } else if (!margins.correlation_debiased) {
-    summary.warnings.push_back(fmt::format(
-        "The {} class's debiased correlation is undefined: none of its rows has two votes.", name));
-  } else if (*margins.correlation > kImpossibleCorrelation && summary.boost) {
-    // Boosters' correlation is near 1 anyway, so on a small table this is no surprise.
-    summary.notes.push_back(fmt::format(
-        "The {} class's correlation is above 1, because each booster scores a fold of its own and "
-        "the folds' scores spread unequally. Measure it on new rows.",
-        name));
+    notices.push_back(msg::no_debiased_correlation(side));
   } else if (*margins.correlation > kImpossibleCorrelation) {
-    summary.warnings.push_back(fmt::format(
-        "The {} class's correlation is above 1, because many {}s saw no spread in the rows of it "
-        "that they voted on. Do not rely on it.",
-        name, member_name(summary)));
+    // Boosters' correlation is near 1 anyway, so on a small table this is no surprise.
+    notices.push_back(summary.boost ? msg::folds_lift_correlation(side)
+                                    : msg::impossible_correlation(side, member_name(summary)));
   }
 }
 
-void remark_on_bounds(Summary& summary) {
-  const Diagnostics& diagnostics = summary.diagnostics;
+void notice_bounds(const Diagnostics& diagnostics, std::vector<Notice>& notices) {
   if (!diagnostics.all.correlation_debiased && diagnostics.positive.correlation_debiased) {
-    summary.warnings.emplace_back("The correlation over all rows is undefined.");
+    notices.push_back(msg::no_overall_correlation());
   }
-  if (!diagnostics.error_bound) {
-    summary.warnings.emplace_back(
-        "Breiman's bound is undefined: the overall strength is not above 0.");
-  }
+  if (!diagnostics.error_bound) notices.push_back(msg::no_error_bound());
   if (diagnostics.regions.empty()) {
-    summary.warnings.emplace_back(
-        "Positives score no higher than negatives on average, so the regions, E_FAR, E_MISS and "
-        "the ROC lower bound are undefined.");
+    notices.push_back(msg::no_regions());
   } else if (!diagnostics.e_far_over_e_miss || !diagnostics.e_miss_over_e_far) {
-    summary.warnings.emplace_back(
-        "A ratio of E_FAR and E_MISS is undefined: all rows of one class have the same score.");
+    notices.push_back(msg::no_bound_ratio());
   }
 }
 
-void remark_on_threshold(Summary& summary) {
+void notice_threshold(Summary& summary) {
   const Decision& decision = summary.decision;
   if (decision.negatives == 0 || decision.positives == 0) return;
   if (decision.false_alarms == 0 && decision.misses == decision.positives) {
-    summary.warnings.push_back(fmt::format(
-        "The threshold flags none of these rows, so precision is undefined.{}",
-        decision.rule == Rule::kThreshold && summary.source != ScoreSource::kNewRows
-            ? " --max-far, --max-miss or --cost-miss would set one that suits the scores."
-            : ""));
+    summary.notices.push_back(msg::flags_none(decision.rule == Rule::kThreshold &&
+                                              summary.source != ScoreSource::kNewRows));
   } else if (decision.false_alarms == decision.negatives && decision.misses == 0) {
-    summary.warnings.emplace_back("The threshold flags every one of these rows.");
+    summary.notices.push_back(msg::flags_all());
   }
 }
 
-void remark_on_promise(Summary& summary) {
-  if (!summary.decision.promise) return;
-  const Promise& promise = *summary.decision.promise;
+void notice_promise(const Promise& promise, Summary& summary) {
+  std::vector<Notice>& notices = summary.notices;
   const bool of_far = summary.decision.rule == Rule::kMaxFar;
   if (summary.source != ScoreSource::kNewRows) {
-    if (promise.by_group) {
-      summary.notes.emplace_back(
-          "The promise counts each group once, whatever its size. FAR and DET count rows.");
-    }
+    if (promise.by_group) notices.push_back(msg::promise_by_group());
     return;
   }
-  if (promise.by_group && !summary.groups) {
-    summary.warnings.emplace_back(
-        "The promise counts groups, but these rows came without any. Its check and the intervals "
-        "take the rows to be independent.");
-  }
+  if (promise.by_group && !summary.groups) notices.push_back(msg::promise_without_groups());
   if (!promise.check) {
-    summary.warnings.push_back(
-        fmt::format("The promise cannot be checked without {} rows.", class_name(of_far ? 0 : 1)));
+    notices.push_back(msg::promise_unchecked(class_name(of_far ? 0 : 1)));
   } else if (promise.check->verdict == Verdict::kBroken) {
-    summary.warnings.push_back(fmt::format(
-        "These rows break the promise: their {} is {:.3g}%, over the limit of {:.3g}% by more than "
-        "chance explains.",
-        of_far ? "FAR" : "miss rate", 100 * promise.check->rate.value, 100 * promise.limit));
+    notices.push_back(msg::promise_broken(of_far, promise.check->rate.value, promise.limit));
   }
 }
 
-void remark_on_weights(Summary& summary) {
+void notice_weights(Summary& summary) {
   const std::uint64_t left_out = summary.rows - summary.negative.rows - summary.positive.rows;
-  summary.notes.push_back(fmt::format(
-      "Weights {}: every figure, promise and probability counts rows equally{}.",
-      summary.source == ScoreSource::kOutOfBag || summary.source == ScoreSource::kHeldOut
-          ? "shape the trees only"
-          : "are not used",
-      left_out > 0 ? fmt::format(", without the {} of zero weight", counted(left_out, "row"))
-                   : ""));
+  summary.notices.push_back(msg::weights_in_figures(
+      summary.source == ScoreSource::kOutOfBag || summary.source == ScoreSource::kHeldOut,
+      left_out > 0 ? std::optional(left_out) : std::nullopt));
   if (summary.decision.rule != Rule::kThreshold && summary.source != ScoreSource::kNewRows) {
-    summary.warnings.emplace_back(
-        "The threshold was set without the weights. If they correct for how the rows were sampled, "
-        "it suits the sample and not the population; --prevalence corrects the share of "
-        "positives.");
+    summary.notices.push_back(msg::weights_in_threshold());
   }
 }
 
-void remark_on_corrections(Summary& summary) {
-  const Unlabeled& unlabeled = *summary.unlabeled;
-  if (*unlabeled.hidden_share == 1) {
-    summary.warnings.emplace_back(
-        "The scores do not tell unlabeled rows from positives, so the corrected AUC and FAR are "
-        "undefined.");
-    return;
+void notice_unlabeled(const Unlabeled& unlabeled, const Decision& decision,
+                      std::vector<Notice>& notices) {
+  if (unlabeled.hidden_share == 1) {
+    notices.push_back(msg::no_corrections());
+  } else if (unlabeled.hidden_share) {
+    if (!unlabeled.corrected_auc) notices.push_back(msg::correction_out_of_range("AUC"));
+    if (!unlabeled.corrected_far && decision.far && decision.det) {
+      notices.push_back(msg::correction_out_of_range("FAR"));
+    }
   }
-  const auto explain = [&](const char* figure) {
-    summary.warnings.push_back(fmt::format(
-        "The corrected {0} is undefined: all of its interval lies outside 0 to 1. The hidden share "
-        "is too high to agree with the measured {0}, as when the classes overlap even at the "
-        "highest scores.",
-        figure));
-  };
-  if (!unlabeled.corrected_auc) explain("AUC");
-  if (!unlabeled.corrected_far && summary.decision.far && summary.decision.det) explain("FAR");
-}
-
-void remark_on_unlabeled(Summary& summary) {
-  if (summary.unlabeled->hidden_share) remark_on_corrections(summary);
-  summary.notes.emplace_back(
-      "FAR and any limit on it count hidden positives as false alarms. A probability is the chance "
-      "of being a labelled positive.");
-  if (summary.decision.costs) {
-    summary.warnings.emplace_back(
-        "The costs treat every unlabeled row as negative, so the threshold flags too few rows. "
-        "--max-miss does not depend on the hidden positives.");
-  }
+  notices.push_back(msg::hidden_positives_count());
+  if (decision.costs) notices.push_back(msg::costs_of_unlabeled());
 }
 
 }  // namespace
 
 void add_notices(Summary& summary, bool weighted) {
   if (summary.source == ScoreSource::kNone) {
-    summary.warnings.emplace_back(
-        "With --no-oob no row has a score, so every figure and the probabilities are undefined.");
-    return;
+    summary.notices.push_back(msg::no_scores());
+  } else {
+    notice_unscored(summary);
+    if (!summary.auc) notice_missing_class(summary);
+    for (const int label : {1, 0}) notice_class(summary, label);
+    if (summary.auc) notice_bounds(summary.diagnostics, summary.notices);
+    notice_threshold(summary);
+    if (summary.decision.promise) notice_promise(*summary.decision.promise, summary);
+    if (weighted) notice_weights(summary);
+    if (summary.unlabeled) notice_unlabeled(*summary.unlabeled, summary.decision, summary.notices);
   }
-  remark_on_unscored(summary);
-  if (!summary.auc) remark_on_missing_class(summary);
-  for (const int label : {1, 0}) remark_on_class(summary, label);
-  if (summary.auc) remark_on_bounds(summary);
-  remark_on_threshold(summary);
-  remark_on_promise(summary);
-  if (weighted) remark_on_weights(summary);
-  if (summary.unlabeled) remark_on_unlabeled(summary);
+  publish(summary);
 }
 
 }  // namespace rocwood

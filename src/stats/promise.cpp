@@ -1,16 +1,13 @@
 #include "stats/promise.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
+#include "base/catalogue/figures.hpp"
 #include "base/limits.hpp"
 #include "base/member_name.hpp"
 #include "base/random.hpp"
-#include "base/text.hpp"
-#include "rocwood/error.hpp"
 #include "stats/distributions.hpp"
 #include "stats/intervals.hpp"
 #include "stats/ties.hpp"
@@ -27,8 +24,8 @@ struct RateLimit {
 };
 
 RateLimit rate_limit(const DecisionOptions& options) {
-  if (options.max_far) return {0, "--max-far", *options.max_far, options.confidence};
-  return {1, "--max-miss", *options.max_miss, options.confidence};
+  if (options.max_far) return {0, "max-far", *options.max_far, options.confidence};
+  return {1, "max-miss", *options.max_miss, options.confidence};
 }
 
 /// The least n with (1 - rate)^n <= 1 - confidence.
@@ -43,23 +40,15 @@ double lowest_limit(std::uint64_t units, double confidence) {
   return std::ceil(exact * scale) / scale;
 }
 
-std::string needed_text(double units) {
-  if (units > limits::kRows) return "more than " + with_commas(limits::kRows);
-  return with_commas(static_cast<std::uint64_t>(units));
-}
-
 /// `have` leads up to the number of units, and `remedy` is a way to get more of them.
 [[noreturn]] void refuse_promise(const RateLimit& limit, bool grouped, std::uint64_t units,
-                                 std::string_view have, std::string_view remedy) {
-  std::string message = fmt::format(
-      "{} {} at confidence {} needs {} {} {}s, but {} {}", limit.option, number_text(limit.rate),
-      number_text(limit.confidence), needed_text(units_needed(limit)), class_name(limit.label),
-      unit_name(grouped), have, with_commas(units));
+                                 std::string_view have, const Notice& remedy) {
+  const double needed = units_needed(limit);
   const double lowest = units > 0 ? lowest_limit(units, limit.confidence) : 1;
-  if (lowest < 1) {
-    message += fmt::format(", which can promise {} {}", limit.option, number_text(lowest));
-  }
-  throw DataError(fmt::format("{}. Raise the limit, lower --confidence, or {}", message, remedy));
+  throw msg::too_few_for_promise(OptionName{limit.option}, limit.rate, limit.confidence,
+                                 std::llround(std::min<double>(needed, limits::kRows)),
+                                 needed > limits::kRows, class_name(limit.label), grouped, have,
+                                 units, lowest < 1 ? std::optional(lowest) : std::nullopt, remedy);
 }
 
 /// Marks one seeded row of the class in each group that has any. These rows are independent.
@@ -129,14 +118,6 @@ ClearedEdge edge_for_new_rows(double edge, const ScoredRows& rows, int label, st
                        errors);
 }
 
-std::string scatter_warning(std::uint64_t rows) {
-  return fmt::format(
-      "Many rows near the threshold get the same score from the whole model, and out of bag {} of "
-      "them fall on its other side by chance. The promise allows for this, but FAR and DET on new "
-      "rows may lie outside their intervals. --holdout measures them without that noise.",
-      with_commas(rows));
-}
-
 }  // namespace
 
 // A threshold with e errors among n rows breaks the limit only if no more than e of them fell in
@@ -179,26 +160,24 @@ void require_enough_rows(const RowCensus& rows, const DecisionOptions& options) 
   const std::uint64_t all = rows.all.units[limit.label];
   const std::uint64_t units = rows.has_holdout() ? rows.held.units[limit.label] : all;
   if (allowed_errors(units, limit.rate, limit.confidence)) return;
-  if (!rows.has_holdout()) refuse_promise(limit, rows.grouped, units, "the data have", "add data");
+  if (!rows.has_holdout()) {
+    refuse_promise(limit, rows.grouped, units, "the data have", msg::add_data(std::nullopt));
+  }
 
   const bool all_would_do = allowed_errors(all, limit.rate, limit.confidence).has_value();
   refuse_promise(limit, rows.grouped, units, "the holdout has",
-                 all_would_do
-                     ? fmt::format("raise --holdout, or leave it out to use all {} out of "
-                                   "bag",
-                                   with_commas(all))
-                     : fmt::format("add data: there are only {} in all", with_commas(all)));
+                 all_would_do ? msg::raise_holdout(all) : msg::add_data(all));
 }
 
 void set_promised_threshold(const ScoredRows& rows, const AnalysisOptions& options,
-                            Decision& decision, std::vector<std::string>& warnings,
+                            Decision& decision, std::vector<Notice>& notices,
                             const OutOfBagNoise& noise) {
   const RateLimit limit = rate_limit(options.decision);
   const std::uint64_t units = rows.units(limit.label);
   const std::optional<std::uint64_t> errors = allowed_errors(units, limit.rate, limit.confidence);
   if (!errors) {
     refuse_promise(limit, rows.grouped(), units, "those with an out-of-bag vote number",
-                   more_members(options.only_boosters()));
+                   msg::more_members(options.only_boosters()));
   }
   decision.promise = {.limit = limit.rate,
                       .confidence = limit.confidence,
@@ -219,7 +198,7 @@ void set_promised_threshold(const ScoredRows& rows, const AnalysisOptions& optio
     found = edge_for_new_rows(found.edge, independent, limit.label, *errors, options, noise);
   }
   decision.threshold = threshold_at_edge(found.edge, limit.label);
-  if (found.scattered > 0) warnings.push_back(scatter_warning(found.scattered));
+  if (found.scattered > 0) notices.push_back(msg::ties_at_threshold(found.scattered));
 }
 
 std::optional<PromiseCheck> check_promise(const ScoredRows& rows, const Decision& decision) {

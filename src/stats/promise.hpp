@@ -39,7 +39,7 @@ struct OutOfBagNoise {
 /// Sets the threshold and the promise of a decision whose rule is kMaxFar or kMaxMiss. Throws
 /// DataError if too few rows have scores.
 void set_promised_threshold(const ScoredRows& rows, const AnalysisOptions& options,
-                            Decision& decision, std::vector<std::string>& warnings,
+                            Decision& decision, std::vector<Notice>& notices,
                             const OutOfBagNoise& noise = {});
 
 /// What new rows say of the decision's promise. None if they lack the class that it is about.

@@ -1,13 +1,10 @@
 #include "stats/rows.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
 
-#include "base/text.hpp"
-#include "rocwood/error.hpp"
+#include "base/catalogue/figures.hpp"
 
 namespace rocwood {
 namespace {
@@ -64,10 +61,7 @@ std::uint64_t holdout_size(double share, std::uint64_t units) {
 void require_both_held(const RowCensus& census) {
   for (const int label : {0, 1}) {
     if (census.held.rows[label] > 0) continue;
-    throw DataError(fmt::format(
-        "--holdout needs each class both in the holdout and in training, but the {} class has only "
-        "{}; leave out --holdout or add data",
-        class_name(label), counted(census.all.units[label], unit_name(census.grouped))));
+    throw msg::holdout_lacks_class(class_name(label), census.all.units[label], census.grouped);
   }
 }
 

@@ -17,10 +17,8 @@ struct RowFacts {
   std::span<const std::uint8_t> held_out = {};  ///< None, or 1 for a row that no tree drew.
 };
 
-/// Words for messages.
+/// A class's name in messages.
 inline const char* class_name(int label) { return label == 0 ? "negative" : "positive"; }
-inline const char* unit_name(bool grouped) { return grouped ? "group" : "row"; }
-inline const char* unit_name(const RowFacts& rows) { return unit_name(!rows.groups.empty()); }
 
 /// One more than the largest group id; 0 without groups.
 std::size_t group_limit(const RowFacts& rows);

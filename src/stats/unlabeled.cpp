@@ -1,11 +1,11 @@
 #include "stats/unlabeled.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <optional>
 #include <utility>
+
+#include "base/catalogue/advice.hpp"
 
 namespace rocwood {
 namespace {
@@ -47,31 +47,14 @@ double drawn_unlabeled_share(const Summary& summary) {
          static_cast<double>(forest.sample_negatives + forest.sample_positives);
 }
 
-std::string reason_for_sampling(const Summary& summary) {
-  if (summary.positive.rows >= summary.negative.rows) {
-    return "Per-class sampling will not help here: it thins out hidden positives only when the "
-           "labelled positives are the smaller class.";
-  }
-  if (!summary.forest && summary.boost) {
-    return "Boosters do not sample by class. The labelled positives are the smaller class, so a "
-           "forest's per-class samples would hold fewer hidden positives with the wrong label.";
-  }
-  if (!summary.forest) {
-    return "The labelled positives are the smaller class, so members that draw equally many rows "
-           "from each class would see fewer hidden positives than members that bootstrap.";
-  }
-  const double bootstrap = 100 * bootstrap_unlabeled_share(summary);
-  const double drawn = 100 * drawn_unlabeled_share(summary);
-  if (drawn < bootstrap) {
-    return fmt::format(
-        "Per-class sampling makes unlabeled rows {:.0f}% of each tree's sample, not the "
-        "bootstrap's {:.0f}%, so fewer of its rows are hidden positives with the wrong label.",
-        drawn, bootstrap);
-  }
-  return fmt::format(
-      "Unlabeled rows are {:.0f}% of each tree's sample. --sampling per-class with equal sizes "
-      "would make them 50%, so that fewer of its rows are hidden positives with the wrong label.",
-      drawn);
+Notice reason_for_sampling(const Summary& summary) {
+  if (summary.positive.rows >= summary.negative.rows) return msg::sampling_cannot_help();
+  if (!summary.forest)
+    return summary.boost ? msg::boosters_do_not_sample() : msg::members_could_sample();
+  const double bootstrap = bootstrap_unlabeled_share(summary);
+  const double drawn = drawn_unlabeled_share(summary);
+  return drawn < bootstrap ? msg::sampling_helps(drawn, bootstrap)
+                           : msg::sampling_would_help(drawn);
 }
 
 }  // namespace
@@ -123,15 +106,15 @@ double hidden_share(const ScoredRows& rows) {
   return std::min(estimate, 1.0);
 }
 
-Unlabeled explain_sampling(const Summary& summary) {
-  return {.assumptions =
-              "The labelled positives are taken to be a random sample of all positives, and the "
-              "highest scores to be of positives alone. If the classes overlap there, the hidden "
-              "share is too high and the corrected figures are too good.",
-          .sampling_reason = reason_for_sampling(summary) +
-                             (summary.forest && summary.boost
-                                  ? " That is of the forest; boosters do not sample by class."
-                                  : "")};
+void explain_sampling(Summary& summary) {
+  const Notice reason = reason_for_sampling(summary);
+  summary.notices.push_back(summary.forest && summary.boost ? msg::of_the_forest(reason) : reason);
+  summary.unlabeled = {
+      .assumptions =
+          "The labelled positives are taken to be a random sample of all positives, and the "
+          "highest scores to be of positives alone. If the classes overlap there, the hidden "
+          "share is too high and the corrected figures are too good.",
+      .sampling_reason = sentence(summary.notices.back())};
 }
 
 void estimate_hidden_positives(const ScoredRows& rows, Summary& summary) {

@@ -22,7 +22,7 @@ void add_likely_positives(std::vector<LikelyPositive>& highest,
                           std::span<const LikelyPositive> more);
 
 /// What can be said without scores: why the sampler does or does not suit these rows.
-Unlabeled explain_sampling(const Summary& summary);
+void explain_sampling(Summary& summary);
 
 /// Adds the estimates to summary.unlabeled, from its AUC and its decision's rates.
 void estimate_hidden_positives(const ScoredRows& rows, Summary& summary);

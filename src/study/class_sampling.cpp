@@ -4,7 +4,8 @@
 #include <map>
 #include <utility>
 
-#include "rocwood/error.hpp"
+#include "base/catalogue/comparing.hpp"
+#include "base/notices.hpp"
 #include "study/over_trials.hpp"
 #include "study/settings.hpp"
 #include "study/setup.hpp"
@@ -61,15 +62,6 @@ SamplingEffect effect_of(std::span<const SamplingCell> cells, SampleSize size) {
 }  // namespace
 }  // namespace study
 
-void validate(const ClassSamplingOptions& options) {
-  study::require_trials(options.trials, 1);
-  study::require_short_list("--sample-positives", options.sample_positives.size());
-  study::require_short_list("--sample-negatives", options.sample_negatives.size());
-  for (const ForestOptions& forest : study::all_size_pairs(options)) {
-    validate(TrainOptions{.forest = forest});
-  }
-}
-
 ClassSamplingStudy study_class_sampling(Dataset data, const ClassSamplingOptions& options,
                                         const Control& control) {
   validate(options);
@@ -84,11 +76,7 @@ ClassSamplingStudy study_class_sampling(Dataset data, const ClassSamplingOptions
     grid.try_emplace({positives, negatives}, forest);
     job.check();
   }
-  if (grid.size() < 2) {
-    throw DataError(
-        "--sample-positives and --sample-negatives come to only one pair of sizes; list more to "
-        "compare, such as 0.1,0.3,0.6");
-  }
+  if (grid.size() < 2) throw msg::one_pair_of_sizes();
 
   ClassSamplingStudy result = {
       .facts = study::facts_of(set, options.forest, options.trials, options.seed)};
@@ -104,6 +92,7 @@ ClassSamplingStudy study_class_sampling(Dataset data, const ClassSamplingOptions
   result.more_positives = study::effect_of(result.cells, &SamplingCell::sample_positives);
   result.more_negatives = study::effect_of(result.cells, &SamplingCell::sample_negatives);
   result.regions = std::move(comparison.regions);
+  publish(result.facts);
   return result;
 }
 

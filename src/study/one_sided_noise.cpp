@@ -1,13 +1,11 @@
 // The simulation of Elias, "Making Tree Ensembles More Robust To One Sided Noise".
-#include <fmt/format.h>
 
 #include <array>
 #include <cmath>
 #include <utility>
 
-#include "base/limits.hpp"
-#include "base/text.hpp"
-#include "rocwood/error.hpp"
+#include "base/catalogue/comparing.hpp"
+#include "base/notices.hpp"
 #include "study/noisy_trial.hpp"
 #include "study/over_trials.hpp"
 #include "study/setup.hpp"
@@ -41,10 +39,7 @@ NoisyDesign design_for(std::uint64_t labelled, double ratio, double noise,
   const std::uint64_t negatives = unlabeled - hidden;
   const auto rows_left = [&](std::uint64_t taken, std::uint64_t all, const std::string& label) {
     if (taken < all) return all - taken;
-    throw DataError(fmt::format(
-        "--positives {} with ratio {} and noise {} takes {} of class {}, which has {}, and some "
-        "must remain to test on; lower --positives, --ratios or --noise",
-        labelled, ratio, noise, counted(taken, "row"), quote(label), with_commas(all)));
+    throw msg::noise_needs_rows(labelled, ratio, noise, taken, label, all);
   };
   return {labelled, hidden, negatives,
           std::min({rows_left(labelled + hidden, facts.positives, facts.classes.positive),
@@ -97,56 +92,18 @@ std::vector<NoisyDesign> plan_cells(const OneSidedNoiseOptions& options,
       fewest_tested = std::min(fewest_tested, design.tested);
     }
   }
-  if (fewest_tested < kFewTestRows) {
-    result.facts.warnings.push_back(
-        fmt::format("Some forests are tested on only {} of each class. A lower --positives would "
-                    "leave more.",
-                    counted(fewest_tested, "row")));
-  }
+  if (fewest_tested < kFewTestRows)
+    result.facts.notices.push_back(msg::few_test_rows(fewest_tested));
   return designs;
-}
-
-void require_some_listed(std::string_view option, const std::vector<double>& values) {
-  if (values.empty()) throw OptionError(fmt::format("{} is empty; give one value or more", option));
-  require_short_list(option, values.size());
 }
 
 }  // namespace
 }  // namespace study
 
-void validate(const OneSidedNoiseOptions& options) {
-  for (const ForestOptions& arm : study::arms_of(options.forest)) {
-    validate(TrainOptions{.forest = arm, .decision = {.confidence = options.confidence}});
-  }
-  study::require_trials(options.trials, 2);
-  if (options.positives < 2 || std::cmp_greater(options.positives, limits::kRows)) {
-    throw OptionError(fmt::format(
-        "--positives is {}; give the number of labelled positives to train on, from 2 to {}",
-        options.positives == 0 ? "missing or 0" : std::to_string(options.positives),
-        with_commas(limits::kRows)));
-  }
-  study::require_some_listed("--ratios", options.ratios);
-  for (const double ratio : options.ratios) {
-    const double unlabeled = ratio * static_cast<double>(options.positives);
-    if (unlabeled >= 2 && unlabeled <= static_cast<double>(limits::kRows)) continue;
-    throw OptionError(fmt::format(
-        "--ratios has {}; give ratios that, times --positives, make 2 to {} unlabeled rows", ratio,
-        with_commas(limits::kRows)));
-  }
-  study::require_some_listed("--noise", options.noise);
-  for (const double noise : options.noise) {
-    if (noise >= 0 && noise < 1) continue;
-    throw OptionError(fmt::format("--noise has {}; give shares from 0 to below 1", noise));
-  }
-}
-
 OneSidedNoiseStudy study_one_sided_noise(Dataset data, const OneSidedNoiseOptions& options,
                                          const Control& control) {
   validate(options);
-  if (!data.groups.empty() || !data.weights.empty()) {
-    throw DataError(
-        "the noise study draws single rows of equal weight; leave out --groups and --weights");
-  }
+  if (!data.groups.empty() || !data.weights.empty()) throw msg::noise_needs_plain_rows();
   Job job(control);
   const TrainingSet set = prepare_training_set(std::move(data), {.forest = options.forest}, job);
   OneSidedNoiseStudy result = {
@@ -174,6 +131,7 @@ OneSidedNoiseStudy study_one_sided_noise(Dataset data, const OneSidedNoiseOption
   for (std::size_t cell = 0; cell < cells; ++cell) {
     study::sum_up_cell(outcomes[cell], options.confidence, result.cells[cell]);
   }
+  publish(result.facts);
   return result;
 }
 

@@ -1,11 +1,8 @@
 #include "study/settings.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "base/text.hpp"
-#include "rocwood/error.hpp"
+#include "base/catalogue/comparing.hpp"
 #include "stats/bounds.hpp"
 #include "study/over_trials.hpp"
 #include "study/regions.hpp"
@@ -33,10 +30,7 @@ ScoredForest grow_scored(const TrainingSet& set, const ForestOptions& forest, st
   SortedScores sorted = sort_scores(votes.scores, set.rows.labels);
   for (const int label : {0, 1}) {
     if (!sorted[label].empty()) continue;
-    throw DataError(
-        fmt::format("a forest of {} left no {} row out of bag; use more --trees, or more {} {}s",
-                    counted(recipe.plan.trees, "tree"), class_name(label), class_name(label),
-                    unit_name(set.rows.view())));
+    throw msg::study_class_unscored(recipe.plan.trees, class_name(label), !set.rows.groups.empty());
   }
   const RowCounts counts = count_rows(set.rows.view());
   const std::uint64_t unscored =
@@ -118,20 +112,12 @@ SettingResult sum_up(std::span<const ForestFigures> trials, std::vector<MeanRocP
 
 void add_comparison_warnings(const ComparedSettings& comparison, std::uint64_t most_unscored,
                              StudyFacts& facts) {
-  if (most_unscored > 0) {
-    facts.warnings.push_back(fmt::format(
-        "In some forests up to {} never fell out of bag, and so count in no figure. More --trees "
-        "would score them.",
-        counted(most_unscored, "row")));
-  }
+  if (most_unscored > 0) facts.notices.push_back(msg::study_rows_unscored(most_unscored));
   const auto unbounded =
       std::count_if(comparison.settings.begin(), comparison.settings.end(),
                     [](const SettingResult& result) { return result.diagnostics.regions.empty(); });
   if (unbounded > 0) {
-    facts.warnings.push_back(fmt::format(
-        "With {} of the {} settings, positives do not score higher than negatives on average, so "
-        "the regions and the ROC bounds are undefined there.",
-        unbounded, comparison.settings.size()));
+    facts.notices.push_back(msg::settings_without_regions(unbounded, comparison.settings.size()));
   }
 }
 

@@ -11,13 +11,6 @@
 
 namespace rocwood::study {
 
-inline constexpr std::int64_t kMostTrials = 10'000;
-inline constexpr std::size_t kMostListed = 100;  ///< Values of one option.
-
-/// Both throw OptionError.
-void require_trials(std::int64_t trials, std::int64_t least);
-void require_short_list(std::string_view option, std::size_t values);
-
 template <class T>
 std::vector<T> ascending_once(std::vector<T> values) {
   std::sort(values.begin(), values.end());

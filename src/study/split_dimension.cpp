@@ -1,11 +1,10 @@
 // Section 3 of Prenger et al. (2010): do the bounds tell which split dimension does better?
-#include <fmt/format.h>
 
 #include <numeric>
 #include <utility>
 
-#include "base/text.hpp"
-#include "rocwood/error.hpp"
+#include "base/catalogue/comparing.hpp"
+#include "base/notices.hpp"
 #include "study/over_trials.hpp"
 #include "study/settings.hpp"
 #include "study/setup.hpp"
@@ -19,17 +18,14 @@ constexpr std::size_t kPaperDimensions = 15;
 
 std::vector<std::int64_t> dimensions_to_try(const SplitDimensionOptions& options,
                                             std::size_t features) {
-  if (features < 2) {
-    throw DataError("the table has only 1 feature, so there are no split dimensions to compare");
-  }
+  if (features < 2) throw msg::one_feature_to_study();
   std::vector<std::int64_t> dimensions = ascending_once(options.dimensions);
   if (dimensions.empty()) {
     dimensions.resize(std::min(kPaperDimensions, features));
     std::iota(dimensions.begin(), dimensions.end(), 1);
   }
   if (std::cmp_greater(dimensions.back(), features)) {
-    throw DataError(fmt::format("--dimensions goes up to {}, but the table has only {}",
-                                dimensions.back(), counted(features, "feature")));
+    throw msg::dimension_too_large(dimensions.back(), features);
   }
   return dimensions;
 }
@@ -40,10 +36,8 @@ void sum_up_similarity(Similarity& similarity, StudyFacts& facts) {
     if (trial) defined.push_back(*trial);
   }
   if (defined.size() < similarity.trials.size()) {
-    facts.warnings.push_back(fmt::format(
-        "The similarity is undefined in {} of {}: at no threshold did both error rates differ "
-        "between dimensions.",
-        similarity.trials.size() - defined.size(), counted(similarity.trials.size(), "trial")));
+    facts.notices.push_back(
+        msg::no_similarity(similarity.trials.size() - defined.size(), similarity.trials.size()));
   }
   if (defined.empty()) return;
   similarity.p_value = sign_test(defined);
@@ -52,20 +46,6 @@ void sum_up_similarity(Similarity& similarity, StudyFacts& facts) {
 
 }  // namespace
 }  // namespace study
-
-void validate(const SplitDimensionOptions& options) {
-  validate(TrainOptions{.forest = options.forest});
-  study::require_trials(options.trials, 1);
-  const std::vector<std::int64_t> dimensions = study::ascending_once(options.dimensions);
-  study::require_short_list("--dimensions", dimensions.size());
-  if (!dimensions.empty() && dimensions.front() < 1) {
-    throw OptionError(
-        fmt::format("--dimensions has {}; give whole numbers from 1 up", dimensions.front()));
-  }
-  if (dimensions.size() == 1) {
-    throw OptionError("--dimensions has only one value; give two or more to compare, such as 1-15");
-  }
-}
 
 SplitDimensionStudy study_split_dimension(Dataset data, const SplitDimensionOptions& options,
                                           const Control& control) {
@@ -91,6 +71,7 @@ SplitDimensionStudy study_split_dimension(Dataset data, const SplitDimensionOpti
         {static_cast<std::uint64_t>(dimensions[i]), std::move(comparison.settings[i])});
   }
   result.regions = std::move(comparison.regions);
+  publish(result.facts);
   return result;
 }
 

@@ -1,15 +1,12 @@
 #include "rocwood/tune.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <utility>
 
-#include "base/text.hpp"
+#include "base/catalogue/training.hpp"
 #include "model/grown_forest.hpp"
-#include "rocwood/error.hpp"
 #include "stats/bounds.hpp"
 #include "stats/paired.hpp"
 #include "tune/blend.hpp"
@@ -50,11 +47,8 @@ TrainOptions untuned_options(const TuneOptions& options) {
 void require_rows_to_choose(const RowFacts& rows, const RowCounts& counts) {
   for (const int label : {0, 1}) {
     if (counts.units[label] >= kFewestUnits) continue;
-    throw DataError(fmt::format(
-        "tuning needs {} {}s of each class{}, but the {} class has {}; add data, or train without "
-        "tuning",
-        kFewestUnits, unit_name(rows), rows.held_out.empty() ? "" : " outside the holdout",
-        class_name(label), counts.units[label]));
+    throw msg::too_few_to_tune(kFewestUnits, !rows.groups.empty(), !rows.held_out.empty(),
+                               class_name(label), counts.units[label]);
   }
 }
 
@@ -119,17 +113,6 @@ Tuning compare_with_default(const VoteMoments& untuned, std::span<const double> 
 }  // namespace
 }  // namespace tuning
 
-void validate(const TuneOptions& options) {
-  TrainOptions untuned = tuning::untuned_options(options);
-  validate(untuned.boost);
-  untuned.boost = {};
-  validate(untuned);
-  if (options.budget && !(*options.budget > 0 && std::isfinite(*options.budget))) {
-    throw OptionError(fmt::format("--budget is {}; give a number of seconds above 0",
-                                  number_text(*options.budget)));
-  }
-}
-
 Training tune(Dataset data, const TuneOptions& options, const Control& control) {
   using namespace tuning;
   validate(options);
@@ -156,12 +139,9 @@ Training tune(Dataset data, const TuneOptions& options, const Control& control) 
   Tuning story = compare_with_default(untuned, scores, rows, goal, options, job);
   story.settings = std::move(winners.settings);
   story.cut_short = blend.forests.cut_short || blend.boosters.cut_short;
-  if (story.cut_short) {
-    set.warnings.emplace_back(
-        "--budget ended the search early, so another run may choose other settings.");
-  }
+  if (story.cut_short) set.notices.push_back(msg::budget_ran_out());
   if (!options.method && !searches_boosters(options)) {
-    set.notes.emplace_back("Boosters take at most 256 bins, so the search tried only forests.");
+    set.notices.push_back(msg::tuned_only_forests(kByteCodes));
   }
   return make_model(set, winners.best, std::move(winners.grown), std::move(story), job);
 }

@@ -1,6 +1,7 @@
 // Both ways of spreading the work, with every value sent through its bytes, against train().
 #include <numeric>
 
+#include "base/notices.hpp"
 #include "distributed/wire.hpp"
 #include "model/parts.hpp"
 #include "support/tables.hpp"
@@ -202,7 +203,8 @@ TEST(Partitions, BillionsOfRowsArePlannedAndDrawnInLittleMemory) {
   const std::vector<PartitionCount> counts(1000, {3'000'000, {2'000'000, 1'000'000}});
   const RowPlan plan = plan_rows(counts, false, {}, {.decision = {.holdout = 0.25}});
   EXPECT_EQ(plan.sample_sizes, (std::array<std::uint64_t, 2>{100'000, 100'000}));
-  EXPECT_THAT(plan.notes, testing::Contains(testing::HasSubstr("at most 100,000")));
+  EXPECT_THAT(sentences(plan.notices, Severity::kNote),
+              testing::Contains(testing::HasSubstr("at most 100,000")));
   EXPECT_EQ(plan.drawable_before(1000, 0), 1'500'000'000);
   Job job;
   std::uint64_t drawn = 0;

@@ -45,7 +45,7 @@ def test_bad_parameters(numbers):
         rocwood.tune(*numbers, criterion="gini")
     with pytest.raises(TypeError, match=r"sets learning_rate itself.*RocBoostClassifier"):
         rocwood.tune(*numbers, learning_rate=0.1)
-    with pytest.raises(ValueError, match="method must be 'forest' or 'boost' or None"):
+    with pytest.raises(ValueError, match="method must be forest or boost, not 'blend'"):
         rocwood.tune(*numbers, method="blend")
     with pytest.raises(TypeError, match="max_fra"):
         rocwood.tune(*numbers, max_fra=0.1)

@@ -73,12 +73,13 @@ TEST(Text, WrapsAtTheWidthAndKeepsEveryWord) {
 
 TEST(Words, CallAPromiseExactOrApproximate) {
   Summary summary = screening_summary();
-  EXPECT_THAT(promise_words(summary), AllOf(HasSubstr("false alarm rate"), HasSubstr("at most 1%"),
-                                            HasSubstr("is approx")));
+  EXPECT_THAT(
+      promise_words(summary, {summary, {}}),
+      AllOf(HasSubstr("false alarm rate"), HasSubstr("at most 1%"), HasSubstr("is approx")));
   summary.decision.rule = Rule::kMaxMiss;
   summary.decision.promise->exact = true;
   summary.decision.promise->check = PromiseCheck{Verdict::kBroken, {0.05, 0.03, 0.07}};
-  EXPECT_THAT(promise_words(summary),
+  EXPECT_THAT(promise_words(summary, {summary, {}}),
               AllOf(HasSubstr("miss rate"), HasSubstr("is exact"), HasSubstr("break it")));
 }
 
@@ -95,18 +96,20 @@ TEST(Words, CallAnEmptyBoundEmpty) {
 
 TEST(Words, GiveNoAdviceForARegionThatIsNotVisited) {
   Summary summary = screening_summary();
-  EXPECT_THAT(advice(summary), AllOf(HasSubstr("region II"), HasSubstr("Lower both.")));
+  EXPECT_THAT(advice(summary, {summary, {}}),
+              AllOf(HasSubstr("region II"), HasSubstr("Lower both.")));
   summary.decision.guideline.reset();
-  EXPECT_THAT(advice(summary), HasSubstr("does not visit"));
+  EXPECT_THAT(advice(summary, {summary, {}}), HasSubstr("does not visit"));
 }
 
 TEST(Words, NameOptionsOnlyForOurOwnForests) {
   Summary summary = screening_summary();
-  EXPECT_THAT(advice(summary), HasSubstr("smaller --max-features"));
+  EXPECT_THAT(advice(summary, {summary, {}}), HasSubstr("smaller --max-features"));
   summary.decision.region = Region::kIII;
-  EXPECT_THAT(advice(summary), AllOf(HasSubstr("--sample-positives"), HasSubstr("5% misses")));
+  EXPECT_THAT(advice(summary, {summary, {}}),
+              AllOf(HasSubstr("--sample-positives"), HasSubstr("5% misses")));
   summary.source = ScoreSource::kVoteTable;
-  EXPECT_THAT(advice(summary), Not(HasSubstr("--")));
+  EXPECT_THAT(advice(summary, {summary, {}}), Not(HasSubstr("--")));
 }
 
 TEST(Words, SayWhenTheScoresAreNoUse) {

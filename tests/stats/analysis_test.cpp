@@ -5,29 +5,6 @@
 namespace rocwood::test {
 namespace {
 
-TEST(DecisionOptions, AreRefusedByName) {
-  const auto refused = [](DecisionOptions options, const char* words, bool oob = true) {
-    EXPECT_THAT([&] { validate(options, oob); }, FailsWith<OptionError>(words));
-  };
-  refused({.max_far = 5}, "--max-far must be above 0 and below 1");
-  refused({.max_miss = 0}, "--max-miss");
-  refused({.max_far = std::nan("")}, "--max-far");
-  refused({.cost_miss = -1}, "--cost-miss");
-  refused({.cost_false_alarm = HUGE_VAL}, "--cost-false-alarm");
-  refused({.threshold = 1.5}, "--threshold");
-  refused({.confidence = 95}, "--confidence");
-  refused({.confidence = 0.05}, "--confidence");
-  refused({.holdout = 1}, "--holdout");
-  refused({.prevalence = 0}, "--prevalence");
-  refused({.max_far = 0.1, .max_miss = 0.1}, "--max-far and --max-miss");
-  refused({.cost_false_alarm = 2, .threshold = 0.5}, "--cost-false-alarm and --threshold");
-  refused({.max_far = 0.1}, "--no-oob", false);
-  refused({.prevalence = 0.1}, "--prevalence needs scores", false);
-  EXPECT_NO_THROW(validate({.max_far = 0.1, .holdout = 0.3}, false));
-  EXPECT_NO_THROW(validate({.threshold = 0}, false));
-  EXPECT_NO_THROW(validate({.cost_miss = 5, .cost_false_alarm = 1}));
-}
-
 TEST(Analysis, EveryRocPointSeparatesAsItReports) {
   Random random(1);
   Scores scores = random_scores(random, 300, 60, 1, 100);

@@ -44,7 +44,7 @@ TEST(Promise, IsBrokenAsOftenAsItsConfidenceAllows) {
   int ignoring_groups = 0;
   const auto threshold = [](const Scores& scores, std::uint64_t seed) {
     Decision decision;
-    std::vector<std::string> warnings;
+    std::vector<Notice> warnings;
     set_promised_threshold(scores.scored(), {.decision = {.max_far = 0.1}, .seed = seed}, decision,
                            warnings);
     return decision.threshold;

@@ -17,9 +17,6 @@
 
 namespace rocwood {
 
-/// Throws OptionError for options that no data could satisfy.
-void validate(const BoostOptions& options);
-
 /// The options for a table with this many features. Throws DataError if they are too few.
 StepOptions resolve_step_options(const BoostOptions& options, std::size_t features);
 

@@ -39,18 +39,18 @@ Markup warnings(const std::vector<std::string>& all) {
   return items;
 }
 
-Markup remarks(const std::vector<Remark>& all) {
+Markup entries(const std::vector<Entry>& all) {
   Markup items;
-  for (const Remark& remark : all) {
-    if (remark.words.empty()) continue;
-    items += fill("remark", {{"label", remark.label}, {"words", remark.words}});
+  for (const Entry& entry : all) {
+    if (entry.words.empty()) continue;
+    items += fill("entry", {{"label", entry.label}, {"words", entry.words}});
   }
-  return items.html().empty() ? items : fill("remarks", {{"items", items}});
+  return items.html().empty() ? items : fill("entries", {{"items", items}});
 }
 
-Markup method_section(std::vector<Remark> method, const std::vector<std::string>& notes) {
+Markup method_section(std::vector<Entry> method, const std::vector<std::string>& notes) {
   for (const std::string& note : notes) method.push_back({"Note", as_sentence(note)});
-  return section("method", "What was run", remarks(method));
+  return section("method", "What was run", entries(method));
 }
 
 Markup tiles(const std::vector<Tile>& all) {

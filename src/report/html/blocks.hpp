@@ -20,10 +20,10 @@ Markup section(std::string_view id, std::string_view title, const Markup& body);
 Markup lead(std::string_view words);
 Markup paragraph(std::string_view words);
 Markup warnings(const std::vector<std::string>& all);
-Markup remarks(const std::vector<Remark>& all);
+Markup entries(const std::vector<Entry>& all);
 
 /// How the result came about, with its notes: a page's last section.
-Markup method_section(std::vector<Remark> method, const std::vector<std::string>& notes);
+Markup method_section(std::vector<Entry> method, const std::vector<std::string>& notes);
 
 /// A headline figure.
 struct Tile {

@@ -78,12 +78,13 @@ std::string to_html(const Comparison& comparison, const HtmlOptions& options) {
   for (const report::StudyTable& each : account.tables) {
     (each.detail ? details : tables) += figure_table(each.caption, each.rows);
   }
+  const report::Wording wording(comparison, options.spelling);
   return document("Comparison", options,
-                  lead(account.finding) + remarks(account.remarks) + warnings(comparison.warnings) +
+                  lead(account.finding) + entries(account.entries) + warnings(wording.warnings) +
                       section("differences", "The differences", tables) +
                       comparison_charts(comparison) +
                       section("stretches", "Stretch by stretch", details) +
-                      method_section(account.method, comparison.notes));
+                      method_section(account.method, wording.notes));
 }
 
 }  // namespace rocwood

@@ -9,12 +9,13 @@ namespace rocwood::report::html {
 std::string study_document(std::string_view kind, const HtmlOptions& options,
                            const StudyAccount& account, const StudyFacts& facts,
                            const Markup& figures) {
+  const Wording wording(facts, options.spelling);
   Markup tables;
   for (const StudyTable& each : account.tables) tables += figure_table(each.caption, each.rows);
   return document(kind, options,
-                  lead(account.finding) + remarks(account.remarks) + warnings(facts.warnings) +
+                  lead(account.finding) + entries(account.entries) + warnings(wording.warnings) +
                       figures + section("tables", "The figures", tables) +
-                      method_section(account.method, facts.notes));
+                      method_section(account.method, wording.notes));
 }
 
 std::string region_title(Region region) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/catalogue/advice.hpp"
 #include "base/text.hpp"
 #include "report/figures.hpp"
 #include "report/html/blocks.hpp"
@@ -77,13 +78,13 @@ Markup threshold_section(const Summary& summary) {
                            precision_chart(summary), cost_chart(summary)}));
 }
 
-Markup unlabeled_section(const Summary& summary) {
+Markup unlabeled_section(const Summary& summary, const Wording& wording) {
   if (!summary.unlabeled) return {};
   const Unlabeled& unlabeled = *summary.unlabeled;
   return section(
       "unlabeled", "Positives among the unlabeled rows",
-      remarks({{"Assumptions", unlabeled.assumptions},
-               {"Sampling", unlabeled.sampling_reason},
+      entries({{"Assumptions", unlabeled.assumptions},
+               {"Sampling", wording.of(unlabeled.sampling_reason)},
                {"Likeliest", likely_words(unlabeled, unlabeled.likely_positives.size())}}));
 }
 
@@ -93,7 +94,7 @@ std::string short_name(const std::string& name) {
   return quoted.substr(1, quoted.size() - 2);
 }
 
-Markup importance_section(const Summary& summary) {
+Markup importance_section(const Summary& summary, const Wording& wording) {
   std::vector<Importance> features = by_importance(summary.importances);
   const bool permuted = std::any_of(features.begin(), features.end(), was_permuted);
   features.resize(std::min(features.size(), kFeaturesDrawn));
@@ -123,7 +124,7 @@ Markup importance_section(const Summary& summary) {
       fmt::format("feature's share of the {} that all splits removed.", removed_by_splits(summary));
   std::string caption =
       permuted ? "The strength that each class loses when the feature is shuffled, and the " + share
-               : "Each " + share + " --importance adds how much each class relies on it.";
+               : "Each " + share + wording.of(msg::how_to_permute());
   if (summary.importances.size() > features.size()) {
     caption += fmt::format(" These are the first {} of {}.", features.size(),
                            with_commas(summary.importances.size()));
@@ -131,15 +132,15 @@ Markup importance_section(const Summary& summary) {
   return section("importance", "What the model relies on", table(caption, rows, "bars"));
 }
 
-Markup votes_section(const Summary& summary) {
+Markup votes_section(const Summary& summary, const Wording& wording) {
   if (!summary.diagnostics.all.strength) return {};
   return section(
       "votes", "Why the curve has its shape",
       figure_table("Strength is how right the votes are, from -1 to 1. Correlation is how alike "
                    "they are, from 0 to 1; debiased, it does not depend on the number of votes.",
                    margin_table(summary.diagnostics)) +
-          remarks({{"Regions", region_words(summary)},
-                   {"Advice", advice(summary)},
+          entries({{"Regions", region_words(summary)},
+                   {"Advice", advice(summary, wording)},
                    {"Bounds", bound_words(summary)},
                    {"ROC bound", roc_bound_words(summary.diagnostics)}}) +
           draw({bound_chart(summary, false), bound_chart(summary, true)}));
@@ -151,21 +152,22 @@ Markup votes_section(const Summary& summary) {
 std::string to_html(const Summary& summary, const HtmlOptions& options) {
   using namespace report;
   using namespace report::html;
+  const Wording wording(summary, options.spelling);
   return document(summary_kind(summary), options,
-                  lead(finding(summary)) + paragraph(promise_words(summary)) +
+                  lead(finding(summary)) + paragraph(promise_words(summary, wording)) +
                       paragraph(cost_words(summary)) + paragraph(unlabeled_words(summary)) +
-                      headline_tiles(summary) + warnings(summary.warnings) +
+                      headline_tiles(summary) + warnings(wording.warnings) +
                       threshold_section(summary) + tuning_section(summary) +
-                      unlabeled_section(summary) + importance_section(summary) +
+                      unlabeled_section(summary, wording) + importance_section(summary, wording) +
                       section("probabilities", "How far to trust the probabilities",
                               paragraph(calibration_words(summary)) +
                                   draw({calibration_chart(summary), probability_chart(summary)})) +
-                      votes_section(summary) +
+                      votes_section(summary, wording) +
                       method_section({{"Data", data_words(summary)},
                                       {"Forest", forest_words(summary)},
                                       {"Boosting", boost_words(summary)},
-                                      {"Threshold", threshold_words(summary)}},
-                                     summary.notes));
+                                      {"Threshold", threshold_words(summary, wording)}},
+                                     wording.notes));
 }
 
 }  // namespace rocwood

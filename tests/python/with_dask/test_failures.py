@@ -10,8 +10,9 @@ import dask.dataframe as dd
 import numpy as np
 import pytest
 from dask import delayed
-from distributed import WorkerPlugin
 from spreading import cut, file_of, spread
+
+from distributed import WorkerPlugin
 
 
 class DieOnce(WorkerPlugin):

@@ -1,4 +1,4 @@
-// What a model's threshold may be. analysis.hpp declares the check of all decision options.
+// What a model's threshold may be.
 #pragma once
 
 #include "rocwood/summary.hpp"

@@ -1,0 +1,279 @@
+// The table of options. Flags, help, Python's checks and docstrings, the options in a model file
+// and the reference page all follow from it.
+//
+// A row has the field, the flag, Python's name, the values that it takes, a few words of help, and
+// any further sentences. The default is the field's own. A model file keeps an option of training
+// under its flag's name, so no name may change.
+#include "spec/rows.hpp"
+
+namespace rocwood::spec {
+namespace {
+
+// These keep odds, and products of costs and rates, clear of overflow.
+constexpr double kLeastPrevalence = 1e-15;
+constexpr double kLargestCost = 1e100;
+/// Beyond this, votes are so near 0 or 1 that few of them differ.
+constexpr double kLargestAsymmetry = 1e4;
+/// Finding the best leaf takes time in proportion to their number.
+constexpr double kMostLeaves = 4096;
+constexpr double kMostTrials = 10'000;
+
+Domain feature_count() { return amount(names_of<FeatureRule>()).none_is(1.0); }
+
+void add_confidence(Rows& rows, double& confidence, const char* help) {
+  rows.add(confidence, "confidence", "confidence", share({0.5, 1, false, true}), help);
+}
+
+void add_seed(Rows& rows, std::uint64_t& seed) {
+  rows.add(seed, "seed", "random_state", whole(0, HUGE_VAL), "Of every random draw");
+}
+
+void add_decision(Rows& rows, DecisionOptions& o) {
+  const Domain cost = number("COST", {0, kLargestCost, true});
+  rows.section("Threshold (set by a limit, by costs, or to a fixed score)", "decision");
+  rows.add(o.max_far, "max-far", "max_far", share(kBetween0And1),
+           "Promise to flag at most this share of negatives");
+  rows.add(o.max_miss, "max-miss", "max_miss", share(kBetween0And1),
+           "Promise to miss at most this share of positives");
+  rows.add(o.cost_miss, "cost-miss", "cost_miss", cost,
+           "Minimise expected cost, with this cost for a miss");
+  rows.add(o.cost_false_alarm, "cost-false-alarm", "cost_false_alarm", cost,
+           "Minimise expected cost, with this cost for a false alarm",
+           "If only one of the two costs is given, the other is 1.");
+  rows.add(o.threshold, "threshold", "threshold",
+           number("SCORE", {0, 1}).or_exactly(kFlagAll, "to flag every row"),
+           "Flag rows that score above this; with no rule it is 0.5");
+  add_confidence(rows, o.confidence, "Of the promise and of intervals");
+  rows.add(o.holdout, "holdout", "holdout", share(kBetween0And1),
+           "Keep these rows from all trees, for an exact promise");
+  rows.add(o.prevalence, "prevalence", "prevalence", share({kLeastPrevalence, 1, false, true}),
+           "The share of positives in use, if unlike these rows",
+           "Probabilities, precision and costs are then for that share.");
+}
+
+/// Those of a forest that tune() leaves to the user.
+template <class Options>
+void add_forest_size(Rows& rows, Options& o) {
+  rows.add(o.trees, "trees", "n_estimators", whole(1, limits::kTrees), "Trees in the forest");
+  rows.add(o.max_depth, "max-depth", "max_depth", whole(1, limits::kRows),
+           "Most splits above a leaf", "Without it, trees grow until their leaves are pure.");
+  rows.add(o.max_bins, "max-bins", "max_bins",
+           whole(2, limits::kRows).or_exactly(0, "for exact splits").none_is(std::int64_t{0}),
+           "Bins per feature; 0 or none gives exact splits");
+  rows.add(o.voting, "voting", "voting", one_of(names_of<Voting>()),
+           "soft: a leaf votes its share; hard: 0 or 1");
+}
+
+void add_forest(Rows& rows, ForestOptions& o, std::optional<Method> method = {}) {
+  rows.section("Trees", "forest", method);
+  add_forest_size(rows, o);
+  rows.add(o.max_features, "max-features", "max_features", feature_count(),
+           "Features per split: a count, a share, sqrt or log2", "None means all of them.");
+  rows.add(o.min_leaf, "min-leaf", "min_samples_leaf", whole(1, limits::kRows),
+           "Fewest draws in a leaf",
+           "A row drawn twice counts twice. With weights, a row of mean weight counts once.");
+  rows.add(o.criterion, "criterion", "criterion", one_of(names_of<Criterion>()),
+           "The impurity that splits lower: gini or entropy");
+  rows.add(o.splitter, "splitter", "splitter", one_of(names_of<Splitter>()),
+           "best, or random for extremely randomised trees");
+  rows.section("Each tree's sample in a forest", "forest", method);
+  rows.add(o.sampling, "sampling", "sampling", one_of(names_of<Sampling>()),
+           "auto, bootstrap or per-class",
+           "With a sample size or unlabeled rows, auto is per-class, and otherwise the bootstrap.");
+  rows.add(o.sample_positives, "sample-positives", "sample_positives", amount(),
+           "Positives per tree: a count, or a share of the class",
+           "Without it, a per-class sample takes as many as 63.2% of the smaller class.");
+  rows.add(o.sample_negatives, "sample-negatives", "sample_negatives", amount(),
+           "Negatives per tree, in the same way");
+  rows.add(o.replace, "replace", "replace", on_or_off(), "Draw per-class samples with replacement");
+}
+
+void add_boosters(Rows& rows, BoostOptions& o) {
+  rows.section("Boosters", "boost", Method::kBoost);
+  rows.add(o.members, "members", "n_members", whole(1, limits::kBoosters), "How many boosters",
+           "Each leaves out a fifth of the rows, so every five give a row one out-of-bag vote.");
+  rows.add(o.trees, "trees", "n_estimators", whole(1, limits::kTrees), "Most trees in one booster");
+  rows.add(o.patience, "patience", "n_iter_no_change",
+           whole(0, limits::kTrees).none_is(std::int64_t{0}),
+           "Stop after this many trees that do not help",
+           "A trial on rows set aside settles each booster's number of trees. With 0 or none there "
+           "is no trial, and it grows them all.");
+  rows.add(o.learning_rate, "learning-rate", "learning_rate", share(kAbove0To1),
+           "The share of its full step that each tree takes");
+  rows.add(o.asymmetry, "asymmetry", "asymmetry",
+           number("FACTOR", {1 / kLargestAsymmetry, kLargestAsymmetry}),
+           "A positive's loss counts as so many negatives'");
+  rows.add(o.subsample, "subsample", "subsample", share(kAbove0To1),
+           "The share of a booster's rows that each tree gets");
+  rows.add(o.max_features, "max-features", "max_features", feature_count(), "Features per tree",
+           "None means all of them.");
+  rows.add(o.max_leaves, "max-leaves", "max_leaf_nodes", whole(2, kMostLeaves),
+           "Most leaves in a tree");
+  rows.add(o.max_depth, "max-depth", "max_depth", whole(1, limits::kRows),
+           "Most splits above a leaf");
+  rows.add(o.min_leaf, "min-leaf", "min_samples_leaf", whole(1, limits::kRows),
+           "Fewest rows in a leaf");
+  rows.add(o.l2, "l2", "l2_regularization", number("PENALTY", {0, 1e6}),
+           "The penalty on the square of a leaf's value");
+  rows.add(o.max_bins, "max-bins", "max_bins",
+           whole(2, limits::kBoosterBins).because("boosters have no exact splits"),
+           "Bins per feature, at most 256");
+}
+
+template <class Options>
+void add_analysis(Rows& rows, Options& o) {
+  add_decision(rows, o.decision);
+  rows.section("Analysis");
+  rows.add(o.unlabeled, "unlabeled", "unlabeled", on_or_off(),
+           "The negative class is unlabeled and hides positives");
+  if constexpr (requires { o.importance; }) {
+    rows.add(o.importance, "importance", "importance", on_or_off(),
+             "Measure how much each class relies on each feature");
+  }
+  add_seed(rows, o.seed);
+}
+
+/// Leaves the table in the section for the study's own options.
+template <class Options>
+Rows study_rows(Options& o, std::initializer_list<std::string_view> settled, double fewest_trials) {
+  Rows rows;
+  add_forest(rows, o.forest);
+  rows.drop(settled);
+  rows.section("Study");
+  rows.add(o.trials, "trials", "trials", whole(fewest_trials, kMostTrials),
+           "Repeats, each with its own seed");
+  add_seed(rows, o.seed);
+  return rows;
+}
+
+}  // namespace
+}  // namespace rocwood::spec
+
+namespace rocwood {
+
+using namespace spec;
+
+std::vector<Option> options_of(TrainOptions& o) {
+  Rows rows;
+  rows.section("Method");
+  rows.add(o.method, "method", "method", one_of(names_of<Method>()),
+           "forest, or boost for boosted trees");
+  add_analysis(rows, o);
+  rows.add(o.oob, "oob", "oob_score", on_or_off(), "Score the training rows out of bag",
+           "Figures, calibration and every threshold but a fixed one need this or a holdout.");
+  add_forest(rows, o.forest, Method::kForest);
+  add_boosters(rows, o.boost);
+  return rows.take();
+}
+
+std::vector<Option> options_of(TuneOptions& o) {
+  Rows rows;
+  rows.section("Search");
+  rows.add(o.method, "method", "method", one_of(names_of<Method>()),
+           "Only forest, or only boost; without it, both and blends");
+  rows.add(o.budget, "budget", "budget", number("SECONDS", {0, HUGE_VAL, true}),
+           "Start no more candidates after this many seconds",
+           "If they run out, the result depends on the machine's speed.");
+  add_analysis(rows, o);
+  rows.section("Trees");
+  add_forest_size(rows, o);
+  return rows.take();
+}
+
+std::vector<Option> options_of(DiagnoseOptions& o) {
+  Rows rows;
+  add_analysis(rows, o);
+  rows.drop({"holdout"});
+  return rows.take();
+}
+
+std::vector<Option> options_of(CompareOptions& o) {
+  Rows rows;
+  rows.section("Comparison");
+  add_confidence(rows, o.confidence, "Of the intervals");
+  rows.add(o.resamples, "resamples", "resamples", whole(100, 100'000), "Of the paired bootstrap");
+  add_seed(rows, o.seed);
+  return rows.take();
+}
+
+std::vector<Option> options_of(SplitDimensionOptions& o) {
+  Rows rows = study_rows(o, {"max-features"}, 1);
+  rows.add(o.dimensions, "dimensions", "dimensions", whole(1, HUGE_VAL),
+           "Features per split, as in 1-4,8,16; without it, 1-15",
+           "The default stops at the number of features.");
+  return rows.take();
+}
+
+std::vector<Option> options_of(ClassSamplingOptions& o) {
+  Rows rows = study_rows(o, {"sampling", "sample-positives", "sample-negatives"}, 1);
+  rows.add(o.sample_positives, "sample-positives", "sample_positives", amount(),
+           "Counts, or shares of the class; without it, 0.1,0.2,0.4,0.7");
+  rows.add(o.sample_negatives, "sample-negatives", "sample_negatives", amount(),
+           "The same for negatives; every pair is tried");
+  return rows.take();
+}
+
+std::vector<Option> options_of(OneSidedNoiseOptions& o) {
+  Rows rows = study_rows(o, {"sampling"}, 2);
+  rows.add(o.positives, "positives", "positives", whole(2, limits::kRows),
+           "Labelled positives in each training set (required)");
+  rows.add(o.ratios, "ratios", "ratios", number("", {0, HUGE_VAL, true}),
+           "Unlabeled rows for each of them");
+  rows.add(o.noise, "noise", "noise", share({0, 1, false, true}), "Positive share of those");
+  add_confidence(rows, o.confidence, "Of the intervals");
+  return rows.take();
+}
+
+std::vector<Option> options_of(ColumnRoles& o) {
+  Rows rows;
+  rows.section("Columns (by name, by position from 1, or last)");
+  rows.add(o.label, "label", "y", text("COL"), "The column with the two classes",
+           "ARFF and LIBSVM files have a usual place for it.");
+  rows.add(o.positive, "positive", "pos_label", text("VALUE"),
+           "The class to detect; without it, 1, yes, true or the rarer");
+  rows.add(o.negative, "negative", "", text("VALUE"),
+           "The other class; with both given, other rows are left out");
+  rows.add(o.ignore, "ignore", "", text("COL,..."), "Columns that are not features");
+  rows.add(o.categorical, "categorical", "categorical_features", text("COL,..."),
+           "Numeric codes to treat as categories");
+  rows.add(o.groups, "groups", "groups", text("COL"),
+           "Ties together the rows of one patient, customer or place");
+  rows.add(o.weights, "weights", "sample_weight", text("COL"),
+           "Row weights, which shape the trees only", "A row of zero weight is left out.");
+  return rows.take();
+}
+
+std::vector<Option> options_of(ReadOptions& o) {
+  Rows rows;
+  rows.section("The file's form (found from the file unless given)");
+  rows.add(o.format, "format", "", one_of({"csv", "arff", "libsvm"}), "csv, arff or libsvm");
+  rows.add(o.encoding, "encoding", "", one_of({"utf-8", "utf-16le", "utf-16be", "windows-1252"}),
+           "utf-8, utf-16le, utf-16be or windows-1252");
+  rows.add(o.delimiter, "delimiter", "",
+           one_of({"comma", "semicolon", "tab", "\\t", "pipe", "space"}, ",;\t\t| "),
+           "A character, or comma, semicolon, tab, pipe or space",
+           "A space stands for any run of spaces and tabs.");
+  rows.add(o.quote, "quote", "", one_of({"double", "single", "none"}, {"\"'\0", 3}),
+           "double, single or none");
+  rows.add(o.decimal, "decimal", "", one_of({"point", "comma"}, ".,"),
+           "point or comma; the other marks thousands");
+  rows.add(o.missing, "missing", "", text("TEXT,..."),
+           "The spellings of a missing value, besides an empty cell",
+           "They take the place of the usual ones.");
+  rows.add(o.date_order, "date-order", "", one_of({"dmy", "mdy"}),
+           "dmy or mdy, for dates such as 01/02/2024");
+  rows.add(o.skip_lines, "skip-lines", "", whole(0, HUGE_VAL), "Lines above the table");
+  rows.add(o.header, "header", "", on_or_off(), "Take the first row as the columns' names");
+  rows.add(o.row_names, "row-names", "", on_or_off(), "Take the first column as the rows' names");
+  return rows.take();
+}
+
+std::vector<Option> options_of(Control& o) {
+  Rows rows;
+  rows.section("Running");
+  rows.add(o.threads, "threads", "n_jobs", whole(0, limits::kThreads),
+           "Results do not depend on it; 0 uses every processor");
+  return rows.take();
+}
+
+}  // namespace rocwood

@@ -1,0 +1,100 @@
+// What no data could satisfy: an option out of its range, or options that contradict each other.
+#include <algorithm>
+
+#include "base/catalogue/options.hpp"
+#include "base/limits.hpp"
+#include "rocwood/option_table.hpp"
+
+namespace rocwood {
+namespace {
+
+template <class Options>
+void require_ranges(Options options) {
+  for (const Option& option : options_of(options)) option.check();
+}
+
+void require_one_rule(const DecisionOptions& options, bool oob = true) {
+  std::vector<OptionName> rules;
+  if (options.max_far) rules.push_back({"max-far"});
+  if (options.max_miss) rules.push_back({"max-miss"});
+  if (options.cost_miss || options.cost_false_alarm) {
+    rules.push_back({options.cost_miss ? "cost-miss" : "cost-false-alarm"});
+  }
+  if (options.threshold) rules.push_back({"threshold"});
+  if (rules.size() > 1) throw msg::two_rules(rules[0], rules[1]);
+  if (oob || options.holdout) return;
+  if (!rules.empty() && !options.threshold) throw msg::needs_scores(rules[0]);
+  if (options.prevalence) throw msg::needs_scores(OptionName{"prevalence"});
+}
+
+void require_one_sampling(const ForestOptions& options, bool unlabeled) {
+  const bool sized = options.sample_positives || options.sample_negatives;
+  if (options.sampling == Sampling::kBootstrap && sized) throw msg::sized_bootstrap();
+  if (options.replace && options.sampling != Sampling::kPerClass &&
+      (options.sampling == Sampling::kBootstrap || !(sized || unlabeled))) {
+    throw msg::replace_with_bootstrap();
+  }
+}
+
+/// Only C++ can set these, since the other front ends refuse them by name.
+void refuse_unused_options(TrainOptions options) {
+  TrainOptions defaults;
+  const std::vector<Option> usual = options_of(defaults);
+  const std::vector<Option> given = options_of(options);
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    if (given[i].method.value_or(options.method) != options.method &&
+        given[i].get() != usual[i].get()) {
+      throw msg::unused_options(given[i].group, given[i].name);
+    }
+  }
+}
+
+}  // namespace
+
+void validate(const TrainOptions& options) {
+  refuse_unused_options(options);
+  require_ranges(options);
+  require_one_sampling(options.forest, options.unlabeled);
+  require_one_rule(options.decision, options.oob);
+  if (options.importance && !options.oob) throw msg::importance_needs_oob();
+}
+
+void validate(const TuneOptions& options) {
+  require_ranges(options);
+  require_one_rule(options.decision);
+  if (options.method == Method::kBoost) {
+    require_ranges(TrainOptions{.boost = {.max_bins = options.max_bins}});
+  }
+}
+
+void validate(const DiagnoseOptions& options) {
+  require_ranges(options);
+  require_one_rule(options.decision);
+  if (options.decision.holdout) throw msg::holdout_of_votes();
+}
+
+void validate(const CompareOptions& options) { require_ranges(options); }
+
+void validate(const SplitDimensionOptions& options) {
+  require_ranges(options);
+  require_one_sampling(options.forest, false);
+  const std::vector<std::int64_t>& listed = options.dimensions;
+  if (!listed.empty() && std::ranges::count(listed, listed[0]) == std::ssize(listed)) {
+    throw msg::one_dimension();
+  }
+}
+
+void validate(const ClassSamplingOptions& options) { require_ranges(options); }
+
+void validate(const OneSidedNoiseOptions& options) {
+  if (options.positives == 0) throw msg::positives_required();
+  require_ranges(options);
+  if (options.ratios.empty()) throw msg::empty_option_list(OptionName{"ratios"});
+  if (options.noise.empty()) throw msg::empty_option_list(OptionName{"noise"});
+  for (const double ratio : options.ratios) {
+    const double unlabeled = ratio * static_cast<double>(options.positives);
+    if (unlabeled < 2 || unlabeled > limits::kRows) throw msg::bad_ratio(ratio, limits::kRows);
+  }
+}
+
+}  // namespace rocwood
