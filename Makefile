@@ -30,8 +30,9 @@ demo: build
 	  --report build/demo/report.html
 	@printf '\nThe charts are in build/demo/report.html.\n'
 
-docs:
+docs: check-build
 	$(PYTHON) scripts/write_reference.py
+	PYTHONPATH=build/check/python $(VENV)/python scripts/write_tables.py
 
 papers: build $(VENV)/.ready
 	$(VENV)/python benchmarks/papers.py "$(NEEDED_DATA)"

@@ -15,7 +15,7 @@ constexpr std::uint64_t kMostApart = 3;
 }  // namespace
 
 Notice text_notice(Severity severity, std::string text) {
-  return {std::string(kTextCode), severity, {{"text", std::move(text)}}, 1, "{text:plain}"};
+  return {std::string(kTextCode), severity, {{"text", std::move(text)}}, 1, "{text:raw}"};
 }
 
 Error::Error(Notice notice)

@@ -94,7 +94,8 @@ class Writer {
       return {style == ":percent" ? fmt::format("{:.3g}%", 100 * *number) : number_text(*number)};
     }
     if (const auto* text = std::get_if<std::string>(&value)) {
-      return {style == ":plain" ? *text : quote(*text), !text->empty()};
+      if (style == ":raw") return {*text};
+      return {style == ":plain" ? printable(*text) : quote(*text), !text->empty()};
     }
     if (const auto* list = std::get_if<std::vector<std::string>>(&value)) {
       std::size_t most = 5;
@@ -112,7 +113,7 @@ class Writer {
 }  // namespace
 
 std::string sentence(const Notice& notice, const Spelling& spelling) {
-  std::string text = printable(Writer(notice, spelling).fill(notice.pattern).text);
+  std::string text = Writer(notice, spelling).fill(notice.pattern).text;
   if (notice.count > 1) {
     text.insert(text.size() - (text.ends_with('.') ? 1 : 0),
                 fmt::format(" (and {} more like it)", with_commas(notice.count - 1)));

@@ -41,7 +41,8 @@ def summary(*words, **options):
 
 def keys_in(value):
     if isinstance(value, dict):
-        return set(value).union(*map(keys_in, value.values()))
+        # The names of a notice's arguments go with its code, on the page of notices.
+        return set(value).union(*(keys_in(value[key]) for key in value if key != "arguments"))
     return set().union(*map(keys_in, value)) if isinstance(value, list) else set()
 
 

@@ -98,7 +98,7 @@ def test_compare_does_not_set_boosters_correlation_against_trees(model, boosted,
 )
 def test_a_forests_flag_is_refused(words):
     told = refused("train", "x.csv", *words.split(), "--method=boost", code=2)
-    assert f"{words.split()[0]} is for forests" in told
+    assert f"{words.split()[0]} is for --method forest" in told
 
 
 @pytest.mark.parametrize(
@@ -106,5 +106,5 @@ def test_a_forests_flag_is_refused(words):
 )
 def test_a_boosters_flag_needs_the_method_and_a_fit_value(flag):
     told = refused("train", "x.csv", f"--{flag}=1", code=2)
-    assert f"--{flag} is for boosters; give --method boost" in told
+    assert f"--{flag} is for --method boost; give that" in told
     assert f"--{flag} is -1" in refused("train", "x.csv", f"--{flag}=-1", "--method=boost", code=2)

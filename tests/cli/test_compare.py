@@ -166,8 +166,8 @@ def test_every_key_is_in_the_manual(model, other, new_payments):
         ("amout", 1, "'amout' is neither a model file nor a column"),
         ("absent.rocwood", 1, "No such file"),
         ("column:", 2, "the column's name"),
-        ("amount --resamples 5", 2, "--resamples must be from 100"),
-        ("amount --confidence 1", 2, "--confidence must be"),
+        ("amount --resamples 5", 2, "--resamples is 5; give a whole number from 100"),
+        ("amount --confidence 1", 2, "--confidence is 1; give a share"),
         ("amount --threshold-a 7", 2, "from 0 to 1"),
     ],
 )

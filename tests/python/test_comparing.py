@@ -99,7 +99,7 @@ def test_bad_arguments_are_refused(numbers):
         ((score, X), {"y": y}, "has the shape"),
         (("score", score), {"y": y}, "one number for each row"),
         ((score, score * np.nan), {"y": y}, "needs both classes"),
-        ((score, score), {"y": y, "resamples": 1}, "^resamples must be"),
+        ((score, score), {"y": y, "resamples": 1}, "^resamples is 1; give a whole number from 100"),
         ((score, score), {"y": y, "threshold_b": np.nan}, "finite"),
         ((LogisticRegression().fit(X, y + 1), score, X, y), {}, "classes_ of a"),
     ]:
