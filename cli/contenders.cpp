@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <unordered_map>
 
+#include "base/catalogue/columns.hpp"
 #include "base/text.hpp"
 #include "cli/files.hpp"
 #include "rocwood/error.hpp"
@@ -86,15 +87,15 @@ std::vector<std::size_t> merge_features(Schema& merged, const Schema& more) {
 
 /// The reader takes a column of scores for a model's feature, and would say so.
 void explain_absent_column(const DataError& error, const Contender& contender) {
-  constexpr std::string_view kNeeded = ", which the model needs";
-  std::string message = error.what();
-  const std::size_t needed = message.find(kNeeded);
-  if (contender.model || needed == std::string::npos ||
-      message.find(quote(contender.name)) > needed) {
-    return;
-  }
-  throw DataError(fmt::format("{} is neither a model file nor a column. {}", quote(contender.name),
-                              message.erase(needed, kNeeded.size())));
+  Notice notice = error.notice();
+  if (contender.model || notice.code != "table_lacks_columns") return;
+  const auto argument = [&](std::string_view name) -> Argument::Value& {
+    return std::ranges::find(notice.arguments, name, &Argument::name)->value;
+  };
+  const auto& absent = std::get<std::vector<std::string>>(argument("columns"));
+  if (std::ranges::count(absent, contender.name) == 0) return;
+  argument("for_model") = false;
+  throw DataError(msg::neither_model_nor_column(contender.name, notice));
 }
 
 }  // namespace

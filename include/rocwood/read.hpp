@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "rocwood/control.hpp"
-#include "rocwood/table.hpp"
+#include "rocwood/source.hpp"
 
 namespace ROCWOOD_API rocwood {
 
@@ -32,17 +32,6 @@ struct ReadOptions {
   /// --missing: the spellings of a missing value, in place of the usual ones. An empty cell is
   /// always missing.
   std::optional<std::vector<std::string>> missing = {};
-};
-
-/// What the columns are for. A column is given by name, by position from 1, or as "last".
-struct ColumnRoles {
-  std::string label = {};                     ///< --label; ARFF and LIBSVM have a default.
-  std::optional<std::string> positive = {};   ///< --positive
-  std::optional<std::string> negative = {};   ///< --negative: rows of other classes are dropped.
-  std::vector<std::string> ignore = {};       ///< --ignore
-  std::vector<std::string> categorical = {};  ///< --categorical
-  std::string groups = {};                    ///< --groups
-  std::string weights = {};                   ///< --weights
 };
 
 /// Labelled rows to train on. Every column without another role is a feature.
@@ -85,6 +74,7 @@ class BatchReader {
   [[nodiscard]] std::vector<std::string> kept_names() const;
 
   /// How the file was read, if not the plain way, and what was doubtful. Complete at its end.
+  [[nodiscard]] std::vector<Notice> notices() const;
   [[nodiscard]] std::vector<std::string> notes() const;
   [[nodiscard]] std::vector<std::string> warnings() const;
 

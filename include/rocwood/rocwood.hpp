@@ -1,6 +1,7 @@
 // The whole public interface. docs/library.md shows it in use.
 #pragma once
 
+#include "rocwood/arrow.hpp"
 #include "rocwood/compare.hpp"
 #include "rocwood/control.hpp"
 #include "rocwood/diagnose.hpp"

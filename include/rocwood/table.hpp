@@ -34,6 +34,9 @@ class Column {
   /// The same cells as categories. A number's level is its shortest text: 3, not 3.0.
   [[nodiscard]] Column as_categories() const;
 
+  /// The same cells, which are not copied.
+  [[nodiscard]] Column renamed(std::string name) const;
+
   /// A copy of the given rows, in that order.
   [[nodiscard]] Column select(std::span<const std::uint32_t> rows) const;
 

@@ -6,7 +6,7 @@
 #include "call.hpp"
 #include "distributed/wire.hpp"
 #include "options.hpp"
-#include "report/figures.hpp"
+#include "rocwood/source.hpp"
 #include "views.hpp"
 
 namespace rocwood::python {
@@ -161,10 +161,10 @@ void bind_plan(nb::module_& module) {
 /// (name, kind, whether to read it) for each column.
 nb::list columns_of(const Coding& coding) {
   nb::list columns;
-  for (std::size_t i = 0; i < coding.features.size(); ++i) {
-    const Feature& feature = coding.schema.features[i];
-    columns.append(nb::make_tuple(to_str(feature.name), report::type_name(coding.schema, feature),
-                                  !coding.leaves_out(i)));
+  const std::vector<ColumnType> types = feature_types(coding.schema);
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    columns.append(
+        nb::make_tuple(to_str(coding.schema.features[i].name), types[i], !coding.leaves_out(i)));
   }
   return columns;
 }

@@ -1,14 +1,12 @@
 // Training, and what a trained model does.
 #include "rocwood/model.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include "call.hpp"
-#include "io/columns.hpp"
 #include "model/parts.hpp"
 #include "options.hpp"
-#include "report/figures.hpp"
+#include "rocwood/source.hpp"
 #include "rocwood/tune.hpp"
 #include "views.hpp"
 
@@ -29,37 +27,12 @@ Views evaluate_model(const Model& model, const Dataset& data, int threads, nb::h
       threads, progress, [&](const Control& control) { return evaluate(model, data, control); }));
 }
 
-/// Each level as the model spells it, by the rules that a file is read by: 3.0 is 3, TRUE is True.
-nb::list known_spellings(const Model& model, std::size_t feature,
-                         const std::vector<std::string>& levels) {
-  const std::vector<std::string>& trained = model.schema().features.at(feature).levels;
-  std::optional<reading::KnownLevels> known;  // made on first use, as it takes time for each level
-  nb::list spellings;
-  for (const std::string& level : levels) {
-    const std::string* found = nullptr;
-    if (!std::binary_search(trained.begin(), trained.end(), level)) {
-      found = (known ? *known : known.emplace(trained)).find(level, '.');
-    }
-    spellings.append(to_str(found != nullptr ? *found : level));
-  }
-  return spellings;
-}
-
-/// Training names unnamed columns x0, x1 and so on. Where those were real names, it lists them.
-bool has_names(const Model& model) {
-  const Schema& schema = model.schema();
-  for (std::size_t i = 0; i < schema.features.size(); ++i) {
-    if (schema.features[i].name != "x" + std::to_string(i)) return true;
-  }
-  return !schema.conventions.columns.empty();
-}
-
 /// (name, kind, used) for each feature.
 nb::list features_of(const Model& model) {
   nb::list features;
-  for (const Feature& feature : model.schema().features) {
-    features.append(nb::make_tuple(to_str(feature.name), report::type_name(model.schema(), feature),
-                                   feature.used));
+  for (const ColumnType type : feature_types(model.schema())) {
+    const Feature& feature = model.schema().features[features.size()];
+    features.append(nb::make_tuple(to_str(feature.name), type, feature.used));
   }
   return features;
 }
@@ -99,14 +72,9 @@ void bind_facts(nb::class_<Model>& type) {
       .def_prop_ro("width", [](const Model& self) { return self.schema().features.size(); })
       .def_prop_ro("is_calibrated",
                    [](const Model& self) { return !std::isnan(self.probability(0)); })
-      .def_prop_ro("has_names", has_names)
+      .def_prop_ro("has_names", [](const Model& self) { return has_names(self.schema()); })
       .def_prop_ro("front_end",
                    [](const Model& self) { return to_str(self.schema().conventions.front_end); })
-      .def_prop_ro("day_first",
-                   [](const Model& self) {
-                     const auto order = self.schema().conventions.date_order;
-                     return order ? std::optional(*order == DateOrder::kDayFirst) : std::nullopt;
-                   })
       .def_prop_ro("classes",
                    [](const Model& self) {
                      const ClassLabels& classes = self.schema().classes;
@@ -114,7 +82,6 @@ void bind_facts(nb::class_<Model>& type) {
                    })
       .def("parameters", [](const Model& self) { return to_parameters(self.options()); })
       .def("features", features_of)
-      .def("known_spellings", known_spellings)
       .def("summary", summary_views);
 }
 

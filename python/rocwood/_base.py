@@ -146,7 +146,7 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         categorical = [
             name if model.has_names else position
             for position, (name, kind, _) in enumerate(model.features())
-            if kind == "category"
+            if kind is _core.ColumnType.category
         ]
         known = cls._get_param_names()
         estimator = cls(**{key: value for key, value in model.parameters().items() if key in known})

@@ -7,11 +7,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from rocwood import _core, _running
 from rocwood._base import BaseRocClassifier
-from rocwood._labels import Classes, choose_positive, find_classes, label_vector, match_classes
+from rocwood._labels import Classes, find_classes, label_vector, match_classes
 from rocwood._results import Result, announced
 from rocwood._rows import labelled_rows
-from rocwood._sources import name_of, vector
-from rocwood._tables import listing
+from rocwood._sources import listing, name_of, vector
 
 
 def compare(
@@ -84,7 +83,7 @@ def _classes_in(
         if isinstance(side, BaseRocClassifier):
             classes = side._fitted().classes
             if pos_label is not None:
-                classes = choose_positive(classes.labels, pos_label)
+                classes = find_classes(classes.labels, pos_label)[0]
             return classes, match_classes(y, classes)
     return find_classes(y, pos_label)
 
@@ -102,7 +101,7 @@ def _contender(
         table = trained.table(X, side)
         return _core.Contender(name, trained.model, table, threshold), table
     scores = _scores_from(side, letter, X, classes) if is_classifier else side
-    table = _core.Table([_core.Column.numbers(name, _as_scores(scores, letter))])
+    table = _core.borrow_matrix(_as_scores(scores, letter)[:, None], [name])
     return _core.Contender(name, None, table, threshold), table
 
 

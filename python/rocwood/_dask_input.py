@@ -16,8 +16,7 @@ from pandas.api.types import union_categoricals
 from scipy import sparse
 
 from rocwood._labels import label_vector
-from rocwood._sources import name_of, vector
-from rocwood._tables import listing
+from rocwood._sources import listing, name_of, vector
 
 _PER_ROW = ("y", "sample_weight", "groups")
 

@@ -22,8 +22,7 @@ from rocwood._dask_survey import Survey, labelled
 from rocwood._dask_trees import Fitted, Recipe
 from rocwood._forest import RocForestClassifier
 from rocwood._labels import Classes
-from rocwood._messages import RocwoodWarning, collected_warnings, warn
-from rocwood._tables import Feature, table_of_kinds
+from rocwood._sources import listing, source_of
 
 # While one batch grows, the rows of the next are gathered.
 _BATCHES_PER_THREAD = 2
@@ -122,10 +121,7 @@ def _code_partitions(
     tasks.wait("sampling", pieces, len(pieces))
     sample = tasks.submit(_join_samples, pieces)
     del pieces
-    drafted = tasks.submit(partial(_draft, recipe), plan, sample)
-    draft, doubts = drafted.result()
-    for doubt in doubts:
-        warn(doubt)
+    draft = tasks.submit(partial(_draft, recipe), plan, sample).result()
 
     def code_all(coding: _core.Coding) -> tuple[list[Future], Future]:
         shared = tasks.share(coding)
@@ -136,7 +132,7 @@ def _code_partitions(
 
     partitions, findings = code_all(draft)
     coding = tasks.submit(partial(_revise, recipe), plan, sample, draft, findings).result()
-    del sample, drafted
+    del sample
     if coding.changed_codes:
         partitions.clear()
         partitions, findings = code_all(coding)
@@ -161,12 +157,9 @@ def _join_samples(pieces: list[_Sample]) -> _Sample:
     return _Sample(Part(X, y), np.concatenate(places), np.concatenate(for_bins))
 
 
-def _draft(
-    recipe: Recipe, plan: _core.RowPlan, sample: _Sample
-) -> tuple[_core.Coding, list[RocwoodWarning]]:
-    with collected_warnings() as doubts:
-        data = recipe.forest._training_rows(*sample.part).data
-    return _core.Coding.draft(plan, data, sample.places, sample.for_bins, recipe.threads), doubts
+def _draft(recipe: Recipe, plan: _core.RowPlan, sample: _Sample) -> _core.Coding:
+    data = recipe.forest._training_rows(*sample.part).data
+    return _core.Coding.draft(plan, data, sample.places, sample.for_bins, recipe.threads)
 
 
 def _revise(
@@ -176,16 +169,18 @@ def _revise(
     draft: _core.Coding,
     findings: _core.Findings,
 ) -> _core.Coding:
-    with collected_warnings():  # the draft gave them
-        data = recipe.forest._training_rows(*sample.part).data
+    data = recipe.forest._training_rows(*sample.part).data
     return draft.revise(plan, data, sample.for_bins, findings)
 
 
 def _code(
     part: Part, index: int, rows: _core.LabelledRows, plan: _core.RowPlan, coding: _core.Coding
 ) -> _core.CodedPartition:
-    table = table_of_kinds(part.X, [Feature(*column) for column in coding.columns()])
-    return coding.code(index, table, rows)
+    source, features = source_of(part.X), coding.columns()
+    names = [name for name, _, _ in features]
+    if source.shape[1] != len(names) or source.names not in (None, names):
+        raise ValueError(f"X has other columns than elsewhere, where they are {listing(names)}")
+    return coding.code(index, _core.read_features(source, features), rows)
 
 
 def _add_findings(coding: _core.Coding, findings: list[_core.Findings]) -> _core.Findings:

@@ -16,7 +16,6 @@ from rocwood._dask_cluster import Tasks, ranges, watch
 from rocwood._dask_input import Part, joined
 from rocwood._forest import RocForestClassifier
 from rocwood._labels import Classes
-from rocwood._messages import RocwoodWarning, collected_warnings, warn
 
 # More ranges balance the load better, and each costs a tally of all rows.
 _RANGES_PER_THREAD = 2
@@ -43,7 +42,6 @@ Fitted = tuple[_core.Model, Classes, NDArray[np.float64] | None]
 class CodedTable(NamedTuple):
     table: Future
     classes: Classes
-    doubts: list[RocwoodWarning]  # warnings that are yet to be issued
 
 
 def code_whole_table(tasks: Tasks, recipe: Recipe, rows: list[Delayed] | Part) -> CodedTable:
@@ -52,8 +50,8 @@ def code_whole_table(tasks: Tasks, recipe: Recipe, rows: list[Delayed] | Part) -
         prepared = tasks.share(_prepare(recipe, rows))
     else:
         (prepared,) = tasks.compute([delayed(partial(_join_and_prepare, recipe))(*rows)])
-    checksum, classes, doubts = tasks.submit(getitem, prepared, slice(1, None)).result()
-    return CodedTable(tasks.submit(_unchanged_table, prepared, checksum), classes, doubts)
+    checksum, classes = tasks.submit(getitem, prepared, slice(1, None)).result()
+    return CodedTable(tasks.submit(_unchanged_table, prepared, checksum), classes)
 
 
 def estimate_forest_bytes(tasks: Tasks, recipe: Recipe, coded: CodedTable) -> int:
@@ -63,10 +61,7 @@ def estimate_forest_bytes(tasks: Tasks, recipe: Recipe, coded: CodedTable) -> in
 
 
 def fit_spreading_trees(tasks: Tasks, recipe: Recipe, coded: CodedTable) -> Fitted:
-    table, classes, doubts = coded
-    for doubt in doubts:
-        warn(doubt)
-
+    table, classes = coded
     spans = ranges(recipe.trees, -(-recipe.trees // (_RANGES_PER_THREAD * tasks.threads())))
     grown = [tasks.submit(_grow, table, *span, recipe.threads) for span in spans]
     forest = [tasks.submit(getitem, pair, 0) for pair in grown]
@@ -84,14 +79,13 @@ def fit_spreading_trees(tasks: Tasks, recipe: Recipe, coded: CodedTable) -> Fitt
     return _core.Model.from_bytes(model_file, "the workers' model"), classes, oob_scores
 
 
-_Prepared = tuple[_core.WholeTable, int, Classes, list[RocwoodWarning]]
+_Prepared = tuple[_core.WholeTable, int, Classes]
 
 
 def _prepare(recipe: Recipe, part: Part) -> _Prepared:
-    with collected_warnings() as doubts:
-        rows = recipe.forest._training_rows(*part)
+    rows = recipe.forest._training_rows(*part)
     table = _core.WholeTable.prepare(rows.data, recipe.options(rows.data.rows), recipe.threads)
-    return table, table.checksum(), rows.classes, doubts
+    return table, table.checksum(), rows.classes
 
 
 def _join_and_prepare(recipe: Recipe, *parts: Part) -> _Prepared:

@@ -13,16 +13,15 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from rocwood import _core, _running
 from rocwood._labels import (
     Classes,
-    choose_positive,
     doubt_default_positive,
+    find_classes,
     label_vector,
     match_classes,
 )
 from rocwood._messages import warn
 from rocwood._results import Result, announced
 from rocwood._rows import group_ids, labelled_rows, training_rows
-from rocwood._sources import name_of
-from rocwood._tables import listing
+from rocwood._sources import listing, name_of
 
 # New rows may fill fewer leaves than this just as the training rows did.
 _FEWEST_TELLING_LEAVES = 10
@@ -86,7 +85,7 @@ def diagnose(
         classes = _classes_of(ensemble, pos_label)
         votes = _member_votes(ensemble, X, classes.positive, voting, oob, groups)
         positives = match_classes(label_vector(y), classes)
-        table = _core.Table([_core.Column.numbers("", column) for column in votes.T])
+        table = _core.borrow_matrix(votes, [])
         data = labelled_rows(table, positives, classes, name_of(y), None, groups)
     elif (X is None) == (y is None):
         raise ValueError("call diagnose(votes, y), or diagnose(ensemble, X, y) with a fitted one")
@@ -114,7 +113,7 @@ def _classes_of(ensemble: Any, pos_label: Any) -> Classes:
     if len(ensemble.classes_) != 2:
         known = listing(ensemble.classes_.tolist())
         raise ValueError(f"the ensemble has the classes {known}, and diagnose takes two")
-    return choose_positive(ensemble.classes_, pos_label)
+    return find_classes(ensemble.classes_, pos_label)[0]
 
 
 def _member_votes(

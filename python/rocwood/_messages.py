@@ -2,9 +2,6 @@
 
 import inspect
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 
 
 class RocwoodWarning(UserWarning):
@@ -28,31 +25,13 @@ def error(message: str, code: str, error_number: int | None) -> Exception:
     return raised
 
 
-_collected: ContextVar[list[RocwoodWarning] | None] = ContextVar("collected", default=None)
-
-
-@contextmanager
-def collected_warnings() -> Iterator[list[RocwoodWarning]]:
-    """Keep back this thread's warnings, so that a Dask client can issue them for its worker."""
-    kept: list[RocwoodWarning] = []
-    token = _collected.set(kept)
-    try:
-        yield kept
-    finally:
-        _collected.reset(token)
-
-
-def warn(message: str | RocwoodWarning, code: str = "text") -> None:
+def warn(message: str, code: str = "text") -> None:
     """Warn, naming the line outside this package that led here."""
     if code == "no_scores":
         return  # it says only what was asked for, and the summary keeps it
-    if isinstance(message, str):
-        message = RocwoodWarning(message)
-        message.code = code
-    if (kept := _collected.get()) is not None:
-        kept.append(message)
-        return
+    warning = RocwoodWarning(message)
+    warning.code = code
     level, frame = 1, inspect.currentframe()
     while frame is not None and frame.f_globals.get("__package__") == "rocwood":
         level, frame = level + 1, frame.f_back
-    warnings.warn(message, stacklevel=level)
+    warnings.warn(warning, stacklevel=level)

@@ -67,7 +67,7 @@ def build_model(trained: Trained, calibrated: bool, inputs: str, dtype: str) -> 
     levels = {
         index: _level_keys(_core.feature_levels(model, index))
         for index, feature in enumerate(trained.features)
-        if feature.used and feature.kind == "category"
+        if feature.used and feature.kind is _core.ColumnType.category
     }
     texts = [trained.features[index].name for index in levels if levels[index].dtype == object]
     if inputs == "matrix" and texts:
@@ -90,7 +90,7 @@ def build_model(trained: Trained, calibrated: bool, inputs: str, dtype: str) -> 
 
 def _level_keys(levels: list[str]) -> NDArray[Any]:
     """Doubles if the levels are numeric codes, and otherwise text."""
-    numbers = [_core.parse_number(level) for level in levels]
+    numbers = [_core.parse(level, _core.ColumnType.number) for level in levels]
     texts = [None if number is None else _core.number_text(number) for number in numbers]
     return np.array(numbers, np.float64) if texts == levels else np.array(levels, object)
 

@@ -1,20 +1,18 @@
 """X, y, weights and groups as the library's labelled rows."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rocwood import _core
-from rocwood._cells import distinct
+from rocwood._cells import column_of, distinct
 from rocwood._labels import Classes, find_classes, label_vector
-from rocwood._sources import name_of, vector
-from rocwood._tables import training_table
+from rocwood._sources import Source, listing, name_of, source_of, vector
 
 
-@dataclass
-class TrainingRows:
+class TrainingRows(NamedTuple):
     data: _core.Dataset
     classes: Classes
 
@@ -27,37 +25,51 @@ def training_rows(
     pos_label: Any = None,
     categorical_features: Any = None,
 ) -> TrainingRows:
-    labels = label_vector(y)
-    features = training_table(X, categorical_features)
-    _require_one_per_row(labels, "y", features.table.rows)
-    classes, positives = find_classes(labels, pos_label)
-    data = labelled_rows(features.table, positives, classes, name_of(y), sample_weight, groups)
-    data.set_conventions(features.names or [], features.dates)
+    labels, source = label_vector(y), source_of(X)
+    for size, noun in zip(source.shape, ("sample", "feature"), strict=True):
+        if size == 0:
+            raise ValueError(
+                f"X has 0 {noun}(s) (shape={source.shape}) while a minimum of 1 is required."
+            )
+    places = _positions(categorical_features, source)
+    categorical = [source.names[place] if source.names else str(place + 1) for place in places]
+    matrix = None if categorical else source.matrix()
+    numbers = None if matrix is None else _core.borrow_matrix(matrix, [])
+    data = _core.read_dataset(source, numbers, categorical)
+    classes, positives = find_classes(_one_per_row(labels, "y", data.rows), pos_label)
+    labelled_rows(data, positives, classes, name_of(y), sample_weight, groups)
     return TrainingRows(data, classes)
 
 
 def labelled_rows(
-    table: _core.Table,
+    rows: _core.Table | _core.Dataset,
     positives: NDArray[np.bool_],
     classes: Classes,
     label_name: str,
     sample_weight: Any,
     groups: Any,
 ) -> _core.Dataset:
-    _require_one_per_row(positives, "y", table.rows)
-    data = _core.Dataset(table, positives.view(np.uint8), classes.spellings, label_name)
-    if sample_weight is not None:
-        data.set_weights(row_weights(sample_weight, table.rows))
-    if groups is not None:
-        data.set_groups(group_ids(groups, table.rows), name_of(groups))
+    data = _core.Dataset(rows) if isinstance(rows, _core.Table) else rows
+    labels = _one_per_row(positives, "y", data.rows).view(np.uint8)
+    data.set_labels(labels, classes.spellings, label_name)
+    weights = None if sample_weight is None else row_weights(sample_weight, data.rows)
+    for role, values in {"weights": weights, "groups": groups}.items():
+        if values is not None:
+            array = _one_per_row(vector(values), role, data.rows)
+            data.read_role(role, name_of(values), column_of(array, role, as_levels=True))
     return data
 
 
-def _require_one_per_row(values: NDArray[Any], name: str, rows: int) -> None:
+def _one_per_row(values: NDArray[Any], name: str, rows: int) -> NDArray[Any]:
     if values.shape != (rows,):
         raise ValueError(
             f"{name} has the shape {values.shape}, but X has {rows:,} rows; give one value for each"
         )
+    return values
+
+
+def group_ids(groups: Any, rows: int) -> NDArray[Any]:
+    return distinct(_one_per_row(vector(groups), "groups", rows), "groups")[0]
 
 
 def row_weights(sample_weight: Any, rows: int) -> NDArray[np.float64]:
@@ -67,17 +79,32 @@ def row_weights(sample_weight: Any, rows: int) -> NDArray[np.float64]:
         raise ValueError(f"sample_weight must hold numbers: {error}") from None
     if weights.ndim == 0:
         weights = np.full(rows, weights)
-    _require_one_per_row(weights, "sample_weight", rows)
-    return np.require(weights, requirements=["C", "A"])
+    return np.require(_one_per_row(weights, "sample_weight", rows), requirements=["C", "A"])
 
 
-def group_ids(groups: Any, rows: int) -> NDArray[np.uint32]:
-    """Any numbering serves, since the library renumbers groups in order of appearance."""
-    ids = vector(groups)
-    _require_one_per_row(ids, "groups", rows)
-    if ids.dtype.kind in "iu" and rows > 0 and int(ids.max()) - int(ids.min()) < 2**32:
-        return ids.astype(np.uint32)  # so narrow a range stays distinct when it wraps around
-    ids = distinct(ids, "groups").indexes
-    if (ids < 0).any():
-        raise ValueError(f"groups has no value at index {np.argmin(ids)}; every row needs one")
-    return ids.astype(np.uint32)
+def _positions(chosen: Any, source: Source) -> set[int]:
+    """The columns that `categorical_features` names: by name, by position or by a mask."""
+    if chosen is None:
+        return set()
+    if isinstance(chosen, str) or not isinstance(chosen, Iterable):
+        raise ValueError(
+            f"categorical_features must be a list of names or positions, or a mask, not {chosen!r}"
+        )
+    items, width = list(chosen), source.shape[1]
+    if items and all(isinstance(item, bool | np.bool_) for item in items):
+        if len(items) != width:
+            raise ValueError(
+                f"categorical_features is a mask of {len(items)} columns, but X has {width}"
+            )
+        return {position for position, item in enumerate(items) if item}
+    return {_position(item, source) for item in items}
+
+
+def _position(item: Any, source: Source) -> int:
+    names, width = source.names or [], source.shape[1]
+    if isinstance(item, str) and item in names:
+        return names.index(item)
+    if isinstance(item, int | np.integer) and -width <= item < width:
+        return int(item) % width
+    known = f"the columns {listing(names)}" if names else f"{width} unnamed columns"
+    raise ValueError(f"categorical_features has {item!r}, but X has {known}")

@@ -1,17 +1,17 @@
-"""X from NumPy, SciPy, pandas, Polars or Arrow, behind one small interface."""
+"""X from NumPy, SciPy, pandas, Polars or Arrow, as the library's Source."""
 
 import os
-import sys
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol
+from contextlib import suppress
+from typing import Any
 
-import narwhals.stable.v2 as nw
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from rocwood import _core
-from rocwood._cells import Cells, Distinct, as_floats, distinct
+from rocwood._cells import as_floats, column_of, distinct, listed
+from rocwood._core import ColumnType
 
 # A sparse matrix is made dense if that takes no more than this.
 MOST_DENSE_BYTES = 2**31
@@ -20,28 +20,47 @@ MOST_DENSE_BYTES = 2**31
 _MOST_COPIED_CELLS = 2**20
 
 
-class Source(Protocol):
-    names: list[str] | None
-    shape: tuple[int, ...]
+class Source:
+    """What python/binding/tables.cpp reads. This one is a NumPy matrix."""
 
-    def cells(self, position: int, what: str) -> Cells:
-        """One column. `what` names it in an error."""
+    names: list[str] | None = None
+
+    def __init__(self, table: Any) -> None:
+        self.shape: tuple[int, ...] = table.shape
+        self._table = table
+
+    def column(self, position: int, wanted: ColumnType | None) -> _core.Column:
+        array = self._table[:, position]
+        if array.dtype.kind == "U":
+            # One column of text makes text of all others in a NumPy matrix.
+            indexes, texts = distinct(array, "X")
+            numbers = [_core.parse(text or "nan", ColumnType.number) for text in texts]
+            array = array if None in numbers else np.array(numbers)[indexes]
+        return self._column_of(array, position, wanted)
 
     def matrix(self) -> NDArray[Any] | None:
         """All columns as floats, if they hold only numbers and this is the quicker way."""
+        return as_floats(self._table) if self._table.dtype.kind in "biufc" else None
+
+    def _column_of(self, array: Any, position: int, wanted: ColumnType | None) -> _core.Column:
+        return column_of(array, self._what(position), wanted is ColumnType.category)
+
+    def _what(self, position: int) -> str:
+        return f"column {self.names[position] if self.names else f'x{position}'!r}"
 
 
 def source_of(X: Any) -> Source:
-    pandas = sys.modules.get("pandas")
-    if pandas is not None and isinstance(X, pandas.DataFrame):
+    if isinstance(X, np.ndarray):
+        return Source(_as_matrix(X))
+    if hasattr(type(X), "collect") or (hasattr(type(X), "compute") and hasattr(X, "columns")):
+        raise ValueError("X is a lazy frame; collect its rows first")
+    if hasattr(X, "iloc") and X.ndim == 2:
         return _PandasSource(X)
-    if not isinstance(X, np.ndarray):
-        frame = nw.from_native(_arrow_table(X), pass_through=True)
-        if isinstance(frame, nw.LazyFrame):
-            raise ValueError("X is a lazy frame; collect its rows first")
-        if isinstance(frame, nw.DataFrame):
-            return _FrameSource(frame)
-    return _ArraySource(_as_matrix(X))
+    if hasattr(X, "__arrow_c_stream__") and not hasattr(X, "dtype"):
+        return _ArrowSource(X.read_all() if hasattr(X, "read_all") else X)
+    if hasattr(X, "schema") and hasattr(X, "columns"):  # as a matrix, it would lose its names
+        raise ValueError("X has no Arrow stream; it needs Polars 1.3 or pyarrow 15, or later")
+    return Source(_as_matrix(X))
 
 
 def vector(values: Any) -> NDArray[Any]:
@@ -65,11 +84,9 @@ def name_of(values: Any) -> str:
     return name if isinstance(name, str) else ""
 
 
-def _arrow_table(X: Any) -> Any:
-    arrow = sys.modules.get("pyarrow")
-    if arrow is not None and isinstance(X, arrow.RecordBatch | arrow.RecordBatchReader):
-        return arrow.table(X)
-    return X
+def listing(items: list[Any], most: int = 5) -> str:
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(repr, items[:most])) + more
 
 
 def _unmasked(array: "np.ma.MaskedArray[Any, Any]") -> NDArray[Any]:
@@ -115,93 +132,58 @@ def _filled(names: list[Any]) -> list[str]:
     return [str(name) or f"x{position}" for position, name in enumerate(names)]
 
 
-def _cells_of_array(array: NDArray[Any], what: str) -> Cells:
-    return array if array.dtype.kind in "biufcmM" else distinct(array, what)
-
-
-class _ArraySource:
-    def __init__(self, array: NDArray[Any]) -> None:
-        self.names: list[str] | None = None
-        self.shape = array.shape
-        self._array = array
-
-    def cells(self, position: int, what: str) -> Cells:
-        cells = _cells_of_array(self._array[:, position], what)
-        if isinstance(cells, Distinct) and self._array.dtype.kind == "U":
-            # One column of text makes text of all others in a NumPy matrix.
-            numbers = [_core.parse_number(text) for text in cells.values]
-            if None not in numbers:
-                return cells.spread(numbers)
-        return cells
-
-    def matrix(self) -> NDArray[Any] | None:
-        return as_floats(self._array) if self._array.dtype.kind in "biufc" else None
-
-
-class _PandasSource:
-    """pandas has its own path, as its columns may hold any objects and bear any names."""
+class _PandasSource(Source):
+    """pandas has its own path, as it may lack pyarrow, and hold any objects under any names."""
 
     def __init__(self, frame: Any) -> None:
+        super().__init__(frame)
         names = frame.columns.tolist()
-        named = any(isinstance(name, str) for name in names)
-        self.names = _filled(names) if named else None
-        self.shape: tuple[int, ...] = frame.shape
-        self._frame = frame
+        self.names = _filled(names) if any(isinstance(name, str) for name in names) else None
 
-    def cells(self, position: int, what: str) -> Cells:
-        column = self._frame.iloc[:, position]
+    def column(self, position: int, wanted: ColumnType | None) -> _core.Column:
+        column = self._table.iloc[:, position]
         dtype = column.dtype
         if isinstance(dtype, np.dtype):
-            return _cells_of_array(column.to_numpy(), what)
+            return self._column_of(column.to_numpy(), position, wanted)
         if dtype.kind == "f":
-            return np.asarray(column.to_numpy(np.float64, na_value=np.nan))
+            return self._column_of(column.to_numpy(np.float64, na_value=np.nan), position, wanted)
         if dtype.kind == "M" and getattr(dtype, "tz", None) is not None:
-            return np.asarray(column.dt.tz_convert(None))
+            return self._column_of(np.asarray(column.dt.tz_convert(None)), position, wanted)
         try:
             indexes, values = column.factorize()
         except (TypeError, NotImplementedError):
+            what = self._what(position)
             raise ValueError(f"{what} has the type {dtype}, which no feature can have") from None
-        declared = dtype.name.startswith(("category", "dictionary"))
-        return distinct(Distinct(indexes, values.tolist(), declared), what)
+        return listed(indexes, values.tolist(), dtype.name.startswith(("category", "dictionary")))
 
     def matrix(self) -> NDArray[Any] | None:
         if self.shape[0] * self.shape[1] > _MOST_COPIED_CELLS:
             return None
-        types = set(self._frame.dtypes.tolist())
+        types = set(self._table.dtypes.tolist())
         if not all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in types):
             return None
-        return as_floats(self._frame.to_numpy(np.result_type(*types)))
+        return as_floats(self._table.to_numpy(np.result_type(*types)))
 
 
-class _FrameSource:
-    def __init__(self, frame: "nw.DataFrame[Any]") -> None:
-        self.names: list[str] | None = _filled(frame.columns)
-        self.shape: tuple[int, ...] = frame.shape
-        self._columns = frame.columns
-        self._frame = frame
+class _ArrowSource(Source):
+    def __init__(self, table: Any) -> None:
+        self._table = table
+        self._stream = _core.ArrowStream(table.__arrow_c_stream__())
+        self.names = _filled(self._stream.names)
+        self.shape = (self._stream.rows, len(self.names))
 
-    def cells(self, position: int, what: str) -> Cells:
-        column = self._frame.get_column(self._columns[position])
-        dtype = column.dtype
-        nulls = column.null_count()
-        if nulls == len(column):
-            return Distinct(np.full(nulls, -1), [])
-        if dtype.is_nested():
-            raise ValueError(f"{what} has the type {dtype}, which no feature can have")
-        if dtype.is_float() or dtype in (nw.Datetime, nw.Date, nw.Duration):
-            return column.to_numpy()
-        if nulls == 0 and (dtype.is_integer() or dtype == nw.Boolean):
-            return column.to_numpy()
-        declared = dtype in (nw.Categorical, nw.Enum)
-        if declared or dtype == nw.String:
-            column = column.cast(nw.String)
-            values = column.drop_nulls().unique().to_list()
-            places = column.fill_null(values[0]).replace_strict(
-                values, range(len(values)), return_dtype=nw.Int32
-            )
-            indexes = np.where(column.is_null().to_numpy(), -1, places.to_numpy())
-            return distinct(Distinct(indexes, values, declared), what)
-        return distinct(np.fromiter(column.to_list(), object, len(column)), what)
+    def column(self, position: int, wanted: ColumnType | None) -> _core.Column:
+        try:
+            return self._stream.column(position, wanted)
+        except ValueError as unreadable:
+            # The table's own library can make objects of a rarer type, such as bytes or UUIDs.
+            with suppress(TypeError, AttributeError, NotImplementedError):
+                column = self._table[self._stream.names[position]]
+                coded = hasattr(getattr(column, "type", None), "index_type")
+                column = column.cast("string") if coded else column
+                cells = column.to_list() if hasattr(column, "to_list") else column.to_pylist()
+                return listed(*distinct(np.fromiter(cells, object, len(cells)), "X"), coded)
+            raise unreadable from None
 
-    def matrix(self) -> NDArray[Any] | None:
+    def matrix(self) -> None:
         return None

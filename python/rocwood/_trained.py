@@ -1,14 +1,21 @@
 """A trained model of the library's, with what Python needs to feed it and to read it."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rocwood import _core
 from rocwood._labels import Classes
 from rocwood._results import Result
-from rocwood._tables import Feature, Rows, scoring_rows
+from rocwood._sources import source_of
+
+
+class Feature(NamedTuple):
+    name: str
+    kind: _core.ColumnType
+    used: bool
 
 
 class Trained:
@@ -29,11 +36,22 @@ class Trained:
     def summary(self) -> Result:
         return Result(self.model.summary())
 
-    def rows(self, X: Any, owner: object) -> Rows:
+    def rows(self, X: Any, owner: object) -> _core.Table | NDArray[Any]:
+        """A matrix of floats is scored without making a table of it."""
         # The library itself turns a matrix's codes into categories.
         if type(X) is np.ndarray and _core.is_matrix(X, self.width):
             return X
-        return scoring_rows(X, self.model, self.features, type(owner).__name__)
+        source = source_of(X)
+        names = source.names if self.model.has_names else None
+        if names is None and source.shape[1] != self.width:
+            raise ValueError(
+                f"X has {source.shape[1]} features, but {type(owner).__name__} is expecting "
+                f"{self.width} features as input."
+            )
+        in_order = names is None or names == [feature.name for feature in self.features]
+        plain = all(feature.kind is not _core.ColumnType.category for feature in self.features)
+        matrix = source.matrix() if in_order and plain else None
+        return _core.read_features(source, self.model) if matrix is None else matrix
 
     def table(self, X: Any, owner: object) -> _core.Table:
         rows = self.rows(X, owner)

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/catalogue/comparing.hpp"
-#include "model/classes.hpp"
+#include "data/classes.hpp"
 #include "model/matching.hpp"
 #include "model/parts.hpp"
 #include "stats/bounds.hpp"

@@ -1,13 +1,11 @@
 #include "rocwood/table.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 #include <unordered_map>
 #include <utility>
 
+#include "base/catalogue/columns.hpp"
 #include "base/text.hpp"
-#include "rocwood/error.hpp"
 
 namespace rocwood {
 namespace {
@@ -63,8 +61,7 @@ Column Column::categories(std::string name, std::vector<std::int32_t> indexes,
                           std::vector<std::string> levels) {
   for (const std::int32_t index : indexes) {
     if (index < -1 || std::cmp_greater_equal(index, levels.size())) {
-      throw DataError(fmt::format("column {} has {} but a row with index {}; use -1 for missing",
-                                  quote(name), counted(levels.size(), "level"), index));
+      throw msg::bad_level_index(name, levels.size(), index);
     }
   }
   const auto owned = std::make_shared<const std::vector<std::int32_t>>(std::move(indexes));
@@ -88,10 +85,15 @@ Column Column::as_categories() const {
   return categories(name_, std::move(indexes), std::move(levels));
 }
 
+Column Column::renamed(std::string name) const {
+  Column column = *this;
+  column.name_ = std::move(name);
+  return column;
+}
+
 Column Column::select(std::span<const std::uint32_t> rows) const {
   for (const std::uint32_t row : rows) {
-    if (row >= rows_)
-      throw DataError(fmt::format("no row {} among {}", row, counted(rows_, "row")));
+    if (row >= rows_) throw msg::no_such_row(row, rows_);
   }
   if (is_categorical()) return categories(name_, pick(indexes(), rows), levels());
   std::vector<double> values;
@@ -103,9 +105,7 @@ Column Column::select(std::span<const std::uint32_t> rows) const {
 Table::Table(std::vector<Column> columns) : columns_(std::move(columns)) {
   for (const Column& column : columns_) {
     if (column.rows() != rows()) {
-      throw DataError(fmt::format("column {} has {} but column {} has {}; they must be equal",
-                                  quote(column.name()), counted(column.rows(), "row"),
-                                  quote(columns_[0].name()), with_commas(rows())));
+      throw msg::unequal_columns(column.name(), column.rows(), columns_[0].name(), rows());
     }
   }
 }

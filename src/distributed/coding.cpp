@@ -156,6 +156,7 @@ Coding draft_coding(const RowPlan& plan, const Dataset& sample,
   });
   coding.kept = screened.kept;
   coding.notices = plan.notices;
+  append(coding.notices, notices_of(sample));
   append(coding.notices, screened.notices);
   describe_columns(sample, std::move(screened.names), coding, job);
   return coding;

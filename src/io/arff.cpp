@@ -3,7 +3,6 @@
 #include <charconv>
 
 #include "base/limits.hpp"
-#include "io/names.hpp"
 
 namespace rocwood::reading {
 namespace {
@@ -26,7 +25,7 @@ std::string_view take_arff_field(std::string_view& text, std::string_view stops,
   if (!text.empty() && kArffDialect.is_quote(text[0])) {
     length = 1;
     while (length < text.size() && text[length] != text[0]) length += text[length] == '\\' ? 2 : 1;
-    if (++length > text.size()) throw LineError(line, "a quote is never closed");
+    if (++length > text.size()) throw LineError(line, msg::arff_quote_unclosed());
   }
   const std::string_view field = text.substr(0, length);
   text.remove_prefix(length);
@@ -44,8 +43,7 @@ std::optional<DateOrder> pattern_order(std::string_view pattern) {
 void declare_attribute(std::string_view text, std::uint64_t line, const ReadOptions& options,
                        Layout& layout) {
   if (layout.names.size() == limits::kColumns) {
-    throw LineError(line, fmt::format("there are over {} attributes, which is the limit",
-                                      with_commas(limits::kColumns)));
+    throw LineError(line, msg::over_limit(limits::kColumns, "attributes"));
   }
   layout.names.push_back(cell_text(take_arff_field(text, " \t{", line), kArffDialect));
   Form form = {.kind = Kind::kText};
@@ -59,9 +57,7 @@ void declare_attribute(std::string_view text, std::uint64_t line, const ReadOpti
     form.kind = Kind::kDate;
     form.date_order = options.date_order ? options.date_order : pattern_order(text);
   } else if (!is_word(type, "string")) {
-    throw LineError(line, fmt::format("attribute {} has the type {}; rocwood reads numeric, "
-                                      "nominal, string and date attributes",
-                                      quote(layout.names.back()), quote(type)));
+    throw LineError(line, msg::arff_type(layout.names.back(), type));
   }
   layout.declared.push_back(form);
   layout.absent_fields.emplace_back(absent);
@@ -78,7 +74,7 @@ bool read_declaration(std::string_view text, std::uint64_t line, const ReadOptio
   } else if (keyword.starts_with('@') && !is_word(keyword, "@relation") &&
              !is_word(keyword, "@data") && !is_word(keyword, "@inputs") &&
              !is_word(keyword, "@outputs")) {
-    throw LineError(line, fmt::format("{} is not an ARFF declaration", quote(keyword)));
+    throw LineError(line, msg::arff_keyword(keyword));
   }
   return is_word(keyword, "@data");
 }
@@ -93,11 +89,11 @@ bool looks_like_arff(std::string_view head) {
   return false;
 }
 
-Layout arff_layout(TextStream& stream, const ReadOptions& options, Remarks& remarks) {
+Layout arff_layout(TextStream& stream, const ReadOptions& options, std::vector<Notice>& notices) {
   Layout layout = {.format = FileFormat::kArff, .dialect = kArffDialect};
   for (bool at_data = false; !at_data;) {
     const std::string head = stream.peek(kHeadBytes);
-    if (head.empty()) throw DataError("it has no @data line, which an ARFF file needs");
+    if (head.empty()) throw msg::arff_incomplete("@data");
     std::uint64_t lines = 0;
     for (std::string_view rest = head; !rest.empty() && !at_data;) {
       at_data =
@@ -105,9 +101,9 @@ Layout arff_layout(TextStream& stream, const ReadOptions& options, Remarks& rema
     }
     stream.skip_lines(lines);
   }
-  if (layout.names.empty()) throw DataError("it has no @attribute line, which an ARFF file needs");
-  set_names(layout, std::move(layout.names), remarks);
-  if (!options.format) remarks.note("read as ARFF (--format)");
+  if (layout.names.empty()) throw msg::arff_incomplete("@attribute");
+  set_names(layout, std::move(layout.names), notices);
+  if (!options.format) notices.push_back(msg::read_as_arff());
   return layout;
 }
 
@@ -115,10 +111,7 @@ void split_arff_row(Scanner& scanner, const Layout& layout, std::vector<SparseFi
   std::string_view rest = scanner.rest();
   std::string_view text = trimmed(take_line(rest));
   const auto malformed = [&] {
-    return LineError(scanner.line(),
-                     fmt::format("a sparse row must look like {{0 1.5, 3 red}}, with attributes "
-                                 "numbered from 0 to {}",
-                                 layout.names.size() - 1));
+    return LineError(scanner.line(), msg::arff_sparse_row(layout.names.size() - 1));
   };
   if (!take_prefix(text, "{") || !take_suffix(text, "}")) throw malformed();
   for (text = trimmed(text); !text.empty(); text = trimmed(text)) {

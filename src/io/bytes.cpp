@@ -11,7 +11,7 @@
 #include <system_error>
 
 #include "base/limits.hpp"
-#include "io/remarks.hpp"
+#include "io/errors.hpp"
 
 namespace rocwood::reading {
 namespace {
@@ -53,7 +53,7 @@ std::size_t InputFile::read(char* into, std::size_t size) {
 }
 
 void InputFile::fail(int error) const {
-  throw FileError(fmt::format("cannot read {}: {}", name_, std::generic_category().message(error)));
+  throw msg::cannot_read(name_, std::generic_category().message(error), error);
 }
 
 /// Unpacks one gzip member after another, as gunzip does.
@@ -72,14 +72,11 @@ class ByteStream::Gzip {
     stream_.avail_out = static_cast<uInt>(size);
     while (stream_.avail_out > 0 && has_input()) unpack();
     if (stream_.avail_out > 0 && in_member_) {
-      throw DataError("the gzip data is cut short; copy or download the file again");
+      throw msg::damaged_gzip(true);
     }
     unpacked_ += size - stream_.avail_out;
     if (unpacked_ > std::max(limits::kGzipFreeBytes, limits::kGzipRatio * file_.position())) {
-      throw DataError(fmt::format(
-          "it unpacks to over {} times its size, which is the limit; if you trust it, unpack it "
-          "with gunzip first",
-          limits::kGzipRatio));
+      throw msg::gzip_too_large(limits::kGzipRatio);
     }
     return size - stream_.avail_out;
   }
@@ -107,7 +104,7 @@ class ByteStream::Gzip {
     const int status = inflate(&stream_, Z_NO_FLUSH);
     if (status == Z_MEM_ERROR) throw std::bad_alloc();
     if (status != Z_OK && status != Z_STREAM_END) {
-      throw DataError("the gzip data is damaged; copy or download the file again");
+      throw msg::damaged_gzip(false);
     }
     in_member_ = status == Z_OK;
     if (!in_member_) inflateReset(&stream_);

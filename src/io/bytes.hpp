@@ -53,4 +53,8 @@ class ByteStream {
   std::unique_ptr<Gzip> gzip_;
 };
 
+/// Throws a DataError that says what to do, if a file that begins with `opening` is a workbook, an
+/// archive or the like.
+void refuse_foreign_format(std::string_view opening);
+
 }  // namespace rocwood::reading

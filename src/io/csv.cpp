@@ -2,11 +2,6 @@
 
 #include <unordered_set>
 
-#include "io/dialect.hpp"
-#include "io/header.hpp"
-#include "io/margins.hpp"
-#include "io/names.hpp"
-
 namespace rocwood::reading {
 namespace {
 
@@ -50,7 +45,7 @@ std::vector<std::string> aligned_names(Record header, std::span<const Record> ro
 }
 
 void name_columns(std::vector<std::string> names, const ReadOptions& options, Layout& layout,
-                  Remarks& remarks) {
+                  std::vector<Notice>& notices) {
   while (names.size() > 1 && names.back().empty() &&
          column_is_empty(layout.sample, names.size() - 1)) {
     names.pop_back();
@@ -60,43 +55,41 @@ void name_columns(std::vector<std::string> names, const ReadOptions& options, La
   layout.has_row_names =
       options.row_names.value_or(first_is_unnamed && first_cells_differ(layout.sample));
   if (layout.has_row_names && !options.row_names) {
-    remarks.note("took the first column, which has no name, as row names (--no-row-names)");
+    notices.push_back(msg::row_names());
   }
-  set_names(layout, std::move(names), remarks);
+  set_names(layout, std::move(names), notices);
 }
 
 }  // namespace
 
 Layout csv_layout(TextStream& stream, const ReadOptions& given, const Expected& expected,
-                  Remarks& remarks) {
+                  std::vector<Notice>& notices) {
   ReadOptions options = given;
   const std::optional<char> named_delimiter = take_sep_line(stream, stream.peek(1));
   if (!options.delimiter) options.delimiter = named_delimiter;
 
   std::string head = stream.peek(kHeadBytes);
-  Layout layout = {.dialect = guess_dialect(head, options, expected, remarks)};
-  Remarks unused;
-  const bool finds_margins = !options.skip_lines;
-  if (finds_margins) remove_footer(head, layout.dialect, unused);
+  Layout layout = {.dialect = guess_dialect(head, options, expected, notices)};
+  std::vector<Notice> unused;
+  const bool finds_titles = !options.skip_lines;
+  if (finds_titles) remove_footer(head, layout.dialect, unused);
   std::vector<Record>& rows = layout.sample;
   rows = split_records(head, layout.dialect, stream.skipped_lines() + 1, kSampleRows);
-  if (rows.empty()) throw DataError("it is empty");
+  if (rows.empty()) throw msg::empty_file();
 
-  if (const std::size_t titles = finds_margins ? count_titles(rows) : 0; titles > 0) {
+  if (const std::size_t titles = finds_titles ? count_titles(rows) : 0; titles > 0) {
     rows.erase(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(titles));
-    remarks.note(fmt::format("skipped {} above the table (--skip-lines)",
-                             counted(rows[0].line - 1, "line")));
+    notices.push_back(msg::titles_skipped(rows[0].line - 1));
   }
   layout.has_header =
-      options.header ? *options.header : starts_with_header(rows, expected, remarks);
+      options.header ? *options.header : starts_with_header(rows, expected, notices);
 
   std::uint64_t lines_above = rows[0].line - 1;
   std::vector<std::string> names(rows[0].cells.size());
   if (layout.has_header) {
     const std::size_t header_rows =
-        finds_margins && rows.size() > 2 && is_units_row(rows[1]) ? 2 : 1;
-    if (header_rows == 2)
-      remarks.note(fmt::format("skipped line {} as units (--skip-lines 0)", rows[1].line));
+        finds_titles && rows.size() > 2 && is_units_row(rows[1]) ? 2 : 1;
+    if (header_rows == 2) notices.push_back(msg::units_skipped(rows[1].line));
     const Record& last = rows[header_rows - 1];
     Scanner scanner(std::string_view(head).substr(last.offset), layout.dialect, last.line);
     scanner.record();
@@ -105,7 +98,7 @@ Layout csv_layout(TextStream& stream, const ReadOptions& given, const Expected& 
     rows.erase(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(header_rows));
   }
   stream.skip_lines(lines_above - stream.skipped_lines());
-  name_columns(std::move(names), options, layout, remarks);
+  name_columns(std::move(names), options, layout, notices);
   std::erase_if(rows, [&](const Record& row) { return row.cells.size() < layout.names.size(); });
   return layout;
 }

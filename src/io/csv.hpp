@@ -8,6 +8,30 @@ namespace rocwood::reading {
 
 /// Finds the dialect, the header and a sample of rows, and moves `stream` to the first row.
 Layout csv_layout(TextStream& stream, const ReadOptions& given, const Expected& expected,
-                  Remarks& remarks);
+                  std::vector<Notice>& notices);
+
+// Its steps, in dialect.cpp, titles.cpp and header.cpp.
+
+/// The dialect under which the first records of `head` are most alike in width.
+Dialect guess_dialect(std::string_view head, const ReadOptions& options, const Expected& expected,
+                      std::vector<Notice>& notices);
+
+/// The number of cells that most records have, comments aside.
+std::size_t usual_width(std::span<const Record> records);
+
+bool is_comment(const Record& record);
+
+/// How many of `records` stand above the table.
+std::size_t count_titles(std::span<const Record> records);
+
+/// Whether every filled cell is a dash or is in brackets, like (kg).
+bool is_units_row(const Record& record);
+
+/// Removes a row of totals or a closing code fence from the text that ends a file.
+void remove_footer(std::string& text, const Dialect& dialect, std::vector<Notice>& notices);
+
+/// Whether the first of `records` names the columns.
+bool starts_with_header(std::span<const Record> records, const Expected& expected,
+                        std::vector<Notice>& notices);
 
 }  // namespace rocwood::reading

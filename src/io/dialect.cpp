@@ -1,9 +1,8 @@
-#include "io/dialect.hpp"
-
+// Finding the delimiter and the quote of delimited text.
 #include <map>
 
-#include "io/names.hpp"
-#include "io/numbers.hpp"
+#include "data/values.hpp"
+#include "io/csv.hpp"
 
 namespace rocwood::reading {
 namespace {
@@ -21,8 +20,7 @@ constexpr Delimiter kDelimiters[] = {
 
 /// What splitting at spaces leaves of a row that has another delimiter.
 bool holds_other_delimiter(const std::string& cell) {
-  return cell.find_first_of(",;|") != std::string::npos && !parse_number(cell, ',') &&
-         !parse_number(cell, '.');
+  return cell.find_first_of(",;|") != std::string::npos && !is_number(cell);
 }
 
 /// Records that have the usual width, if that is more than one cell.
@@ -115,7 +113,7 @@ std::size_t usual_width(std::span<const Record> records) {
 }
 
 Dialect guess_dialect(std::string_view head, const ReadOptions& options, const Expected& expected,
-                      Remarks& remarks) {
+                      std::vector<Notice>& notices) {
   head = from_last_comment(head);
   Candidate best = {{.quote = options.quote.value_or('"')}, 0};
   if (options.delimiter) {
@@ -132,11 +130,11 @@ Dialect guess_dialect(std::string_view head, const ReadOptions& options, const E
       name = delimiter.name;
     }
     if (best.dialect.delimiter != ',') {
-      remarks.note(fmt::format("read with {} between the cells (--delimiter)", name));
+      notices.push_back(msg::delimiter_guessed(name));
     }
   }
   if (!options.quote && best.dialect.quote == '\'') {
-    remarks.note("read with single quotes around text (--quote)");
+    notices.push_back(msg::single_quotes());
   }
   return best.dialect;
 }

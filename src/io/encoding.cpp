@@ -2,14 +2,15 @@
 
 #include <array>
 
-#include "io/ascii.hpp"
-#include "io/remarks.hpp"
+#include "base/text.hpp"
+#include "data/ascii.hpp"
+#include "data/values.hpp"
+#include "io/errors.hpp"
 
 namespace rocwood::reading {
 namespace {
 
 constexpr char32_t kReplacementCharacter = 0xfffd;
-constexpr char32_t kNoCharacter = 0x110000;
 constexpr std::size_t kSniffedBytes = 512;
 
 /// Bytes 0x80 to 0x9f. The rest of Windows-1252 is Latin-1.
@@ -17,18 +18,6 @@ constexpr std::array<char16_t, 32> kWindows1252 = {
     0x20ac, 0x0081, 0x201a, 0x0192, 0x201e, 0x2026, 0x2020, 0x2021, 0x02c6, 0x2030, 0x0160,
     0x2039, 0x0152, 0x008d, 0x017d, 0x008f, 0x0090, 0x2018, 0x2019, 0x201c, 0x201d, 0x2022,
     0x2013, 0x2014, 0x02dc, 0x2122, 0x0161, 0x203a, 0x0153, 0x009d, 0x017e, 0x0178};
-
-char32_t unsigned_byte(char c) { return static_cast<unsigned char>(c); }
-
-void append_character(char32_t code, std::string& text) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  const int tail = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>((0xff80U >> tail) | (code >> (6 * tail)));
-  for (int i = tail - 1; i >= 0; --i) text += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3f));
-}
 
 bool is_ascii(std::string_view text) {
   char bits = 0;
@@ -50,38 +39,6 @@ std::uint64_t line_of_last_byte(std::string_view text) {
   std::uint64_t line = 0;
   for (; !text.empty(); ++line) take_line(text);
   return line;
-}
-
-char32_t lower_letter(char32_t code) {
-  const bool latin = (code >= 'A' && code <= 'Z') || (code >= 0xc0 && code <= 0xde && code != 0xd7);
-  const bool greek = code >= 0x391 && code <= 0x3a9;
-  const bool cyrillic = code >= 0x410 && code <= 0x42f;
-  return latin || greek || cyrillic ? code + 0x20 : code;
-}
-
-char32_t plain_letter(char32_t code) {
-  constexpr std::u32string_view kUnaccented = U"aaaaaaæceeeeiiiiðnooooo÷ouuuuyþy";  // from 0xe0
-  if (code >= 0x300 && code <= 0x36f) return kNoCharacter;                          // an accent
-  if (code >= 0xff01 && code <= 0xff5e) code -= 0xff01 - '!';                       // full width
-  code = lower_letter(code);
-  return code >= 0xe0 && code <= 0xff ? kUnaccented[code - 0xe0] : code;
-}
-
-/// With each character replaced. Bytes that are not UTF-8 stay.
-std::string respelled(std::string_view text, char32_t (*replace)(char32_t)) {
-  std::string result;
-  while (!text.empty()) {
-    const std::size_t length = utf8_length(text);
-    char32_t code = unsigned_byte(text[0]) & (length == 1 ? 0x7fU : 0x7fU >> length);
-    for (std::size_t i = 1; i < length; ++i) code = code << 6 | (unsigned_byte(text[i]) & 0x3f);
-    if (length == 0) {
-      result += text[0];
-    } else if (replace(code) != kNoCharacter) {
-      append_character(replace(code), result);
-    }
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return result;
 }
 
 }  // namespace
@@ -120,7 +77,7 @@ std::size_t append_utf16(std::string_view bytes, bool big_endian, std::string& t
         code = 0x10000 + ((code & 0x3ff) << 10 | (unit(at) & 0x3ff));
       }
     }
-    append_character((code & 0x1ff800) == 0xd800 ? kReplacementCharacter : code, text);
+    append_utf8((code & 0x1ff800) == 0xd800 ? kReplacementCharacter : code, text);
   }
   return at;
 }
@@ -133,8 +90,7 @@ bool make_utf8(std::string& text, std::optional<Encoding> encoding) {
     const std::size_t valid = valid_utf8_bytes(rest);
     if (valid == rest.size()) return false;
     if (encoding) {
-      throw LineError(line_of_last_byte(rest.substr(0, valid + 1)),
-                      "the text is not UTF-8; leave out --encoding, or give the right one");
+      throw LineError(line_of_last_byte(rest.substr(0, valid + 1)), msg::not_utf8());
     }
   }
   std::string decoded;
@@ -144,16 +100,12 @@ bool make_utf8(std::string& text, std::optional<Encoding> encoding) {
     if (valid > 0) {
       decoded += rest.substr(0, valid);
     } else {
-      append_character(byte >= 0x80 && byte < 0xa0 ? kWindows1252[byte - 0x80] : byte, decoded);
+      append_utf8(byte >= 0x80 && byte < 0xa0 ? kWindows1252[byte - 0x80] : byte, decoded);
     }
     rest.remove_prefix(std::max<std::size_t>(valid, 1));
   }
   text = std::move(decoded);
   return true;
 }
-
-std::string lower_case(std::string_view text) { return respelled(text, lower_letter); }
-
-std::string plain_letters(std::string_view text) { return respelled(text, plain_letter); }
 
 }  // namespace rocwood::reading

@@ -24,10 +24,4 @@ std::size_t append_utf16(std::string_view bytes, bool big_endian, std::string& t
 /// not UTF-8 are taken as Windows-1252.
 bool make_utf8(std::string& text, std::optional<Encoding> encoding);
 
-/// In lower case, for the Latin-1, Greek and Cyrillic alphabets.
-std::string lower_case(std::string_view text);
-
-/// lower_case(), without the commonest accents, and with full-width letters made narrow.
-std::string plain_letters(std::string_view text);
-
 }  // namespace rocwood::reading

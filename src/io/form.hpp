@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "io/missing.hpp"
-#include "io/remarks.hpp"
+#include "data/missing.hpp"
+#include "io/errors.hpp"
 #include "rocwood/table.hpp"
 
 namespace rocwood::reading {
@@ -22,6 +22,7 @@ struct Form {
   bool booleans = false;   ///< Whether true and false are 1 and 0.
   bool weight = false;     ///< Every cell must be a finite number, 0 or more.
   bool guessed = false;    ///< Whether the user may choose to have it read as categories.
+  bool shared = false;  ///< It has several uses, so it is read as text and each is made from that.
   std::optional<DateOrder> date_order = {};
 
   [[nodiscard]] bool is_numeric() const { return kind == Kind::kNumber || kind == Kind::kDate; }
@@ -30,7 +31,6 @@ struct Form {
 /// What was met among the rows that a plain file does not have.
 struct Oddities {
   std::set<std::string> missing_spellings;
-  std::string respelled_level;  ///< The first, in words. Chunks have none.
   std::uint64_t empty_rows = 0;
   std::uint64_t comments = 0;
   bool thousands = false;
@@ -39,9 +39,11 @@ struct Oddities {
   bool guessed_encoding = false;
 
   void add(const Oddities& more);
-  void add_missing(std::string_view spelling);
-  void describe(const Missing& missing, Remarks& remarks) const;
 };
+
+/// Whether a cell is a number in any convention, and whether it is that or a date.
+bool is_number(std::string_view cell);
+bool is_value(std::string_view cell);
 
 /// A cell's place, for an error.
 struct Place {

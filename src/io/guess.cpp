@@ -2,9 +2,8 @@
 
 #include <cmath>
 
-#include "io/ascii.hpp"
-#include "io/dates.hpp"
-#include "io/numbers.hpp"
+#include "data/ascii.hpp"
+#include "data/values.hpp"
 
 namespace rocwood::reading {
 namespace {
@@ -37,10 +36,6 @@ std::optional<T> choose(const Evidence& own, const Evidence& others, T first, T 
   if (own.first + own.second > 0) return own.first >= own.second ? first : second;
   if ((others.first > 0) != (others.second > 0)) return others.first > 0 ? first : second;
   return std::nullopt;
-}
-
-std::string_view order_words(DateOrder order) {
-  return order == DateOrder::kDayFirst ? "the day first" : "the month first";
 }
 
 }  // namespace
@@ -119,23 +114,16 @@ bool Guesser::is_in_doubt(const Survey& survey, Kind kind) const {
 }
 
 Form Guesser::settle(const Survey& survey, Kind kind, std::string_view column,
-                     Remarks& remarks) const {
-  const bool is_number = kind == Kind::kNumber;
-  const Evidence& own = is_number ? survey.decimal : survey.date_order;
+                     std::vector<Notice>& notices) const {
+  const bool of_numbers = kind == Kind::kNumber;
+  const Evidence& own = of_numbers ? survey.decimal : survey.date_order;
   if (is_in_doubt(survey, kind)) {
-    throw LineError(
-        own.doubtful_line,
-        fmt::format("column {} has {}, and nothing shows whether {}", quote(column),
-                    quote(own.doubtful),
-                    is_number ? "that mark sets off decimals or thousands; name the decimal mark "
-                                "with --decimal point or --decimal comma"
-                              : "the day or the month comes first; give --date-order dmy or "
-                                "--date-order mdy, or leave the column out with --ignore"));
+    throw LineError(own.doubtful_line, of_numbers ? msg::decimal_mark_in_doubt(column, own.doubtful)
+                                                  : msg::date_order_in_doubt(column, own.doubtful));
   }
-  if (is_number) {
+  if (of_numbers) {
     const std::optional<char> mark = decimal_for(own);
-    if (mark == ',' && !given_decimal_)
-      remarks.note("read a comma as the decimal mark (--decimal)");
+    if (mark == ',' && !given_decimal_) notices.push_back(msg::decimal_comma());
     return {.kind = kind,
             .decimal = mark.value_or('.'),
             .thousands = mark.has_value(),
@@ -143,12 +131,10 @@ Form Guesser::settle(const Survey& survey, Kind kind, std::string_view column,
   }
   const std::optional<DateOrder> shown = order_for(own);
   if (shown && !given_order_) {
-    remarks.note(fmt::format("read dates with {} (--date-order)", order_words(*shown)));
+    notices.push_back(msg::date_order_guessed(shown == DateOrder::kDayFirst));
   } else if (!shown && usual_order_ && !own.doubtful.empty()) {
-    remarks.warn(
-        fmt::format("dates such as {} were read with {}, as in training; if that is "
-                    "wrong, give --date-order",
-                    quote(own.doubtful), order_words(*usual_order_)));
+    notices.push_back(
+        msg::date_order_of_training(own.doubtful, usual_order_ == DateOrder::kDayFirst));
   }
   return {.kind = kind, .date_order = shown ? shown : usual_order_};
 }

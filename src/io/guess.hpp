@@ -53,7 +53,7 @@ class Guesser {
 
   /// The form of a column of numbers or dates. Throws LineError if it is in doubt.
   [[nodiscard]] Form settle(const Survey& survey, Kind kind, std::string_view column,
-                            Remarks& remarks) const;
+                            std::vector<Notice>& notices) const;
 
   /// Of the file as a whole.
   [[nodiscard]] char decimal() const { return decimal_for({}).value_or('.'); }

@@ -1,10 +1,8 @@
-#include "io/header.hpp"
-
+// Telling a header from a first row.
 #include <unordered_set>
 
-#include "io/margins.hpp"
-#include "io/names.hpp"
-#include "io/numbers.hpp"
+#include "data/values.hpp"
+#include "io/csv.hpp"
 
 namespace rocwood::reading {
 namespace {
@@ -75,29 +73,26 @@ bool counts_from_zero(const Record& record) {
 }  // namespace
 
 bool starts_with_header(std::span<const Record> records, const Expected& expected,
-                        Remarks& remarks) {
+                        std::vector<Notice>& notices) {
   const Record& first = records[0];
   if (has_expected_name(first, expected)) return true;
   const HeaderSigns signs =
       compare_with_rows(first, records.subspan(1, std::min(records.size() - 1, kComparedRows)));
   if (signs.word_over_values > 0 || counts_from_zero(first)) {
     if (signs.values > 0) {
-      remarks.warn(
-          fmt::format("took line {} as the header although it holds numbers; if it is a "
-                      "row, give --no-header",
-                      first.line));
+      notices.push_back(msg::header_has_numbers(first.line));
     }
     return true;
   }
   if (signs.values == 0 && 2 * signs.recurring_words < signs.words &&
       !(expected.schema && was_headerless(*expected.schema))) {
     if (signs.recurring_words > 0) {
-      remarks.note(fmt::format("took line {} as the header (--no-header)", first.line));
+      notices.push_back(msg::header_guessed(first.line));
     }
     return true;
   }
   if (expected.schema == nullptr) {
-    remarks.note("found no header, so the columns are column_1, column_2, ... (--header)");
+    notices.push_back(msg::no_header());
   }
   return false;
 }

@@ -39,4 +39,11 @@ struct Expected {
   const Schema* schema = nullptr;
 };
 
+/// Gives the layout these names, made distinct as pandas does: x, x.1, x.2. A column without one
+/// is column_1, column_2 and so on.
+void set_names(Layout& layout, std::vector<std::string> names, std::vector<Notice>& notices);
+
+/// Whether the model was trained on a file with no header.
+bool was_headerless(const Schema& schema);
+
 }  // namespace rocwood::reading

@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "base/limits.hpp"
-#include "io/numbers.hpp"
+#include "data/values.hpp"
 
 namespace rocwood::reading {
 namespace {
@@ -70,22 +70,18 @@ IndexRange range_in_file(TextStream& stream, Job& job) {
     while (const auto entry = line.next()) {
       if (entry->index >= limits::kColumns - 1) {
         throw LineError(stream.skipped_lines() + lines,
-                        fmt::format("an index makes over {} columns, which is the limit",
-                                    with_commas(limits::kColumns)));
+                        msg::over_limit(limits::kColumns, "columns"));
       }
       range = {std::min(range.first, entry->index), std::max(range.last, entry->index)};
     }
   }
   if (lines * range.last > limits::kSparseCells) {
-    throw DataError(fmt::format(
-        "{} of {} make over {} cells, which is the limit; rocwood holds "
-        "every cell in memory, so use fewer features",
-        counted(lines, "row"), counted(range.last, "feature"), with_commas(limits::kSparseCells)));
+    throw msg::libsvm_too_large(lines, range.last, limits::kSparseCells);
   }
   return range;
 }
 
-std::string libsvm_name(std::size_t index) { return fmt::format("feature_{}", index); }
+std::string libsvm_name(std::size_t index) { return "feature_" + std::to_string(index); }
 
 IndexRange range_in_training(const Schema& schema) {
   const std::vector<std::string>& columns = schema.conventions.columns;
@@ -94,9 +90,7 @@ IndexRange range_in_training(const Schema& schema) {
       return {first, first + columns.size() - 2};
     }
   }
-  throw DataError(
-      "it is in LIBSVM form, which does not name its columns, and the model was not trained on "
-      "that form; give the rows as CSV");
+  throw msg::libsvm_not_trained();
 }
 
 }  // namespace
@@ -116,7 +110,7 @@ bool looks_like_libsvm(std::string_view head) {
 }
 
 Layout libsvm_layout(TextStream& stream, const ReadOptions& options, const Schema* schema, Job& job,
-                     Remarks& remarks) {
+                     std::vector<Notice>& notices) {
   const IndexRange range = schema ? range_in_training(*schema) : range_in_file(stream, job);
   Layout layout = {.format = FileFormat::kLibsvm,
                    .dialect = {.delimiter = ' ', .quote = kNoQuote},
@@ -129,7 +123,7 @@ Layout libsvm_layout(TextStream& stream, const ReadOptions& options, const Schem
     layout.declared.push_back({.kind = Kind::kNumber});
     layout.absent_fields.emplace_back("0");
   }
-  if (!options.format) remarks.note("read as LIBSVM, in which an absent value is 0 (--format)");
+  if (!options.format) notices.push_back(msg::read_as_libsvm());
   return layout;
 }
 
@@ -139,16 +133,13 @@ void split_libsvm_row(Scanner& scanner, const Layout& layout, std::vector<Sparse
   fields.push_back({0, line.label()});
   while (const auto entry = line.next()) {
     if (entry->index < layout.first_index) {
-      throw LineError(scanner.line(),
-                      "it has index 0, but the training file counted its features from 1");
+      throw LineError(scanner.line(), msg::libsvm_index_0());
     }
     const std::size_t feature = entry->index - layout.first_index;
     if (feature < layout.names.size() - 1) fields.push_back({feature + 1, entry->value});
   }
   if (!line.rest().empty()) {
-    throw LineError(scanner.line(), fmt::format("{} is not INDEX:VALUE; if this is not a LIBSVM "
-                                                "file, give --format csv",
-                                                quote(line.rest())));
+    throw LineError(scanner.line(), msg::libsvm_entry(line.rest()));
   }
   scanner.skip_line();
 }

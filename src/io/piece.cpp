@@ -4,9 +4,9 @@
 
 #include <limits>
 
+#include "data/values.hpp"
 #include "io/arff.hpp"
 #include "io/libsvm.hpp"
-#include "io/numbers.hpp"
 
 namespace rocwood::reading {
 namespace {
@@ -165,13 +165,7 @@ class ChunkParser {
     std::vector<std::string_view> fields = row.record();
     while (fields.size() > width && cell_text(fields.back(), dialect_).empty()) fields.pop_back();
     if (fields.size() == width) return;
-    throw LineError(line_,
-                    fmt::format("the row has {} but the table has {}; {}",
-                                counted(fields.size(), "cell"), counted(width, "column"),
-                                fields.size() > width
-                                    ? "put quotes around a cell that holds the delimiter, or see "
-                                      "--delimiter and --skip-lines"
-                                    : "complete the row or remove it, or see --delimiter"));
+    throw LineError(line_, msg::row_width_differs(fields.size(), width, fields.size() > width));
   }
 
   void read_sparse_row() {
@@ -180,8 +174,7 @@ class ChunkParser {
     is_listed_.assign(plan_.slots.size(), 0);
     for (const auto& [column, field] : listed_) {
       if (std::exchange(is_listed_[column], 1) != 0) {
-        throw LineError(line_, fmt::format("the row has two values for column {}",
-                                           quote(layout_.names[column])));
+        throw LineError(line_, msg::sparse_value_twice(layout_.names[column]));
       }
       store(column, field);
     }
@@ -207,9 +200,10 @@ class ChunkParser {
 Plan::Plan(const Layout& table, const std::vector<Form>& forms, const Missing& spellings)
     : layout(table), missing(spellings) {
   for (std::size_t column = 0; column < forms.size(); ++column) {
-    std::vector<std::size_t>& alike = forms[column].is_numeric() ? numeric_columns : text_columns;
-    slots.push_back({forms[column], static_cast<std::uint32_t>(alike.size())});
-    if (forms[column].kind != Kind::kSkip) alike.push_back(column);
+    const Form form = forms[column].shared ? Form{Kind::kText} : forms[column];
+    std::vector<std::size_t>& alike = form.is_numeric() ? numeric_columns : text_columns;
+    slots.push_back({form, static_cast<std::uint32_t>(alike.size())});
+    if (form.kind != Kind::kSkip) alike.push_back(column);
   }
 }
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/dictionary.hpp"
+#include "data/dictionary.hpp"
 #include "io/layout.hpp"
 
 namespace rocwood::reading {

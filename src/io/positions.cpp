@@ -1,8 +1,8 @@
-#include "io/positions.hpp"
-
+// Matching a model's features to the columns of a file that has no header.
 #include <unordered_set>
 
-#include "io/labels.hpp"
+#include "data/values.hpp"
+#include "io/table_file.hpp"
 
 namespace rocwood::reading {
 namespace {
@@ -62,10 +62,6 @@ bool place_features_alike(const Arrangement& a, const Arrangement& b, const Sche
 
 }  // namespace
 
-bool is_unnamed(const Schema& schema) {
-  return !schema.features.empty() && schema.features[0].name.empty();
-}
-
 void name_as_in_training(TableFile& file, const Schema& schema, bool needs_label) {
   Layout& layout = file.layout;
   const std::size_t width = layout.names.size();
@@ -80,10 +76,7 @@ void name_as_in_training(TableFile& file, const Schema& schema, bool needs_label
            (needs_label && !has_label(arrangement));
   });
   if (fitting.empty()) {
-    throw DataError(fmt::format(
-        "it has no header and {}, but the training file had {}. Give the same columns in the same "
-        "order{}, or add a header",
-        counted(width, "column"), trained_width, needs_label ? "" : ", with or without the label"));
+    throw msg::headerless_width_differs(width, trained_width, needs_label);
   }
   const auto has_odd_labels = [&](const Arrangement& arrangement) {
     return has_label(arrangement) &&
@@ -92,21 +85,14 @@ void name_as_in_training(TableFile& file, const Schema& schema, bool needs_label
   if (!std::all_of(fitting.begin(), fitting.end(), has_odd_labels)) {
     std::erase_if(fitting, has_odd_labels);
   } else if (!needs_label) {
-    file.remarks.warn(
-        fmt::format("column {}, where the training file had its label, holds other "
-                    "values; check that the columns are in the same order",
-                    label_position(fitting[0], schema) + 1));
+    file.notices.push_back(msg::labels_out_of_place(label_position(fitting[0], schema) + 1));
   }
   for (const Arrangement& other : fitting) {
     if (place_features_alike(fitting[0], other, schema)) continue;
-    throw DataError(fmt::format(
-        "it has no header, and its columns could be {}, or {}. Give all {} of the training file's "
-        "columns, or add a header",
-        fitting[0].description, other.description, trained_width));
+    throw msg::headerless_in_doubt(fitting[0].description, other.description, trained_width);
   }
   layout.names = fitting[0].names;
-  file.remarks.note(
-      fmt::format("with no header, took the columns to be {}, in order", fitting[0].description));
+  file.notices.push_back(msg::columns_by_position(fitting[0].description));
 }
 
 }  // namespace rocwood::reading

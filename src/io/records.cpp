@@ -1,13 +1,10 @@
 #include "io/records.hpp"
 
 #include "base/limits.hpp"
-#include "io/remarks.hpp"
+#include "io/errors.hpp"
 
 namespace rocwood::reading {
 namespace {
-
-constexpr std::string_view kQuoteRemedy =
-    "write a quote inside a quoted cell twice, or give --quote none if quotes are plain text";
 
 /// Whether the quote at `at` begins a field, given that it is not inside a quoted one.
 bool opens_field(std::string_view text, std::size_t at, const Dialect& dialect) {
@@ -79,7 +76,7 @@ void Scanner::pass_quoted() {
   while (true) {
     if (!dialect_.arff) pass_plain_bytes(mark);
     if (at_ == end_ || (dialect_.arff && line_ != opened)) {
-      throw LineError(opened, fmt::format("a quote is never closed; {}", kQuoteRemedy));
+      throw LineError(opened, msg::misplaced_quote(true));
     }
     if (*at_ == mark) {
       if (*++at_ != mark) break;
@@ -92,7 +89,7 @@ void Scanner::pass_quoted() {
   }
   while (is_blank(*at_) && !dialect_.is_delimiter(*at_)) ++at_;
   if (!dialect_.is_delimiter(*at_) && !is_line_end(*at_)) {
-    throw LineError(opened, fmt::format("text follows a closing quote; {}", kQuoteRemedy));
+    throw LineError(opened, msg::misplaced_quote(false));
   }
 }
 
@@ -100,8 +97,7 @@ std::vector<std::string_view> Scanner::record() {
   std::vector<std::string_view> fields;
   do {
     if (fields.size() == limits::kColumns) {
-      throw LineError(line_, fmt::format("there are over {} columns, which is the limit",
-                                         with_commas(limits::kColumns)));
+      throw LineError(line_, msg::over_limit(limits::kColumns, "columns"));
     }
     fields.push_back(field());
   } while (next_field());

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "io/ascii.hpp"
-#include "io/eight_bytes.hpp"
+#include "data/ascii.hpp"
+#include "data/eight_bytes.hpp"
 
 namespace rocwood::reading {
 

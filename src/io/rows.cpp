@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "base/limits.hpp"
-#include "io/margins.hpp"
+#include "io/csv.hpp"
 
 namespace rocwood::reading {
 namespace {
@@ -53,7 +53,7 @@ RowReader::Chunk* RowReader::cut_chunk(std::string& text) {
   ++chunks_cut_;
   if (stream_failed_) return nullptr;
   if (file_.stream.done() && file_.layout.format == FileFormat::kCsv && !file_.options.skip_lines) {
-    remove_footer(text, file_.layout.dialect, file_.remarks);
+    remove_footer(text, file_.layout.dialect, file_.notices);
   }
   return &chunk;
 }
@@ -84,8 +84,7 @@ void RowReader::place_chunks() {
     file_.oddities.add(chunk.piece.oddities);
   }
   if (rows_ > limits::kRows) {
-    throw DataError(
-        fmt::format("it has over {} rows, which is the limit", with_commas(limits::kRows)));
+    throw msg::over_limit(limits::kRows, "rows");
   }
 }
 
@@ -101,9 +100,8 @@ void RowReader::join_fields(std::size_t text_column) {
     }
   }
   if (column.fields.size() > limits::kLevels) {
-    throw DataError(fmt::format(
-        "column {} has over {} different values, which is the limit; leave it out with --ignore",
-        quote(file_.layout.names[plan_.text_columns[text_column]]), with_commas(limits::kLevels)));
+    throw msg::too_many_values(file_.layout.names[plan_.text_columns[text_column]],
+                               limits::kLevels);
   }
 }
 
@@ -156,7 +154,7 @@ std::vector<RawColumn> RowReader::take() {
   for (std::size_t j = 0; j < text_.size(); ++j) {
     columns[plan_.text_columns[j]] = std::exchange(text_[j], {});
   }
-  rows_ = 0;
+  file_.rows = std::exchange(rows_, 0);
   return columns;
 }
 
@@ -164,7 +162,7 @@ std::vector<RawColumn> RowReader::read_all() {
   reads_all_ = true;
   while (read_more()) {
   }
-  if (rows_ == 0) throw DataError("it has no rows of data");
+  if (rows_ == 0) throw msg::file_without_rows();
   return take();
 }
 

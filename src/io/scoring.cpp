@@ -1,74 +1,128 @@
 // Reading a table for a model that is already trained.
-#include "io/features.hpp"
-#include "io/labelled.hpp"
-#include "io/positions.hpp"
-#include "rocwood/read.hpp"
+#include "base/notices.hpp"
+#include "data/features.hpp"
+#include "io/columns.hpp"
 
 namespace rocwood {
 namespace reading {
 namespace {
 
+Expected expected_by(const Schema& schema) {
+  Expected expected = {.schema = &schema};
+  for (const Feature& feature : schema.features) {
+    if (feature.used && !feature.name.empty()) expected.names.push_back(feature.name);
+  }
+  return expected;
+}
+
+bool is_unnamed(const Schema& schema) {
+  return !schema.features.empty() && schema.features[0].name.empty();
+}
+
 /// A file with no header goes by position if the training file did, or if the user says so.
-void name_headerless(TableFile& file, const Schema& schema, bool needs_label) {
-  if (file.layout.has_header || is_unnamed(schema)) return;
-  if (was_headerless(schema) || file.options.header.has_value()) {
+ColumnFinder finder_for(TableFile& file, const Schema& schema, bool needs_label) {
+  if (!file.layout.has_header && !is_unnamed(schema) &&
+      (was_headerless(schema) || file.options.header.has_value())) {
     name_as_in_training(file, schema, needs_label);
   }
+  return file.finder();
 }
 
-ColumnRoles with_trained_defaults(ColumnRoles roles, const Schema& schema, const Layout& layout) {
-  const ColumnFinder finder(layout);
-  if (roles.groups.empty() && !schema.groups_column.empty() && finder.named(schema.groups_column)) {
-    roles.groups = schema.groups_column;
+/// The column of each feature. Those without names are the columns that are not `taken`, in order.
+std::vector<std::size_t> find_features(const Schema& schema, const ColumnFinder& finder,
+                                       const Layout& layout, std::span<const std::size_t> taken) {
+  if (!is_unnamed(schema)) {
+    if (!layout.has_header) return finder.features(schema, msg::add_a_header());
+    const Notice& listing = finder.listing();
+    return finder.features(schema,
+                           was_headerless(schema) ? msg::or_skip_the_header(listing) : listing);
   }
-  if (!roles.label.empty() || schema.label_column.empty()) return roles;
-  if (finder.named(schema.label_column)) {
-    roles.label = schema.label_column;
-  } else if (layout.format == FileFormat::kCsv) {
-    throw DataError(fmt::format("it lacks the label column {}; name its own with --label; {}",
-                                quote(schema.label_column), finder.listing()));
+  std::vector<std::size_t> free;
+  for (std::size_t j = layout.has_row_names ? 1 : 0; j < layout.names.size(); ++j) {
+    if (std::ranges::count(taken, j) == 0) free.push_back(j);
   }
-  return roles;
+  if (free.size() == schema.features.size()) return free;
+  throw msg::unnamed_width_differs(free.size(), false, schema.features.size());
 }
 
-Dataset read_for_evaluation(TableFile& file, const Schema& schema, const ColumnRoles& given) {
-  name_headerless(file, schema, true);
-  const ColumnRoles roles = with_trained_defaults(given, schema, file.layout);
-  RoleColumns role_columns(roles, file);
-  std::vector<bool> has_other_use(file.layout.names.size());
-  for (std::size_t j = 0; j < has_other_use.size(); ++j) has_other_use[j] = role_columns.has(j);
+}  // namespace
 
-  const FeatureReader features(file, schema, has_other_use);
-  std::vector<Form> forms = features.forms();
-  role_columns.request(forms);
-  std::vector<RawColumn> raw = RowReader(file, forms).read_all();
-  std::vector<Column> columns = features.columns(raw);
-  const bool trained = !schema.classes.negative.empty() || !schema.classes.positive.empty();
-  return role_columns.complete(std::move(columns), std::move(raw),
-                               trained ? &schema.classes : nullptr);
+/// The features that a model uses, and how each column of the file is read for their sake.
+struct UsedFeatures {
+  UsedFeatures(const Schema& schema, std::span<const std::size_t> columns, TableFile& file)
+      : features(trained_features(schema, columns)), forms(file.layout.names.size()) {
+    if (!is_unnamed(schema)) {
+      std::erase_if(features, [](const TrainedFeature& each) { return !each.feature->used; });
+    }
+    // Columns that the model does not use may still show the decimal mark or the date order.
+    const std::vector<Survey> surveys = file.survey(std::vector(forms.size(), true));
+    for (const Survey& survey : surveys) file.guesser.learn(survey, survey.kind());
+    for (const TrainedFeature& each : features) {
+      Form form = {Kind::kText};
+      if (each.type != ColumnType::kCategory) {
+        const Kind kind = each.type == ColumnType::kDate ? Kind::kDate : Kind::kNumber;
+        form = file.numeric_form(each.column, surveys[each.column], kind);
+        form.booleans = true;
+      }
+      add_use(forms[each.column], form);
+    }
+  }
+
+  std::vector<Column> read(const Source& source, TableFile& file) {
+    std::vector<Column> columns;
+    columns.reserve(features.size());
+    for (TrainedFeature& each : features) columns.push_back(each.read(source, file));
+    return columns;
+  }
+
+  std::vector<TrainedFeature> features;
+  std::vector<Form> forms;
+};
+
+namespace {
+
+Dataset read_for_evaluation(TableFile& file, const Schema& schema, ColumnRoles given) {
+  const ColumnFinder finder = finder_for(file, schema, true);
+  for (const Role& role : all_roles()) {
+    if (role.trained != nullptr && (given.*role.column).empty() &&
+        finder.named(schema.*role.trained)) {
+      given.*role.column = schema.*role.trained;
+    }
+  }
+  if (given.label.empty() && !schema.label_column.empty() &&
+      file.layout.format == FileFormat::kCsv) {
+    throw msg::label_column_absent(schema.label_column, finder.listing());
+  }
+  const std::vector<RoleColumn> roles = find_roles(given, finder, file);
+  if (const auto& [negative, positive] = schema.classes; !negative.empty() || !positive.empty()) {
+    file.classes.trained = {Cell{negative}, Cell{positive}};
+  }
+  std::vector<std::size_t> taken(roles.size());
+  std::ranges::transform(roles, taken.begin(), &RoleColumn::column);
+
+  UsedFeatures used(schema, find_features(schema, finder, file.layout, taken), file);
+  request_roles(roles, used.forms, file);
+  std::vector<RawColumn> raw = RowReader(file, used.forms).read_all();
+  const Source source = text_source(raw, used.forms, file);
+  Dataset data;
+  complete(data, used.read(source, file), source, roles, file);
+  data.notices = file.all_notices();
+  publish(data);
+  return data;
 }
 
-std::vector<std::size_t> find_kept(TableFile& file, const Schema& schema,
-                                   const std::vector<std::string>& keep) {
-  name_headerless(file, schema, false);
-  const ColumnFinder finder(file.layout);
-  std::vector<std::size_t> kept;
-  kept.reserve(keep.size());
-  for (const std::string& name : keep) kept.push_back(finder.given(name, "--keep"));
-  return kept;
-}
-
-/// Of a file with more columns than a model without names has features, the kept ones are extra.
-std::vector<bool> extra_columns(const Layout& layout, const Schema& schema,
-                                const std::vector<std::size_t>& kept) {
-  std::vector<bool> is_extra(layout.names.size());
-  for (const std::size_t column : kept) is_extra[column] = is_extra.size() > schema.features.size();
-  return is_extra;
-}
-
-std::vector<Form> with_kept_as_text(std::vector<Form> forms, const std::vector<std::size_t>& kept) {
-  for (const std::size_t column : kept) forms[column] = {Kind::kText};
-  return forms;
+/// Also finds the `kept` columns, and has them read as text.
+UsedFeatures features_to_score(TableFile& file, const Schema& schema,
+                               const std::vector<std::string>& keep,
+                               std::vector<std::size_t>& kept) {
+  const ColumnFinder finder = finder_for(file, schema, false);
+  for (const std::string& name : keep) kept.push_back(finder.given(name, "keep"));
+  // Of a file with more columns than a model without names has features, the kept ones are extra.
+  const auto extra =
+      std::span(kept).first(finder.size() > schema.features.size() ? kept.size() : 0);
+  UsedFeatures used(schema, find_features(schema, finder, file.layout, extra), file);
+  for (const std::size_t column : kept) add_use(used.forms[column], {Kind::kText});
+  return used;
 }
 
 }  // namespace
@@ -85,13 +139,13 @@ Dataset read_dataset(const std::filesystem::path& path, const Schema& schema,
 }
 
 struct BatchReader::State {
-  State(const std::filesystem::path& source, const Schema& schema,
-        const std::vector<std::string>& keep, const ReadOptions& options, const Control& control)
-      : path(source),
-        file(source, options, reading::expected_by(schema), control),
-        kept(reading::find_kept(file, schema, keep)),
-        features(file, schema, reading::extra_columns(file.layout, schema, kept)),
-        rows(file, reading::with_kept_as_text(features.forms(), kept)) {
+  State(std::filesystem::path source, Schema trained, const std::vector<std::string>& keep,
+        const ReadOptions& options, const Control& control)
+      : path(std::move(source)),
+        schema(std::move(trained)),
+        file(path, options, reading::expected_by(schema), control),
+        used(reading::features_to_score(file, schema, keep, kept)),
+        rows(file, used.forms) {
     file.layout.sample = {};
     file.job.dismiss_helpers();
   }
@@ -102,18 +156,23 @@ struct BatchReader::State {
     while (rows.waiting_rows() == 0) {
       if (!rows.read_more()) return std::nullopt;
     }
-    const std::vector<reading::RawColumn> raw = rows.take();
-    Batch batch = {Table(features.columns(raw)), {}};
+    std::vector<reading::RawColumn> raw = rows.take();
+    Batch batch = {Table(used.read(text_source(raw, used.forms, file), file)), {}};
     for (const std::size_t column : kept) {
-      batch.kept.push_back(reading::text_from(raw[column], file.layout.dialect));
+      std::vector<std::string>& texts = batch.kept.emplace_back();
+      texts.reserve(file.rows);
+      for (const std::int32_t code : raw[column].codes) {
+        texts.push_back(unquoted(raw[column].fields.text(code), file.layout.dialect));
+      }
     }
     return batch;
   }
 
   std::filesystem::path path;
+  Schema schema;
   reading::TableFile file;
   std::vector<std::size_t> kept;
-  reading::FeatureReader features;
+  reading::UsedFeatures used;
   reading::RowReader rows;
 };
 
@@ -138,20 +197,19 @@ std::vector<std::string> BatchReader::kept_names() const {
   return names;
 }
 
+std::vector<Notice> BatchReader::notices() const {
+  std::vector<Notice> all = state_->file.all_notices();
+  const std::uint64_t skipped = state_->file.oddities.empty_rows;
+  if (skipped > 0) all.push_back(msg::empty_rows_unscored(skipped));
+  return condensed(all);
+}
+
 std::vector<std::string> BatchReader::notes() const {
-  reading::Remarks remarks = state_->file.remarks;
-  state_->file.oddities.describe(state_->file.missing, remarks);
-  return remarks.notes;
+  return sentences(notices(), Severity::kNote);
 }
 
 std::vector<std::string> BatchReader::warnings() const {
-  std::vector<std::string> warnings = state_->file.remarks.warnings;
-  if (const std::uint64_t skipped = state_->file.oddities.empty_rows; skipped > 0) {
-    warnings.push_back(fmt::format(
-        "{} of empty cells got no score; to match scores to rows, keep an id column with --keep",
-        counted(skipped, "row")));
-  }
-  return warnings;
+  return sentences(notices(), Severity::kWarning);
 }
 
 }  // namespace rocwood

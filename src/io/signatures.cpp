@@ -1,7 +1,6 @@
-#include "io/signatures.hpp"
-
-#include "io/ascii.hpp"
-#include "io/remarks.hpp"
+// Files that people take for tables but that rocwood does not read.
+#include "io/bytes.hpp"
+#include "io/errors.hpp"
 
 namespace rocwood::reading {
 namespace {
@@ -58,8 +57,7 @@ void refuse_foreign_format(std::string_view opening) {
   for (const Signature& signature : kSignatures) {
     if (opening.size() > signature.offset &&
         opening.substr(signature.offset).starts_with(signature.bytes)) {
-      throw DataError(fmt::format("it is {}, which rocwood does not read; {}", signature.kind,
-                                  signature.remedy));
+      throw msg::foreign_format(signature.kind, signature.remedy);
     }
   }
 }

@@ -11,21 +11,20 @@ namespace {
 constexpr std::size_t kSurveyedCellsPerTask = 4096;
 
 bool can_be_a_mark(char c) {
-  const bool is_letter = lower(c) >= 'a' && lower(c) <= 'z';
-  return static_cast<unsigned char>(c) < 0x80 && !is_letter && !is_digit(c) && !is_line_end(c) &&
-         c != '.' && c != '-' && c != '+';
+  return unsigned_byte(c) < 0x80 && !is_letter(c) && !is_digit(c) && !is_line_end(c) && c != '.' &&
+         c != '-' && c != '+';
 }
 
 ReadOptions checked_options(ReadOptions options, const Schema* schema) {
   if (options.delimiter && (!can_be_a_mark(*options.delimiter) || *options.delimiter == '\0' ||
                             *options.delimiter == options.quote.value_or('"'))) {
-    throw OptionError("--delimiter cannot be the quote, a line end, a letter or part of a number");
+    throw msg::bad_delimiter();
   }
   if (options.quote && std::string_view("\"'`\0", 4).find(*options.quote) > 3) {
-    throw OptionError("--quote must be a double quote, a single quote, a backtick or none");
+    throw msg::bad_quote();
   }
   if (options.decimal && *options.decimal != '.' && *options.decimal != ',') {
-    throw OptionError("--decimal must be a point or a comma");
+    throw msg::bad_decimal();
   }
   if (!options.missing && schema != nullptr) options.missing = schema->conventions.missing;
   return options;
@@ -41,11 +40,11 @@ Layout find_layout(TableFile& file, const Expected& expected) {
   const ReadOptions& options = file.options;
   file.stream.skip_lines(options.skip_lines.value_or(0));
   const FileFormat format = options.format ? *options.format : guess_format(file.stream);
-  if (format == FileFormat::kArff) return arff_layout(file.stream, options, file.remarks);
+  if (format == FileFormat::kArff) return arff_layout(file.stream, options, file.notices);
   if (format == FileFormat::kLibsvm) {
-    return libsvm_layout(file.stream, options, expected.schema, file.job, file.remarks);
+    return libsvm_layout(file.stream, options, expected.schema, file.job, file.notices);
   }
-  return csv_layout(file.stream, options, expected, file.remarks);
+  return csv_layout(file.stream, options, expected, file.notices);
 }
 
 /// ARFF and LIBSVM define their own missing value, so NA in them is a level.
@@ -56,17 +55,45 @@ Missing missing_in(FileFormat format, const ReadOptions& options) {
   return Missing(spellings);
 }
 
+std::string positional_name(std::size_t index) { return "column_" + std::to_string(index + 1); }
+
 }  // namespace
+
+void set_names(Layout& layout, std::vector<std::string> names, std::vector<Notice>& notices) {
+  std::unordered_set<std::string> taken(names.begin(), names.end());
+  std::unordered_map<std::string, std::size_t> copies;
+  for (std::size_t j = 0; j < names.size(); ++j) {
+    const bool is_unnamed = names[j].empty();
+    const std::string stem = is_unnamed ? positional_name(j) : names[j];
+    const auto [entry, is_first] = copies.try_emplace(stem, 0);
+    if (is_first && !is_unnamed) continue;
+    if (!is_unnamed && entry->second == 0) layout.repeated.push_back(stem);
+    names[j] = stem;
+    while (!taken.insert(names[j]).second) names[j] = stem + "." + std::to_string(++entry->second);
+  }
+  if (!layout.repeated.empty()) notices.push_back(msg::repeated_names(layout.repeated));
+  layout.names = std::move(names);
+}
+
+bool was_headerless(const Schema& schema) {
+  const std::vector<std::string>& columns = schema.conventions.columns;
+  for (std::size_t j = 0; j < columns.size(); ++j) {
+    if (columns[j] != positional_name(j)) return false;
+  }
+  return !columns.empty();
+}
 
 TableFile::TableFile(const std::filesystem::path& path, const ReadOptions& given,
                      const Expected& expected, const Control& control)
-    : options(checked_options(given, expected.schema)),
-      job(control),
-      stream(path, options.encoding, job, remarks),
+    : Reading(control),
+      options(checked_options(given, expected.schema)),
+      stream(path, options.encoding, job, notices),
       layout(find_layout(*this, expected)),
-      missing(missing_in(layout.format, options)),
       guesser(options, layout.dialect.delimiter,
               expected.schema ? expected.schema->conventions.date_order : std::nullopt) {
+  merges_spellings = labels_by_spelling = true;
+  missing = missing_in(layout.format, options);
+  missing_hides_levels = options.missing.has_value();
   oddities.guessed_encoding = stream.guessed_encoding();
 }
 
@@ -88,7 +115,27 @@ Form TableFile::numeric_form(std::size_t column, const Survey& survey, Kind kind
   if (!layout.declared.empty() && layout.declared[column].kind == kind) {
     return layout.declared[column];
   }
-  return guesser.settle(survey, kind, layout.names[column], remarks);
+  return guesser.settle(survey, kind, layout.names[column], notices);
+}
+
+ColumnFinder TableFile::finder() const {
+  return {
+      layout.names, layout.repeated,
+      layout.has_header ? msg::its_header(layout.names) : msg::its_positions(layout.names.size())};
+}
+
+std::vector<Notice> TableFile::all_notices() const {
+  std::vector<Notice> all = notices;
+  if (oddities.guessed_encoding) all.push_back(msg::read_as_windows_1252());
+  std::vector<std::string> spellings;
+  std::ranges::set_union(oddities.missing_spellings, missing_levels, std::back_inserter(spellings));
+  if (!missing.is_given() && !spellings.empty()) all.push_back(msg::missing_spellings(spellings));
+  if (oddities.thousands) all.push_back(msg::thousands_marks());
+  if (oddities.percent) all.push_back(msg::percentages());
+  if (oddities.currency) all.push_back(msg::currency_signs());
+  if (oddities.empty_rows > 0) all.push_back(msg::empty_rows_skipped(oddities.empty_rows));
+  if (oddities.comments > 0) all.push_back(msg::comments_skipped(oddities.comments));
+  return all;
 }
 
 }  // namespace rocwood::reading

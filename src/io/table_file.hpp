@@ -4,13 +4,14 @@
 #include <filesystem>
 #include <vector>
 
+#include "data/roles.hpp"
 #include "io/guess.hpp"
 #include "io/layout.hpp"
 #include "io/text_stream.hpp"
 
 namespace rocwood::reading {
 
-struct TableFile {
+struct TableFile : Reading {
   TableFile(const std::filesystem::path& path, const ReadOptions& given, const Expected& expected,
             const Control& control);
 
@@ -20,14 +21,21 @@ struct TableFile {
   /// The form of a column that must hold numbers or dates. Throws LineError if it is in doubt.
   [[nodiscard]] Form numeric_form(std::size_t column, const Survey& survey, Kind kind);
 
-  ReadOptions options;  ///< As given, with the model's --missing if none was.
-  Job job;
-  Remarks remarks;
+  [[nodiscard]] ColumnFinder finder() const;
+
+  /// The notices so far, and then those on what was odd among the rows.
+  [[nodiscard]] std::vector<Notice> all_notices() const;
+
+  ReadOptions options;   ///< As given, with the model's --missing if none was.
+  std::size_t rows = 0;  ///< How many were last taken from it.
   Oddities oddities;
   TextStream stream;
   Layout layout;
-  Missing missing;
   Guesser guesser;
 };
+
+/// Gives a file with no header the names of the training file's columns, if it has all of them, or
+/// all but the label, or only the features. Throws DataError if that leaves any doubt.
+void name_as_in_training(TableFile& file, const Schema& schema, bool needs_label);
 
 }  // namespace rocwood::reading

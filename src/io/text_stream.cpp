@@ -2,7 +2,6 @@
 
 #include "base/limits.hpp"
 #include "io/encoding.hpp"
-#include "io/signatures.hpp"
 
 namespace rocwood::reading {
 namespace {
@@ -18,9 +17,7 @@ constexpr std::size_t kFewestHeadLines = 4;
 constexpr Dialect kLinesOnly = {.quote = kNoQuote};
 
 LineError line_too_long(std::uint64_t line) {
-  return {line, fmt::format("the row is longer than {} MiB, which is the limit; look for a quote "
-                            "that is never closed",
-                            limits::kLineBytes >> 20)};
+  return {line, msg::row_too_long(limits::kLineBytes >> 20)};
 }
 
 bool has_lines(std::string_view text, std::size_t count) {
@@ -36,7 +33,7 @@ void end_last_line(std::string& text) {
 }  // namespace
 
 TextStream::TextStream(const std::filesystem::path& path, std::optional<Encoding> encoding,
-                       Job& job, Remarks& remarks)
+                       Job& job, std::vector<Notice>& notices)
     : bytes_(path, job), encoding_(encoding) {
   std::string opening(kOpeningBytes, '\0');
   opening.resize(bytes_.read(opening.data(), opening.size()));
@@ -45,12 +42,12 @@ TextStream::TextStream(const std::filesystem::path& path, std::optional<Encoding
   const std::optional<Encoding> shown = take_encoding(text);
   const std::optional<Encoding> taken = encoding ? encoding : shown;
   if (taken == Encoding::kUtf16Le || taken == Encoding::kUtf16Be) {
-    if (!encoding) remarks.note("the text was read as UTF-16 (--encoding)");
+    if (!encoding) notices.push_back(msg::read_as_utf16());
     utf16_ = taken;
     encoding_ = Encoding::kUtf8;
     undecoded_ = text;
   } else if (!encoding && looks_binary(text)) {
-    throw DataError("it is not a text file; rocwood reads tables in CSV, ARFF and LIBSVM form");
+    throw msg::not_text();
   } else {
     buffer_ = text;
   }
@@ -70,7 +67,7 @@ void TextStream::buffer(std::size_t size) {
       undecoded_.erase(0, append_utf16(undecoded_, utf16_ == Encoding::kUtf16Be, buffer_));
   }
   if (ended_ && !undecoded_.empty()) {
-    throw DataError("its UTF-16 text ends inside a character; copy the file again");
+    throw msg::utf16_cut_short();
   }
 }
 

@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "io/bytes.hpp"
+#include "io/errors.hpp"
 #include "io/records.hpp"
-#include "io/remarks.hpp"
 #include "rocwood/read.hpp"
 
 namespace rocwood::reading {
@@ -23,7 +23,7 @@ inline constexpr std::size_t kHeadBytes = 4 * kChunkBytes;
 class TextStream {
  public:
   TextStream(const std::filesystem::path& path, std::optional<Encoding> encoding, Job& job,
-             Remarks& remarks);
+             std::vector<Notice>& notices);
 
   /// The next whole lines, in UTF-8, without consuming them: about `size` bytes, or more when the
   /// lines are long. Empty at the end of the file.

@@ -1,10 +1,10 @@
 #include "model/labelled_rows.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/catalogue/rows.hpp"
 #include "base/limits.hpp"
+#include "data/cells.hpp"
 
 namespace rocwood {
 namespace {
@@ -41,8 +41,8 @@ LabelledRows::LabelledRows(const Dataset& data)
 
 void LabelledRows::leave_out_weightless() {
   for (std::size_t row = 0; row < weights.size(); ++row) {
-    if (!std::isfinite(weights[row]) || weights[row] < 0) {
-      throw msg::unusable_weight(row + 1, weights[row]);
+    if (!reading::is_weight(weights[row])) {
+      throw msg::unusable_weight(msg::the_row(row + 1), weights[row]);
     }
     if (weights[row] == 0) labels[row] = kLeftOut;
   }

@@ -4,64 +4,25 @@
 
 #include <algorithm>
 #include <limits>
-#include <string_view>
-#include <unordered_map>
 
 #include "base/catalogue/rows.hpp"
 #include "base/text.hpp"
+#include "data/names.hpp"
 
 namespace rocwood {
-namespace {
-
-/// Whether the columns are the features in their order, or have no names to say otherwise.
-bool matches_by_position(const std::vector<Feature>& features, const std::vector<Column>& columns) {
-  const auto is_unnamed = [](const Column& column) { return column.name().empty(); };
-  if (std::all_of(columns.begin(), columns.end(), is_unnamed)) {
-    if (columns.size() == features.size()) return true;
-    throw msg::unnamed_width_differs(columns.size(), features.size());
-  }
-  return std::equal(features.begin(), features.end(), columns.begin(), columns.end(),
-                    [](const Feature& f, const Column& column) { return f.name == column.name(); });
-}
-
-/// The place of each used feature's column.
-std::vector<std::size_t> places_by_name(const std::vector<Feature>& features,
-                                        const std::vector<Column>& columns) {
-  std::unordered_multimap<std::string_view, std::size_t> named;
-  for (std::size_t i = 0; i < columns.size(); ++i) named.emplace(columns[i].name(), i);
-  std::vector<std::size_t> places(features.size());
-  std::vector<std::string> absent;
-  for (std::size_t i = 0; i < features.size(); ++i) {
-    if (!features[i].used) continue;
-    const std::size_t count = named.count(features[i].name);
-    if (count > 1) {
-      throw msg::column_named_twice(features[i].name);
-    }
-    if (count == 0) {
-      absent.push_back(features[i].name);
-    } else {
-      places[i] = named.find(features[i].name)->second;
-    }
-  }
-  if (!absent.empty()) {
-    throw msg::table_lacks_columns(absent.size(), absent);
-  }
-  return places;
-}
-
-}  // namespace
 
 MatchedColumns::MatchedColumns(const ModelParts& model, const Table& table) : model_(model) {
   const std::vector<Feature>& features = model.schema.features;
   const std::vector<Column>& columns = table.columns();
-  std::vector<std::size_t> places;
-  if (!matches_by_position(features, columns)) places = places_by_name(features, columns);
+  std::vector<std::string> names(columns.size());
+  std::ranges::transform(columns, names.begin(), &Column::name);
+  const std::vector<std::size_t> places = reading::match_features(model.schema, names);
 
   inputs_.resize(model.forest.inputs.size());
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
     const std::size_t index = model.forest.inputs[i].feature;
     const Feature& feature = features[index];
-    const Column& column = as_kind(columns[places.empty() ? index : places[index]], feature);
+    const Column& column = as_kind(columns[places[index]], feature);
     inputs_[i].column = &column;
     if (feature.categorical) inputs_[i].levels = LevelCoder(column, feature.levels);
   }
@@ -75,8 +36,9 @@ const Column& MatchedColumns::as_kind(const Column& column, const Feature& featu
   const auto cells = column.indexes();
   const auto text = std::find_if(cells.begin(), cells.end(), [](auto cell) { return cell >= 0; });
   if (text != cells.end()) {
-    throw msg::text_in_numeric_feature(feature.name, text - cells.begin() + 1,
-                                       column.levels()[*text]);
+    const DataError fault =
+        msg::type_differs_from_training(feature.name, false, column.levels()[*text]);
+    throw DataError(msg::at_index(text - cells.begin(), fault.notice()));
   }
   static constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
   return *converted_.emplace_back(

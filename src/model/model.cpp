@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "base/notices.hpp"
-#include "model/classes.hpp"
+#include "data/classes.hpp"
 #include "model/labelled_rows.hpp"
 #include "model/matching.hpp"
 #include "model/parts.hpp"

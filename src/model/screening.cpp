@@ -9,6 +9,7 @@
 #include <unordered_set>
 
 #include "base/catalogue/rows.hpp"
+#include "data/names.hpp"
 
 namespace rocwood {
 namespace {
@@ -59,7 +60,7 @@ std::vector<std::string> column_names(const Table& table) {
   names.reserve(table.columns().size());
   std::unordered_set<std::string_view> taken;
   for (const Column& column : table.columns()) {
-    names.push_back(column.name().empty() ? "x" + std::to_string(names.size()) : column.name());
+    names.push_back(column.name().empty() ? reading::default_name(names.size()) : column.name());
     if (!taken.insert(names.back()).second) {
       throw msg::column_named_twice(names.back());
     }

@@ -1,5 +1,5 @@
 // Numbers, dates, missing values and levels.
-#include "io/dates.hpp"
+#include "data/values.hpp"
 #include "io/reading.hpp"
 
 namespace rocwood::test {

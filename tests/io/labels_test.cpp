@@ -4,7 +4,7 @@
 namespace rocwood::test {
 namespace {
 
-Dataset read_labels(const std::vector<std::string>& labels, ColumnRoles roles = {}) {
+Dataset read_classes(const std::vector<std::string>& labels, ColumnRoles roles = {}) {
   std::string text = "x;y\n";
   for (std::size_t i = 0; i < labels.size(); ++i)
     text += std::to_string(i) + ";" + labels[i] + "\n";
@@ -18,44 +18,44 @@ TEST(ReadLabels, ThePositiveClassDoesNotDependOnTheOrderOfRows) {
       {{"YES", "YES", "no"}, "YES"}, {{"True", "True", "False"}, "True"},
       {{"ok", "ok", "bad"}, "bad"},  {{"a", "b"}, "b"}};
   for (auto [labels, positive] : cases) {
-    EXPECT_EQ(read_labels(labels).classes.positive, positive);
+    EXPECT_EQ(read_classes(labels).classes.positive, positive);
     std::reverse(labels.begin(), labels.end());
-    EXPECT_EQ(read_labels(labels).classes.positive, positive);
+    EXPECT_EQ(read_classes(labels).classes.positive, positive);
   }
-  EXPECT_THAT(read_labels({"a", "a", "b"}).notes, Contains(HasSubstr("rarer")));
+  EXPECT_THAT(read_classes({"a", "a", "b"}).notes, Contains(HasSubstr("rarer")));
 }
 
 TEST(ReadLabels, SpellingsOfOneClassAgree) {
-  const Dataset numbers = read_labels({"1.0", "1", "1.", "1,0", "0.0"});
+  const Dataset numbers = read_classes({"1.0", "1", "1.", "1,0", "0.0"});
   EXPECT_EQ(shown(numbers), "x=0|1|2|3|4 ++++-");
   EXPECT_EQ(numbers.classes.negative, "0");
-  const Dataset words = read_labels({"SÍ", " sí", "sí", "No", "no."}, {.positive = "Sí"});
+  const Dataset words = read_classes({"SÍ", " sí", "sí", "No", "no."}, {.positive = "Sí"});
   EXPECT_EQ(shown(words), "x=0|1|2|3|4 +++--");
   EXPECT_THAT(words.notes, Contains(HasSubstr("as one class")));
 }
 
 TEST(ReadLabels, EitherClassMayBeNamed) {
-  EXPECT_EQ(shown(read_labels({"0", "1"}, {.positive = "0"})), "x=0|1 +-");
-  EXPECT_EQ(shown(read_labels({"0", "1"}, {.negative = "1"})), "x=0|1 +-");
-  EXPECT_EQ(shown(read_labels({"NA", "EU"}, {.positive = "NA"})), "x=0|1 +-");
+  EXPECT_EQ(shown(read_classes({"0", "1"}, {.positive = "0"})), "x=0|1 +-");
+  EXPECT_EQ(shown(read_classes({"0", "1"}, {.negative = "1"})), "x=0|1 +-");
+  EXPECT_EQ(shown(read_classes({"NA", "EU"}, {.positive = "NA"})), "x=0|1 +-");
 }
 
 TEST(ReadLabels, NamingBothClassesDropsTheOtherRows) {
-  const Dataset data = read_labels({"a", "b", "", "c", "a"}, {.positive = "c", .negative = "a"});
+  const Dataset data = read_classes({"a", "b", "", "c", "a"}, {.positive = "c", .negative = "a"});
   EXPECT_EQ(shown(data), "x=0|3|4 -+-");
   EXPECT_THAT(data.source_rows, ElementsAre(0, 3, 4));
   EXPECT_THAT(data.notes, Contains(HasSubstr("2 rows")));
 }
 
 TEST(ReadLabels, AnythingButTwoClassesIsRefused) {
-  EXPECT_REFUSED(read_labels({"a", "a"}), "only one class, 'a'", "--label");
-  EXPECT_REFUSED(read_labels({"a", "b", "a", "b", "c"}), "'a', 'b' and 'c'", "line 6",
+  EXPECT_REFUSED(read_classes({"a", "a"}), "only one class, 'a'", "--label");
+  EXPECT_REFUSED(read_classes({"a", "b", "a", "b", "c"}), "'a', 'b' and 'c'", "line 6",
                  "--negative");
-  EXPECT_REFUSED(read_labels({"a", "b", "c"}, {.positive = "a"}), "3 classes");
-  EXPECT_REFUSED(read_labels({"a", "", "b"}), "line 3", "empty", "--positive");
-  EXPECT_REFUSED(read_labels({"a", "?"}), "line 3", "'?'");
-  EXPECT_REFUSED(read_labels({"a", "b"}, {.positive = "c"}), "--positive is 'c'", "'a' and 'b'");
-  EXPECT_REFUSED(read_labels({"a", "b"}, {.positive = "a", .negative = "A"}), "same class");
+  EXPECT_REFUSED(read_classes({"a", "b", "c"}, {.positive = "a"}), "3 classes");
+  EXPECT_REFUSED(read_classes({"a", "", "b"}), "line 3", "empty", "--positive");
+  EXPECT_REFUSED(read_classes({"a", "?"}), "line 3", "'?'");
+  EXPECT_REFUSED(read_classes({"a", "b"}, {.positive = "c"}), "--positive is 'c'", "'a' and 'b'");
+  EXPECT_REFUSED(read_classes({"a", "b"}, {.positive = "a", .negative = "A"}), "same class");
 }
 
 TEST(ReadLabels, GroupsAndWeightsAreNotFeatures) {

@@ -135,7 +135,7 @@ def test_evaluate_counts_what_predict_does(numbers):
     _, false_alarms, misses, _ = metrics.confusion_matrix(y[400:], model.predict(X[400:])).flat
     assert (result.decision.false_alarms, result.decision.misses) == (false_alarms, misses)
     assert result.decision.promise.check.verdict in ("kept", "doubtful")
-    with pytest.raises(ValueError, match="y has 2, but the model's classes are 0, 1"):
+    with pytest.raises(ValueError, match="y has 2, but the classes are 0 and 1"):
         model.evaluate(X, y + 1)
 
 
@@ -187,7 +187,7 @@ def test_other_ways_to_give_an_option(numbers, given, meant):
         ({"n_jobs": 0}, "n_jobs must be"),
         ({"n_jobs": 10**6}, "n_jobs is 1000000"),
         ({"random_state": -1}, "random_state must be"),
-        ({"pos_label": "1"}, "pos_label is '1', but y has only 0, 1"),
+        ({"pos_label": "1"}, "pos_label is '1', but y has only 0 and 1"),
         ({"categorical_features": ["a"]}, "has 'a', but X has 5 unnamed columns"),
         ({"categorical_features": [True]}, "mask of 1 columns, but X has 5"),
     ],

@@ -2,6 +2,8 @@
 
 import datetime as dt
 import re
+import subprocess
+import sys
 import tracemalloc
 from decimal import Decimal
 
@@ -106,6 +108,61 @@ def test_ordered_cells_are_numbers(frame, cell, number):
     assert_same_model(plain, frame({"a": [None, *map(cell, steps)]}), y)
 
 
+@pytest.mark.parametrize("categorical", [None, [0]])
+@pytest.mark.parametrize(
+    ("cell", "arrow_type"),
+    [
+        (lambda i: 2**63 + 2048 * i, pa.uint64()),
+        (lambda i: i % 2 == 0, pa.bool_()),
+        (lambda i: Decimal(i) / 10, pa.decimal128(9, 1)),
+        (lambda i: Decimal(i) / 10, pa.decimal256(50, 1)),
+        (lambda i: dt.date(1960 + i, 2, 3), pa.date64()),
+        (lambda i: dt.datetime(1969, 12, 31) + i**3 * dt.timedelta(0, 7.5), pa.timestamp("ns")),
+        (lambda i: dt.time(i, 5, 0, 1000 * (i % 2)), pa.time32("ms")),
+        (lambda i: "level" * i, pa.string_view()),
+        (lambda i: f"level {i}", pa.dictionary(pa.int8(), pa.string())),
+        (lambda i: bytes([250, i]), pa.binary()),
+    ],
+    ids=lambda each: "" if callable(each) else str(each),
+)
+def test_arrow_types_mean_what_their_objects_do(cell, arrow_type, categorical):
+    steps = np.random.default_rng(0).integers(0, 20, 203).tolist()
+    cells = [None if step == 7 else cell(step) for step in steps]
+    table = pa.table({"a": pa.array(cells, arrow_type)})
+    pieces = pa.concat_tables([table[3:90], table[90:]])
+    objects = pd.DataFrame({"a": pd.Series(cells[3:], dtype=object)})
+    y = [step % 4 == 0 for step in steps[3:]]
+    assert_same_model(objects, pieces, y, categorical_features=categorical)
+
+
+def test_any_arrow_stream_is_read_and_let_go(numbers):
+    class Stream:
+        def __arrow_c_stream__(self):
+            return pa.RecordBatchReader.from_batches(table.schema, batches()).__arrow_c_stream__()
+
+    def batches():
+        yield from (batch.take(np.arange(len(batch))) for batch in table.to_batches(250))
+        if fails:
+            raise OSError("the disk is gone")
+
+    table, y, fails = pa.table(pd.DataFrame(numbers[0])), numbers[1], False
+    held = pa.total_allocated_bytes()
+    assert_same_model(table, Stream(), y)
+    fails = True
+    with pytest.raises(ValueError, match="the disk is gone"):
+        forest().fit(Stream(), y)
+    assert pa.total_allocated_bytes() <= held
+
+
+def test_pandas_needs_no_pyarrow():
+    code = """import sys; sys.modules["pyarrow"] = None
+import pandas as pd, rocwood
+X = pd.DataFrame({"a": list("pq" * 20), "b": pd.array([1, None] * 20, "Int64")})
+assert "".join(rocwood.RocForestClassifier(20).fit(X, X.a).predict(X[:2])) == "pq"
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
 @pytest.mark.parametrize("convert", [np.asarray, np.asfortranarray, np.float32, pd.DataFrame])
 def test_floats_are_not_copied(convert):
     X = np.random.default_rng(0).normal(size=(30_000, 40))
@@ -124,9 +181,9 @@ def test_columns_are_matched_by_name(mixed):
     assert model.feature_names_in_.tolist() == list(X)
     shuffled = X[list(X)[::-1]].assign(notes=[[]] * len(X))
     assert_array_equal(model.predict_score(shuffled), model.predict_score(X))
-    with pytest.raises(ValueError, match="lacks columns that the model needs: 'shop'"):
+    with pytest.raises(ValueError, match="lacks the column 'shop', which the model needs"):
         model.predict(X.drop(columns="shop"))
-    with pytest.raises(ValueError, match="two columns are named 'shop'"):
+    with pytest.raises(ValueError, match="more than one column is named 'shop'"):
         model.predict(X[[*X, "shop"]])
 
 
@@ -226,7 +283,7 @@ def test_words_among_numbers_do_not_pass_silently(numbers):
         (pl.LazyFrame({"a": range(4)}), "collect its rows first"),
         (pl.DataFrame({"a": [[1]] * 4}), "column 'a' has the type List"),
         (pd.DataFrame({"a": [[1]] * 4}), "column 'a' has a cell of an unhashable type"),
-        (pd.DataFrame(np.eye(4)[:, :2], columns=["a", "a"]), "two columns are named 'a'"),
+        (pd.DataFrame(np.eye(4)[:, :2], columns=["a", "a"]), "more than one column is named 'a'"),
     ],
 )
 def test_tables_that_are_refused(X, message):
@@ -249,12 +306,13 @@ def test_labels_of_any_type(numbers, labels, holder):
     ("y", "message"),
     [
         ([1, 1, 1, 1], "only one class, 1"),
-        (["a", "b", "c", "a"], "3 classes, 'a', 'b', 'c'"),
-        ([1, np.nan, 1, np.nan], "missing label, first at index 1 (2 in all)"),
-        (["a", None, "a", None], "missing label, first at index 1"),
-        (["a", "a", "a", np.nan], "missing label, first at index 3"),
-        (pd.array([True, False, None, True]), "missing label, first at index 2"),
+        (["a", "b", "c", "a"], "3 classes, 'a', 'b' and 'c'"),
+        ([1, np.nan, 1, np.nan], "at index 1: y has an empty or missing label (2 rows in all)"),
+        (["a", None, "a", None], "at index 1: y has an empty or missing label"),
+        (["a", "a", "a", np.nan], "at index 3: y has an empty or missing label"),
+        (pd.array([True, False, None, True]), "at index 2: y has an empty or missing label"),
         (["a", 1, "a", 1], "cannot be sorted"),
+        ([1, 1, np.inf, 1], "at index 2: y has infinity"),
     ],
 )
 def test_labels_that_are_refused(y, message):
@@ -269,7 +327,7 @@ def test_groups_of_any_type(numbers):
     assert models[0].summary_.groups == 200
     for model in models[1:]:
         assert_array_equal(model.oob_scores_, models[0].oob_scores_)
-    with pytest.raises(ValueError, match="groups has no value at index 3"):
+    with pytest.raises(ValueError, match="at index 3: groups has no value"):
         forest().fit(*numbers, groups=np.where(ids == 1, np.nan, ids))
 
 

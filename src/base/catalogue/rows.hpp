@@ -1,27 +1,21 @@
 // Notices about labelled rows in memory, and how their columns and classes fit a model.
 #pragma once
 
-#include "base/catalogue/entry.hpp"
+#include "base/catalogue/columns.hpp"
 
 namespace rocwood::msg {
 
 DATA_ERROR(table_without_features, (), "the table has no feature columns");
-DATA_ERROR(table_without_rows, (), "the table has no rows");
 DATA_ERROR(table_too_large, (rows, columns),
            "the table is larger than the limit of {rows#row} and {columns#column}");
-DATA_ERROR(not_one_per_row, (count, noun, rows),
-           "there are {count} {noun:plain}{count?|s} for {rows#row}; give one for each row");
 DATA_ERROR(label_not_0_or_1, (row, label),
            "row {row:plain} has the label {label}; use 1 for positive and 0 for negative");
-DATA_ERROR(unusable_weight, (row, weight),
-           "row {row:plain} has the weight {weight}; {--weights} must be finite and at least 0");
 DATA_ERROR(all_weights_zero, (),
            "every weight is zero; {--weights} must give some rows a weight above zero");
 DATA_ERROR(class_without_rows, (weighted, label),
            "there is only one class: no row{weighted? with a weight above zero|} is of class "
            "{label}. Training needs both; check {--label}{weighted? and {--weights}|}");
 
-DATA_ERROR(column_named_twice, (column), "two columns are named {column}; rename one");
 WARNING(
     identifier_columns, (columns),
     "{columns?Column|Columns} {columns}: left out, since no value repeats, as in an identifier.");
@@ -32,12 +26,6 @@ WARNING(label_copy_columns, (columns),
         "{columns?Column|Columns} {columns}: a copy of the label, which makes every figure look "
         "perfect. Leave it out[ with {--ignore}].");
 
-DATA_ERROR(unnamed_width_differs, (columns, features),
-           "the table has {columns#unnamed column}, but the model was trained on {features}");
-DATA_ERROR(table_lacks_columns, (count, columns),
-           "the table lacks {count#column} that the model needs: {columns}");
-DATA_ERROR(text_in_numeric_feature, (column, row, text),
-           "column {column} held numbers in training, but row {row:plain} has the text {text}");
 WARNING(unfamiliar_cells, (cells),
         "Some cells are unlike any in training: {cells:plain}. They were scored as missing, which "
         "follows most training rows where training had none.");

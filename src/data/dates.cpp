@@ -1,10 +1,9 @@
-#include "io/dates.hpp"
-
+// Dates and times as ordered values.
 #include <array>
 #include <chrono>
 
-#include "io/ascii.hpp"
-#include "io/numbers.hpp"
+#include "data/ascii.hpp"
+#include "data/values.hpp"
 
 namespace rocwood::reading {
 namespace {
@@ -17,8 +16,6 @@ constexpr int kFirstShortYear = 69;  // 69 is 1969 and 68 is 2068, as in POSIX
 constexpr std::array<std::string_view, 12> kMonthNames = {
     "january", "february", "march",     "april",   "may",      "june",
     "july",    "august",   "september", "october", "november", "december"};
-
-bool is_ascii_letter(char c) { return lower(c) >= 'a' && lower(c) <= 'z'; }
 
 /// One of the three parts of a date.
 struct DatePart {
@@ -39,7 +36,7 @@ std::optional<DatePart> take_date_part(std::string_view& text) {
     if (digits.size() == 3 || digits.size() > 4) return std::nullopt;
     return DatePart{small_integer(digits), digits.size()};
   }
-  const std::string_view name = take_while(text, is_ascii_letter);
+  const std::string_view name = take_while(text, is_letter);
   for (std::size_t month = 0; month < kMonthNames.size() && name.size() >= 3; ++month) {
     if (is_word(name, kMonthNames[month].substr(0, name.size()))) {
       return DatePart{static_cast<int>(month) + 1};

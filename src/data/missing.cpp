@@ -1,7 +1,7 @@
-#include "io/missing.hpp"
+#include "data/missing.hpp"
 
-#include "io/ascii.hpp"
-#include "io/numbers.hpp"
+#include "data/ascii.hpp"
+#include "data/values.hpp"
 
 namespace rocwood::reading {
 namespace {

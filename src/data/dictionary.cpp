@@ -1,8 +1,8 @@
-#include "io/dictionary.hpp"
+#include "data/dictionary.hpp"
 
 #include <algorithm>
 
-#include "io/eight_bytes.hpp"
+#include "data/eight_bytes.hpp"
 
 namespace rocwood::reading {
 namespace {

@@ -1,8 +1,6 @@
-#include "io/margins.hpp"
-
-#include "io/dates.hpp"
-#include "io/dialect.hpp"
-#include "io/numbers.hpp"
+// What exports put around a table: titles and comments above it, units below its header, and
+// totals after it.
+#include "io/csv.hpp"
 
 namespace rocwood::reading {
 namespace {
@@ -54,12 +52,6 @@ bool is_totals_row(std::string_view line, std::string_view above, const Dialect&
 
 }  // namespace
 
-bool is_value(std::string_view cell) {
-  return has_digit(cell) &&
-         (parse_number(cell, '.') || parse_number(cell, ',') ||
-          parse_date(cell, DateOrder::kDayFirst) || parse_date(cell, DateOrder::kMonthFirst));
-}
-
 std::size_t count_titles(std::span<const Record> records) {
   const std::size_t width = usual_width(records);
   std::size_t count = 0;
@@ -75,7 +67,7 @@ bool is_units_row(const Record& record) {
   });
 }
 
-void remove_footer(std::string& text, const Dialect& dialect, Remarks& remarks) {
+void remove_footer(std::string& text, const Dialect& dialect, std::vector<Notice>& notices) {
   const auto last = std::find_if(text.rbegin(), text.rend(), [&](char c) {
     return !is_line_end(c) && !is_blank(c) && c != dialect.delimiter;
   });
@@ -86,9 +78,7 @@ void remove_footer(std::string& text, const Dialect& dialect, Remarks& remarks) 
   const std::string_view line = take_line(below);
   const bool is_totals = is_totals_row(line, above, dialect);
   if ((!is_totals && trimmed(line) != "```") || whole_records(above, dialect) != start) return;
-  if (is_totals)
-    remarks.warn(fmt::format("left out the last row, {}, as totals; give --skip-lines 0 to keep it",
-                             quote(line)));
+  if (is_totals) notices.push_back(msg::totals_skipped(line));
   text.resize(start);
 }
 

@@ -3,7 +3,6 @@
 
 #include <optional>
 
-#include "rocwood/summary.hpp"
 #include "rocwood/table.hpp"
 
 namespace rocwood {

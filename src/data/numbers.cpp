@@ -1,11 +1,8 @@
-#include "io/numbers.hpp"
-
+// Numbers as programs and people write them.
 #include <fast_float/fast_float.h>
 
-#include <cmath>
-
-#include "base/text.hpp"
-#include "io/ascii.hpp"
+#include "data/ascii.hpp"
+#include "data/values.hpp"
 
 namespace rocwood::reading {
 namespace {
@@ -89,20 +86,6 @@ std::optional<double> parse_boolean(std::string_view text) {
   if (is_word(text, "true")) return 1;
   if (is_word(text, "false")) return 0;
   return std::nullopt;
-}
-
-std::string level_spelling(std::string_view text, char decimal) {
-  const auto value = has_digit(text) ? parse_plain_number(text, decimal) : std::nullopt;
-  if (!value || !std::isfinite(*value)) return std::string(text);
-  if (std::abs(*value) < 0x1p53) return number_text(*value);
-
-  std::string_view rest = text;
-  if (!take_prefix(rest, "+")) take_prefix(rest, "-");
-  take_while(rest, [](char c) { return c == '0'; });
-  const std::string_view digits = take_while(rest, is_digit);
-  if (rest.starts_with(decimal)) rest.remove_prefix(1);
-  if (rest.find_first_not_of('0') != std::string_view::npos) return number_text(*value);
-  return (*value < 0 ? "-" : "") + std::string(digits);
 }
 
 }  // namespace rocwood::reading

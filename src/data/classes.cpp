@@ -1,7 +1,7 @@
-#include "model/classes.hpp"
+#include "data/classes.hpp"
 
 #include "base/catalogue/rows.hpp"
-#include "io/labels.hpp"
+#include "data/values.hpp"
 
 namespace rocwood {
 namespace {

@@ -1,0 +1,93 @@
+// Notices about columns from any source: their names, their types, and the roles that they have.
+#pragma once
+
+#include "base/catalogue/entry.hpp"
+
+namespace rocwood::msg {
+
+CLAUSE(at_line, (line, fault), "line {line:plain}: {fault}");
+CLAUSE(at_index, (index, fault), "at index {index:plain}: {fault}");
+CLAUSE(the_column, (column), "column {column}");
+CLAUSE(the_role, (role), "{role}");
+CLAUSE(the_row, (row), "row {row:plain}");
+CLAUSE(its_columns, (names), "its columns are {names:12}");
+
+DATA_ERROR(table_without_rows, (), "the table has no rows");
+DATA_ERROR(
+    unequal_columns, (column, rows, first, first_rows),
+    "column {column} has {rows#row} but column {first} has {first_rows}; they must be equal");
+DATA_ERROR(bad_level_index, (column, levels, index),
+           "column {column} has {levels#level} but a row with index {index}; use -1 for missing");
+DATA_ERROR(no_such_row, (row, rows), "no row {row:plain} among {rows#row}");
+DATA_ERROR(not_one_per_row, (count, noun, rows),
+           "there are {count} {noun:plain}{count?|s} for {rows#row}; give one for each row");
+
+DATA_ERROR(no_such_column, (option, given, listing),
+           "{option} is {given}, but there is no such column; {listing}");
+DATA_ERROR(column_named_twice, (column),
+           "more than one column is named {column}; remove or rename all but one");
+DATA_ERROR(table_lacks_columns, (columns, for_model, advice),
+           "the table lacks the {columns?column|columns} {columns}{for_model?, which the model "
+           "needs|}; {advice}");
+CLAUSE(neither_model_nor_column, (name, fault),
+       "{name} is neither a model file nor a column. {fault}");
+DATA_ERROR(unnamed_width_differs, (columns, unnamed, features),
+           "the table has {unnamed?{columns#unnamed column}|{columns#column}} to use as features, "
+           "but the model was trained on {features}{unnamed?| without names}; give just those, in "
+           "the same order");
+DATA_ERROR(no_feature_left, (listing), "no column is left to be a feature; {listing}");
+DATA_ERROR(label_has_other_role, (column, role),
+           "column {column} is the label, so it cannot also be {role}");
+OPTION_ERROR(no_such_role, (role), "a column cannot be given the role {role}");
+
+DATA_ERROR(numbers_among_text, (column, number, other),
+           "column {column} mixes numbers such as {number:plain} with cells such as {other}; make "
+           "those missing if they mean no value, or name the column in {--categorical}");
+DATA_ERROR(type_differs_from_training, (column, dates, cell),
+           "column {column} held {dates?dates|numbers} in training, but now has {cell}");
+WARNING(numbers_as_text, (column, word),
+        "column {column} holds numbers as text[, with cells such as {word},] and was taken as "
+        "categories; convert it to numbers, or name it in {--categorical} if that is right");
+WARNING(similar_levels, (column, level, other),
+        "column {column} has both {level} and {other}, which count as different levels; if they "
+        "are one, spell them alike");
+NOTE(levels_by_value, (cell, level, column),
+     "read levels by their value, such as {cell} as {level} in column {column}");
+NOTE(date_columns, (columns), "read {columns} as dates or times, in their order ({--categorical})");
+
+DATA_ERROR(missing_group, (subject, cell),
+           "{subject} has no value[, as {cell} means missing (see {--missing})]; {--groups} needs "
+           "one in every row");
+DATA_ERROR(unusable_weight, (subject, weight),
+           "{subject} has the weight {weight}; {--weights} must be finite and at least 0");
+
+// Labels are shown as their column has them: text in quotes, and numbers without. scikit-learn's
+// checks look for "one class", "continuous" and "Only binary classification is supported."
+DATA_ERROR(missing_label, (subject, empty, cell, rows),
+           "{subject} has {empty?an empty or missing label|the missing label {cell}} ({rows#row} "
+           "in all). Label or remove such rows[, or give {--positive} and {--negative} to use only "
+           "the rows of those two classes]");
+DATA_ERROR(infinite_label, (subject), "{subject} has infinity, which cannot be a label");
+DATA_ERROR(too_few_classes, (subject, labels),
+           "{subject} has only one class, {labels:plain}, and two are needed; check {--label}, or "
+           "add rows of the other class");
+DATA_ERROR(too_many_classes, (subject, classes, labels, rarest, line, continuous),
+           "{subject} has {classes} classes, {labels:plain}[ (the rarest, {rarest}, is first on "
+           "line {line:plain})]{continuous?, and seems to be continuous|}. Only binary "
+           "classification is supported. Check {--label}, or keep the rows of two classes[ with "
+           "{--positive} and {--negative}]");
+DATA_ERROR(no_such_class, (option, given, subject, labels),
+           "{option} is {given:plain}, but {subject} has only {labels:plain}");
+DATA_ERROR(unknown_class, (subject, label, labels),
+           "{subject} has {label:plain}, but the classes are {labels:plain}[. Give {--positive} "
+           "and {--negative} to name this table's classes and use only their rows]");
+DATA_ERROR(same_class_twice, (positive, negative),
+           "{positive} and {negative} are the same class; give {--positive} and {--negative} "
+           "labels that differ in more than case or spelling");
+NOTE(labels_merged, (label, other), "took labels such as {label} and {other} as one class");
+NOTE(positive_guessed, (label, usual, rarer),
+     "took {label} as the positive class, because {usual?that is its usual meaning|{rarer?it is "
+     "the rarer|the two are equally common and it sorts last}} ({--positive})");
+NOTE(other_classes_dropped, (rows), "left out {rows#row} of neither class");
+
+}  // namespace rocwood::msg

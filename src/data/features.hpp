@@ -1,0 +1,34 @@
+// A source's columns as features: those of a model that is to be trained, or of one that is.
+#pragma once
+
+#include "data/roles.hpp"
+
+namespace rocwood::reading {
+
+struct NewFeature {
+  std::size_t column;
+  std::optional<ColumnType> type;  ///< If the user chose it.
+};
+
+/// The columns from `first` on that have no role and are not ignored.
+std::vector<NewFeature> choose_features(const ColumnRoles& given, const ColumnFinder& finder,
+                                        std::span<const RoleColumn> roles, std::size_t first = 0);
+
+Dataset read_training_rows(const Source& source, std::span<const NewFeature> features,
+                           std::span<const RoleColumn> roles, Reading& reading);
+
+struct TrainedFeature {
+  const Feature* feature;
+  std::size_t column;
+  ColumnType type;
+  std::optional<DateOrder> date_order;
+  KnownLevels levels;
+
+  [[nodiscard]] Column read(const Source& source, Reading& reading);
+};
+
+/// Every feature of `schema`, which must outlive them, given the column of each.
+std::vector<TrainedFeature> trained_features(const Schema& schema,
+                                             std::span<const std::size_t> columns);
+
+}  // namespace rocwood::reading

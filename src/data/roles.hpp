@@ -1,0 +1,37 @@
+// The columns that describe a row rather than being its features.
+#pragma once
+
+#include "data/cells.hpp"
+#include "data/names.hpp"
+
+namespace rocwood::reading {
+
+/// To add a role, give it a field in ColumnRoles and in Dataset, and an entry in all_roles().
+struct Role {
+  const char* option;
+  std::string ColumnRoles::*column;
+  std::string Schema::*trained;  ///< Where a model remembers the column, if it does.
+  ColumnType type;
+  void (*read)(const Cells&, Reading&, Dataset&);
+  bool is_weight =
+      false;  ///< A file's cells are then checked as they are parsed, to name the line.
+};
+
+/// The label is the first.
+std::span<const Role> all_roles();
+
+struct RoleColumn {
+  const Role* role;
+  std::size_t column;
+};
+
+std::vector<RoleColumn> find_roles(const ColumnRoles& given, const ColumnFinder& finder);
+
+/// The classes that `given` names, as text.
+ClassChoice class_choice(const ColumnRoles& given);
+
+/// Gives `data` these columns and its features, and drops the rows of other classes.
+void complete(Dataset& data, std::vector<Column> features, const Source& source,
+              std::span<const RoleColumn> roles, Reading& reading);
+
+}  // namespace rocwood::reading

@@ -1,0 +1,49 @@
+// What text says: numbers, dates, levels, labels and names as programs and people write them.
+#pragma once
+
+#include <string_view>
+
+#include "rocwood/table.hpp"
+
+namespace rocwood::reading {
+
+/// A sign, digits, a decimal mark and an exponent, or inf or nan, and nothing else.
+std::optional<double> parse_plain_number(std::string_view text, char decimal = '.');
+
+struct Number {
+  double value = 0;
+  bool thousands = false;
+  bool percent = false;
+  bool currency = false;
+};
+
+/// Also 1,234.5, 1 234,5, $12, 12 %, (12) and 12-. The value is that of the plain spelling, to the
+/// last bit: 7% is 0.07.
+std::optional<Number> parse_number(std::string_view text, char decimal);
+
+/// 1 for true and 0 for false, in any letter case.
+std::optional<double> parse_boolean(std::string_view text);
+
+/// Seconds since 1970 for a date, with or without a time; since midnight for a time alone. A time
+/// with no zone is taken as UTC. With no `order`, a date that needs one is not read.
+std::optional<double> parse_date(std::string_view text, std::optional<DateOrder> order);
+
+/// One spelling for a level that is a number, so that 3, 3.0 and 3e0 agree. Long ids that a double
+/// cannot tell apart stay apart. Other text is returned as it is.
+std::string level_spelling(std::string_view text, char decimal);
+
+/// What two spellings of one level have in common.
+std::string level_key(std::string_view cell, char decimal);
+
+/// What labels of one class have in common, whatever their case, spaces or spelling of a number.
+std::string label_key(std::string_view label);
+
+/// A name as it is compared when no exact match exists: without case, padding or a comment mark.
+std::string loose_name(std::string_view name);
+
+/// In lower case, without the commonest accents, and with full-width letters made narrow.
+std::string plain_letters(std::string_view text);
+
+void append_utf8(char32_t code, std::string& text);
+
+}  // namespace rocwood::reading
