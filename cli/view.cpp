@@ -25,15 +25,6 @@ View::View(const ViewOptions& options, Files& files)
   if (!aside_) files.output(options_.json ? "--json" : "the summary", std::string(kStandardStream));
 }
 
-void View::show(Summary summary, const Schema* schema) {
-  show_result(summary, summary.warnings,
-              [&] { return schema != nullptr ? to_json(summary, *schema) : to_json(summary); });
-}
-
-void View::show(Comparison comparison) {
-  show_result(comparison, comparison.warnings, [&] { return to_json(comparison); });
-}
-
 void View::add(const std::string& text) {
   if (aside_) {
     print_aside(text);

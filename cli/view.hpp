@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "cli/command.hpp"
@@ -25,13 +24,25 @@ class View {
  public:
   View(const ViewOptions& options, Files& files);
 
-  /// Commits the files, then prints. Warnings go into the JSON, or else to stderr.
-  void show(Summary summary, const Schema* schema = nullptr);
-  void show(Comparison comparison);
-
-  template <class Study>
-  void show_study(Study study) {
-    show_result(study, study.facts.warnings, [&] { return to_json(study); });
+  /// Commits the files, then prints. Warnings go into the JSON, or else to stderr. A model's
+  /// summary may come with its schema.
+  template <class Result, class... Schemas>
+  void show(Result result, const Schemas&... schema) {
+    if (report_ != nullptr) report_->write(to_html(result, {files_.subject()}));
+    files_.commit();
+    erase_status();
+    if (options_.json) {
+      print(to_json(result, schema...));
+      return;
+    }
+    std::vector<std::string> warnings;
+    if constexpr (requires { result.facts; }) {
+      warnings.swap(result.facts.warnings);
+    } else {
+      warnings.swap(result.warnings);
+    }
+    add(to_text(result, text_options()));
+    for (const std::string& warning : warnings) tell("warning", warning);
   }
 
   /// More text after the summary. JSON stands alone, so there it adds nothing.
@@ -40,21 +51,6 @@ class View {
   [[nodiscard]] TextOptions text_options() const;
 
  private:
-  /// `warnings` are those of `result`, whose text leaves them to stderr.
-  template <class Result, class MakeJson>
-  void show_result(const Result& result, std::vector<std::string>& warnings, const MakeJson& json) {
-    if (report_ != nullptr) report_->write(to_html(result, {files_.subject()}));
-    files_.commit();
-    erase_status();
-    if (options_.json) {
-      print(json());
-      return;
-    }
-    const std::vector<std::string> aside = std::exchange(warnings, {});
-    add(to_text(result, text_options()));
-    for (const std::string& warning : aside) tell("warning", warning);
-  }
-
   ViewOptions options_;
   Files& files_;
   Output* report_;

@@ -1,10 +1,14 @@
 // The commands, one to a file but for tune, which is in train.cpp. run.cpp lists them.
 #pragma once
 
+#include <memory>
 #include <string>
 
-#include "cli/command.hpp"
+#include "cli/files.hpp"
 #include "cli/flags.hpp"
+#include "cli/progress.hpp"
+#include "cli/view.hpp"
+#include "rocwood/rocwood.hpp"
 
 namespace rocwood::cli {
 
@@ -24,5 +28,24 @@ inline Flag data_argument(std::string& path) {
 inline Flag model_argument(std::string& path) {
   return {"MODEL", "", "A file from rocwood train -o; - is stdin", store(path)};
 }
+
+/// What every command is given that reads labelled rows and shows a result.
+struct TableArguments {
+  std::string data;
+  ColumnRoles roles;
+  ReadOptions reading;
+  ViewOptions view;
+  Control control;
+
+  /// The command's files and its `own` flags, and then those that all such commands share.
+  std::vector<Section> sections(std::vector<Flag> files,
+                                std::initializer_list<std::vector<Section>> own) {
+    return joined({{{"Files", std::move(files)}},
+                   joined(own),
+                   {view_flags(view)},
+                   flags_for(reading),
+                   flags_for(control)});
+  }
+};
 
 }  // namespace rocwood::cli

@@ -1,23 +1,14 @@
-#include <memory>
 
 #include "cli/commands/commands.hpp"
 #include "cli/contenders.hpp"
-#include "cli/flags.hpp"
-#include "cli/progress.hpp"
-#include "cli/view.hpp"
 
 namespace rocwood::cli {
 namespace {
 
-struct CompareArguments {
+struct CompareArguments : TableArguments {
   std::array<std::string, 2> sides;
   std::array<std::optional<double>, 2> thresholds;
-  std::string data;
-  ColumnRoles roles;
   CompareOptions options;
-  ReadOptions reading;
-  ViewOptions view;
-  Control control;
 };
 
 void run_compare(const CompareArguments& given) {
@@ -36,12 +27,11 @@ void run_compare(const CompareArguments& given) {
   view.show(compare(pair[0], pair[1], data, given.options, control));
 }
 
-Section contender_arguments(CompareArguments& given) {
-  return {"Files",
-          {{"A", "", "A model file, or the name of a column of scores (or column:NAME)",
-            store(given.sides[0])},
-           {"B", "", "The same; differences are B - A", store(given.sides[1])},
-           data_argument(given.data)}};
+std::vector<Flag> contender_arguments(CompareArguments& given) {
+  return {{"A", "", "A model file, or the name of a column of scores (or column:NAME)",
+           store(given.sides[0])},
+          {"B", "", "The same; differences are B - A", store(given.sides[1])},
+          data_argument(given.data)};
 }
 
 Section threshold_flags(CompareArguments& given) {
@@ -61,13 +51,10 @@ Command compare_command() {
           .examples = {"compare old.rocwood new.rocwood last-month.csv --report compared.html",
                        "compare vendor_score fraud.rocwood last-month.csv --threshold-a 700",
                        "compare old_score new_score scores.csv --label fraud"},
-          .sections = joined({{contender_arguments(*given)},
-                              measured_column_flags(given->roles, "The class to detect"),
-                              {threshold_flags(*given)},
-                              flags_for(given->options),
-                              {view_flags(given->view)},
-                              flags_for(given->reading),
-                              flags_for(given->control)}),
+          .sections = given->sections(contender_arguments(*given),
+                                      {measured_column_flags(given->roles, "The class to detect"),
+                                       {threshold_flags(*given)},
+                                       flags_for(given->options)}),
           .run = [given] { run_compare(*given); }};
 }
 

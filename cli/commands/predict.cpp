@@ -1,9 +1,6 @@
-#include <memory>
 
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/flags.hpp"
-#include "cli/progress.hpp"
 #include "cli/scores_csv.hpp"
 
 namespace rocwood::cli {

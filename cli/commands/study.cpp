@@ -1,44 +1,25 @@
-#include "rocwood/study.hpp"
 
-#include <memory>
 
 #include "cli/commands/commands.hpp"
-#include "cli/flags.hpp"
-#include "cli/progress.hpp"
-#include "cli/view.hpp"
 
 namespace rocwood::cli {
 namespace {
-
-template <class Options>
-struct StudyArguments {
-  std::string data;
-  ColumnRoles roles;
-  ReadOptions reading;
-  Options options;
-  ViewOptions view;
-  Control control;
-};
 
 /// Gives the command its flags, and has it run `study` on the table.
 template <class Study, class Options>
 Command with_study(Command command, Study (*study)(Dataset, const Options&, const Control&),
                    const std::vector<std::string_view>& lacks = {}) {
-  const auto given = std::make_shared<StudyArguments<Options>>();
-  const Section files = {"Files", {data_argument(given->data)}};
-  command.sections = joined({{files},
-                             column_flags(given->roles, lacks),
-                             flags_for(given->options),
-                             {view_flags(given->view)},
-                             flags_for(given->reading),
-                             flags_for(given->control)});
-  command.run = [given, study] {
-    validate(given->options);
-    Files outputs({given->data});
-    View view(given->view, outputs);
+  const auto given = std::make_shared<TableArguments>();
+  const auto options = std::make_shared<Options>();
+  command.sections = given->sections({data_argument(given->data)},
+                                     {column_flags(given->roles, lacks), flags_for(*options)});
+  command.run = [given, options, study] {
+    validate(*options);
+    Files files({given->data});
+    View view(given->view, files);
     const Control control = with_progress_bar(given->control);
     Dataset data = read_dataset(given->data, given->roles, given->reading, control);
-    view.show_study(study(std::move(data), given->options, control));
+    view.show(study(std::move(data), *options, control));
   };
   return command;
 }

@@ -1,27 +1,15 @@
 // train and tune, which differ only in how they come by their model.
-#include <memory>
 #include <utility>
 
 #include "cli/commands/commands.hpp"
-#include "cli/flags.hpp"
-#include "cli/progress.hpp"
 #include "cli/scores_csv.hpp"
-#include "cli/view.hpp"
-#include "rocwood/error.hpp"
-#include "rocwood/tune.hpp"
 
 namespace rocwood::cli {
 namespace {
 
-struct TrainArguments {
-  std::string data;
+struct TrainArguments : TableArguments {
   std::string model;
   std::string oob_scores;
-  ColumnRoles roles;
-  ReadOptions reading;
-
-  ViewOptions view;
-  Control control;
 };
 
 /// `rows` needs only its labels and source rows.
@@ -56,23 +44,17 @@ void fit_and_show(const TrainArguments& given, const Options& options,
 
   if (model != nullptr) model->write(training.model.to_bytes());
   if (oob_scores != nullptr) write_oob_scores(*oob_scores, training, rows);
-  view.show(training.model.summary(), &training.model.schema());
+  view.show(training.model.summary(), training.model.schema());
   if (model == nullptr) view.add("\nThe model was not saved. Add -o FILE to keep it.\n");
 }
 
 /// `own` are the flags of the way in which the command comes by its model.
 std::vector<Section> training_sections(TrainArguments& given, const std::vector<Section>& own) {
-  const Section files = {"Files",
-                         {data_argument(given.data),
-                          {"-o,--output", "MODEL", "Save the model", store(given.model)},
-                          {"--oob-scores", "FILE", "Write each row's out-of-bag score as CSV",
-                           store(given.oob_scores)}}};
-  return joined({{files},
-                 column_flags(given.roles),
-                 own,
-                 {view_flags(given.view)},
-                 flags_for(given.reading),
-                 flags_for(given.control)});
+  return given.sections({data_argument(given.data),
+                         {"-o,--output", "MODEL", "Save the model", store(given.model)},
+                         {"--oob-scores", "FILE", "Write each row's out-of-bag score as CSV",
+                          store(given.oob_scores)}},
+                        {column_flags(given.roles), own});
 }
 
 }  // namespace

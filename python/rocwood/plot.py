@@ -38,10 +38,6 @@ def roc(
         The curve's name in the legend, for comparing several on the same axes.
     lower_bound : bool, default=True
         Whether to draw the bound that strength and correlation give.
-
-    Returns
-    -------
-    matplotlib.axes.Axes
     """
     summary = _summary(result)
     curves, decision = summary["curves"], summary["decision"]
@@ -61,17 +57,7 @@ def roc(
 
 
 def scores(result: Any, ax: "Axes | None" = None) -> "Axes":
-    """Draw each class's scores as a histogram, with the threshold.
-
-    Parameters
-    ----------
-    result : fitted model or summary
-    ax : matplotlib.axes.Axes, optional
-
-    Returns
-    -------
-    matplotlib.axes.Axes
-    """
+    """Draw each class's scores as a histogram, with the threshold."""
     summary = _summary(result)
     histograms = {side: np.array(summary["curves"][f"{side}_histogram"]) for side in _COLOURS}
     _require(any(counts.any() for counts in histograms.values()))
@@ -87,17 +73,7 @@ def scores(result: Any, ax: "Axes | None" = None) -> "Axes":
 
 
 def bounds(result: Any, ax: "Axes | None" = None) -> "Axes":
-    """Draw FAR and DET against the threshold, with their bounds and the three regions.
-
-    Parameters
-    ----------
-    result : fitted model or summary
-    ax : matplotlib.axes.Axes, optional
-
-    Returns
-    -------
-    matplotlib.axes.Axes
-    """
+    """Draw FAR and DET against the threshold, with their bounds and the three regions."""
     summary = _summary(result)
     points = summary["curves"]["bounds"]
     (thresholds,) = _series(points, "threshold")
@@ -120,17 +96,7 @@ def bounds(result: Any, ax: "Axes | None" = None) -> "Axes":
 
 
 def reliability(result: Any, ax: "Axes | None" = None) -> "Axes":
-    """Draw the share of positives against the score and against the calibrated probability.
-
-    Parameters
-    ----------
-    result : fitted model or summary
-    ax : matplotlib.axes.Axes, optional
-
-    Returns
-    -------
-    matplotlib.axes.Axes
-    """
+    """Draw the share of positives against the score and against the calibrated probability."""
     found = _summary(result)["reliability"]
     _require(found is not None)
     score, probability, share = _series(
@@ -157,10 +123,6 @@ def importances(result: Any, ax: "Axes | None" = None, *, top: int = 20) -> "Axe
     ax : matplotlib.axes.Axes, optional
     top : int, default=20
         How many features to show.
-
-    Returns
-    -------
-    matplotlib.axes.Axes
     """
     features = _summary(result)["importances"]
     if not features:

@@ -55,7 +55,7 @@ double mean_score(std::span<const double> scores) {
   return std::clamp(sum / static_cast<double>(scores.size()), scores.front(), scores.back());
 }
 
-/// Areas over different stretches do not compare, so each region ends at the mean of A's and B's
+/// Areas over different ranges do not compare, so each region ends at the mean of A's and B's
 /// error rates at its border. A column's mean scores depend on its scale, so it has a say only
 /// when there is no model.
 std::vector<RegionDifference> shared_regions(const ScoredPair& pair) {
@@ -82,36 +82,36 @@ std::vector<RegionDifference> shared_regions(const ScoredPair& pair) {
   return regions;
 }
 
-/// Adjoining stretches that end at round rates, and hold a few of the class's rows each.
-std::vector<StretchDifference> round_stretches(std::uint64_t rows) {
+/// Adjoining ranges that end at round rates, and hold a few of the class's rows each.
+std::vector<StretchDifference> round_ranges(std::uint64_t rows) {
   constexpr double kFewestRows = 3;
-  std::vector<StretchDifference> stretches;
+  std::vector<StretchDifference> ranges;
   for (const double to : {1e-4, 2e-4, 5e-4, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5}) {
     if (to * static_cast<double>(rows) < kFewestRows) continue;
-    stretches.push_back({stretches.empty() ? 0 : stretches.back().to, to});
+    ranges.push_back({ranges.empty() ? 0 : ranges.back().to, to});
   }
-  stretches.push_back({stretches.empty() ? 0 : stretches.back().to, 1});
-  return stretches;
+  ranges.push_back({ranges.empty() ? 0 : ranges.back().to, 1});
+  return ranges;
 }
 
-/// Fills in the differences of the stretches that `result` has, and the others.
+/// Fills in the differences of the ranges that `result` has, and the others.
 void measure_differences(const ScoredPair& pair, const RowFacts& rows, Comparison& result,
                          Job& job) {
-  PairedOptions options = {.stretches = {RocRange{}},
+  PairedOptions options = {.ranges = {RocRange{}},
                            .confidence = result.options.confidence,
                            .resamples = static_cast<std::size_t>(result.options.resamples),
                            .seed = result.options.seed};
   std::vector<Difference*> targets = {&result.auc};
-  const auto add = [&](StretchDifference& stretch, bool of_misses) {
-    options.stretches.push_back(
-        {of_misses ? RocEnd::kLowMiss : RocEnd::kLowFar, stretch.from, stretch.to});
-    targets.push_back(&stretch.area);
+  const auto add = [&](StretchDifference& range, bool of_misses) {
+    options.ranges.push_back(
+        {of_misses ? RocEnd::kLowMiss : RocEnd::kLowFar, range.from, range.to});
+    targets.push_back(&range.area);
   };
   add(result.low_far, false);
   add(result.low_miss, true);
   for (RegionDifference& each : result.regions) add(each.stretch, each.region == Region::kIII);
-  for (StretchDifference& stretch : result.by_far) add(stretch, false);
-  for (StretchDifference& stretch : result.by_miss) add(stretch, true);
+  for (StretchDifference& range : result.by_far) add(range, false);
+  for (StretchDifference& range : result.by_miss) add(range, true);
   if (result.a.threshold && result.b.threshold) {
     options.thresholds = {*result.a.threshold, *result.b.threshold};
   }
@@ -180,8 +180,8 @@ Comparison compare(const Contender& a, const Contender& b, const Dataset& data,
   result.b = finished_result(pair[1]);
   result.low_far.to = result.low_miss.to = PartialAuc().width;
   result.regions = shared_regions(pair);
-  result.by_far = round_stretches(scored.rows[0]);
-  result.by_miss = round_stretches(scored.rows[1]);
+  result.by_far = round_ranges(scored.rows[0]);
+  result.by_miss = round_ranges(scored.rows[1]);
   measure_differences(pair, rows, result, job);
   notice_comparison(scored, result);
   publish(result);

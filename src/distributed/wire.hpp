@@ -112,8 +112,8 @@ struct Wire {
       require_same_build(index < std::variant_size_v<T>);
       if (index != value.index()) hold_alternative(value, index);
       std::visit(*this, value);
-    } else if constexpr (!std::is_null_pointer_v<decltype(record::kFields<T>)>) {
-      std::apply([&](auto... field) { (*this)(value.*field.member...); }, record::kFields<T>);
+    } else if constexpr (!std::is_null_pointer_v<decltype(kFields<T>)>) {
+      std::apply([&](auto... field) { (*this)(value.*field.member...); }, kFields<T>);
     } else {
       visit_fields(value, *this);
     }

@@ -23,11 +23,6 @@ constexpr std::size_t kLongestPattern = 2000;
 template <class T>
 constexpr bool kIsScalar = std::is_arithmetic_v<T> || std::is_same_v<T, std::string>;
 
-template <class Struct, class Visit>
-void for_each_field(Visit visit) {
-  std::apply([&](const auto&... field) { (visit(field), ...); }, kFields<Struct>);
-}
-
 void expect(bool sound, const char* field) {
   if (!sound) throw DataError(std::string("the field '") + field + "' is not valid");
 }

@@ -10,19 +10,19 @@ namespace {
 
 Json compared_json(const Difference& figure) {
   Json json = {{"a", figure.a}, {"b", figure.b}};
-  put_estimate(json, "difference", figure.b_minus_a);
+  put(json, "difference", figure.b_minus_a);
   return json;
 }
 
-Json compared_stretch_json(const StretchDifference& stretch) {
-  Json json = {{"from", stretch.from}, {"to", stretch.to}};
-  json.update(compared_json(stretch.area));
+Json range_json(const StretchDifference& range) {
+  Json json = {{"from", range.from}, {"to", range.to}};
+  json.update(compared_json(range.area));
   return json;
 }
 
 Json compared_region_json(const RegionDifference& each) {
   Json json = {{"region", name(each.region)}};
-  json.update(compared_stretch_json(each.stretch));
+  json.update(range_json(each.stretch));
   return json;
 }
 
@@ -31,12 +31,12 @@ Json contender_json(const ContenderResult& side) {
           {"kind", side.is_model ? "model" : "scores"},
           {"boosted", side.boosted},
           {"reversed", side.reversed},
-          {"threshold", or_null(side.threshold)},
-          {"far", or_null(side.at_threshold, [](const CurvePoint& point) { return point.far; })},
-          {"det", or_null(side.at_threshold, [](const CurvePoint& point) { return point.det; })},
-          {"positive", margins_json(side.positive)},
-          {"negative", margins_json(side.negative)},
-          {"roc", list_of(side.roc, curve_point_json)}};
+          {"threshold", json_of(side.threshold)},
+          {"far", side.at_threshold ? Json(side.at_threshold->far) : Json()},
+          {"det", side.at_threshold ? Json(side.at_threshold->det) : Json()},
+          {"positive", json_of(side.positive)},
+          {"negative", json_of(side.negative)},
+          {"roc", json_of(side.roc)}};
 }
 
 }  // namespace
@@ -44,23 +44,22 @@ Json contender_json(const ContenderResult& side) {
 
 std::string to_json(const Comparison& comparison, const Spelling& spelling) {
   using namespace report;
-  Json json = {{"version", version()},
-               {"rows", comparison.rows},
-               {"groups", or_null(comparison.groups)},
-               {"classes",
-                {{"positive", class_json(comparison.positive)},
-                 {"negative", class_json(comparison.negative)}}},
-               {"confidence", comparison.options.confidence},
-               {"resamples", comparison.options.resamples},
-               {"seed", comparison.options.seed}};
+  Json json = {
+      {"version", version()},
+      {"rows", comparison.rows},
+      {"groups", json_of(comparison.groups)},
+      {"classes", classes_json(json_of(comparison.positive), json_of(comparison.negative))},
+      {"confidence", comparison.options.confidence},
+      {"resamples", comparison.options.resamples},
+      {"seed", comparison.options.seed}};
   json["auc"] = compared_json(comparison.auc);
-  json["low_far"] = compared_stretch_json(comparison.low_far);
-  json["low_miss"] = compared_stretch_json(comparison.low_miss);
+  json["low_far"] = range_json(comparison.low_far);
+  json["low_miss"] = range_json(comparison.low_miss);
   json["regions"] = list_of(comparison.regions, compared_region_json);
-  json["far"] = or_null(comparison.far, compared_json);
-  json["det"] = or_null(comparison.det, compared_json);
-  json["by_far"] = list_of(comparison.by_far, compared_stretch_json);
-  json["by_miss"] = list_of(comparison.by_miss, compared_stretch_json);
+  json["far"] = comparison.far ? compared_json(*comparison.far) : Json();
+  json["det"] = comparison.det ? compared_json(*comparison.det) : Json();
+  json["by_far"] = list_of(comparison.by_far, range_json);
+  json["by_miss"] = list_of(comparison.by_miss, range_json);
   json["a"] = contender_json(comparison.a);
   json["b"] = contender_json(comparison.b);
   put_notices(json, {comparison, spelling});

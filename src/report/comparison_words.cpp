@@ -1,4 +1,4 @@
-#include "report/comparison_words.hpp"
+#include "report/account.hpp"
 
 #include <fmt/format.h>
 
@@ -7,10 +7,8 @@
 
 #include "base/text.hpp"
 #include "report/figures.hpp"
-#include "rocwood/report.hpp"
 
-namespace rocwood {
-namespace report {
+namespace rocwood::report {
 namespace {
 
 /// A figure with its name in a table and in a sentence.
@@ -83,9 +81,9 @@ std::string contender_words(const ContenderResult& side) {
 
 std::string shared_region_words(const Comparison& comparison) {
   std::string words;
-  for (const auto& [region, stretch] : comparison.regions) {
+  for (const auto& [region, range] : comparison.regions) {
     words += fmt::format("{} is a {} of {} to {}. ", name(region), rate_name(region),
-                         percent(stretch.from), percent(stretch.to));
+                         percent(range.from), percent(range.to));
   }
   if (!words.empty() && comparison.regions.size() < 3) {
     words += "A region that is not listed covers none of the curve. ";
@@ -133,17 +131,18 @@ Cells difference_row(std::string title, const Difference& figure, std::string be
           std::move(better)};
 }
 
-StudyTable difference_table(std::string caption, std::string corner, double confidence) {
-  StudyTable table;
+AccountTable difference_table(std::string caption, std::string corner, double confidence) {
+  AccountTable table;
   table.caption = std::move(caption);
   table.rows.push_back(
       {std::move(corner), "A", "B", "B - A", given_percent(confidence) + " interval", "better"});
   return table;
 }
 
-StudyTable main_differences(const Comparison& comparison) {
-  StudyTable table = difference_table("Areas under the ROC curve, each scaled so that 1 is perfect",
-                                      "Figure", comparison.options.confidence);
+AccountTable main_differences(const Comparison& comparison) {
+  AccountTable table =
+      difference_table("Areas under the ROC curve, each scaled so that 1 is perfect", "Figure",
+                       comparison.options.confidence);
   for (const ComparedFigure& area : compared_areas(comparison)) {
     table.rows.push_back(
         difference_row(area.title, area.difference, clearly_higher(area.difference)));
@@ -157,20 +156,20 @@ StudyTable main_differences(const Comparison& comparison) {
   return table;
 }
 
-StudyTable stretch_differences(std::string caption, std::string rate,
-                               const std::vector<StretchDifference>& stretches, double confidence) {
-  StudyTable table = difference_table(std::move(caption), std::move(rate), confidence);
+AccountTable range_differences(std::string caption, std::string rate,
+                               const std::vector<StretchDifference>& ranges, double confidence) {
+  AccountTable table = difference_table(std::move(caption), std::move(rate), confidence);
   table.detail = true;
-  for (const StretchDifference& stretch : stretches) {
+  for (const StretchDifference& range : ranges) {
     table.rows.push_back(
-        difference_row(given_percent(stretch.from) + " to " + given_percent(stretch.to),
-                       stretch.area, clearly_higher(stretch.area)));
+        difference_row(given_percent(range.from) + " to " + given_percent(range.to), range.area,
+                       clearly_higher(range.area)));
   }
   return table;
 }
 
-StudyTable vote_differences(const Comparison& comparison) {
-  StudyTable table;
+AccountTable vote_differences(const Comparison& comparison) {
+  AccountTable table;
   table.caption = "The members' votes, with correlations debiased for their number";
   table.rows.push_back({"Figure", "A", "B", "B - A"});
   for (const auto figure : {&Margins::strength, &Margins::correlation_debiased}) {
@@ -207,9 +206,9 @@ std::vector<Entry> comparison_method(const Comparison& comparison) {
 
 }  // namespace
 
-StudyAccount account_of(const Comparison& comparison) {
+Account account_of(const Comparison& comparison) {
   const double confidence = comparison.options.confidence;
-  StudyAccount account;
+  Account account;
   account.finding = comparison_finding(comparison);
   account.entries.push_back({"A", contender_words(comparison.a)});
   account.entries.push_back({"B", contender_words(comparison.b)});
@@ -220,18 +219,11 @@ StudyAccount account_of(const Comparison& comparison) {
     account.tables.push_back(vote_differences(comparison));
   }
   account.tables.push_back(
-      stretch_differences("Mean detection rate, by FAR", "FAR", comparison.by_far, confidence));
-  account.tables.push_back(stretch_differences("Mean share of negatives cleared, by miss rate",
-                                               "Miss rate", comparison.by_miss, confidence));
+      range_differences("Mean detection rate, by FAR", "FAR", comparison.by_far, confidence));
+  account.tables.push_back(range_differences("Mean share of negatives cleared, by miss rate",
+                                             "Miss rate", comparison.by_miss, confidence));
   account.method = comparison_method(comparison);
   return account;
 }
 
-}  // namespace report
-
-std::string to_text(const Comparison& comparison, const TextOptions& options) {
-  return report::account_text(report::account_of(comparison), {comparison, options.spelling},
-                              options, 'l');
-}
-
-}  // namespace rocwood
+}  // namespace rocwood::report

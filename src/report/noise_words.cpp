@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "report/account.hpp"
 #include "report/figures.hpp"
-#include "report/study_words.hpp"
 
 namespace rocwood::report {
 namespace {
@@ -31,9 +31,9 @@ std::string noise_cell_words(const NoiseCell& cell, std::uint64_t labelled) {
 }
 
 template <class Figures>
-StudyTable noise_table(const OneSidedNoiseStudy& study, std::string caption, const Cells& head,
-                       const Figures& figures) {
-  StudyTable table = {std::move(caption), {{"ratio", "noise"}}};
+AccountTable noise_table(const OneSidedNoiseStudy& study, std::string caption, const Cells& head,
+                         const Figures& figures) {
+  AccountTable table = {std::move(caption), {{"ratio", "noise"}}};
   table.rows[0].insert(table.rows[0].end(), head.begin(), head.end());
   for (const NoiseCell& cell : study.cells) {
     Cells& row = table.rows.emplace_back(figures(cell));
@@ -42,7 +42,7 @@ StudyTable noise_table(const OneSidedNoiseStudy& study, std::string caption, con
   return table;
 }
 
-std::vector<StudyTable> noise_tables(const OneSidedNoiseStudy& study) {
+std::vector<AccountTable> noise_tables(const OneSidedNoiseStudy& study) {
   const Cells head = {"bootstrap", "per class", "difference",
                       given_percent(study.confidence) + " interval"};
   const auto compared = [](const Estimate& bootstrap, const Estimate& per_class,
@@ -51,7 +51,7 @@ std::vector<StudyTable> noise_tables(const OneSidedNoiseStudy& study) {
                  fmt::format("{:+.3f}", difference.value),
                  fmt::format("{:+.3f} to {:+.3f}", difference.low, difference.high)};
   };
-  StudyTable noise = noise_table(
+  AccountTable noise = noise_table(
       study, "The share of a tree's sample that is mislabelled, as expected and as observed.",
       {"bootstrap", "observed", "per class", "observed"}, [](const NoiseCell& cell) {
         return Cells{percent(cell.bootstrap.expected_noise), percent(cell.bootstrap.observed_noise),
@@ -74,11 +74,11 @@ std::vector<StudyTable> noise_tables(const OneSidedNoiseStudy& study) {
 
 }  // namespace
 
-StudyAccount account_of(const OneSidedNoiseStudy& study) {
-  StudyAccount account = {.finding = {},
-                          .entries = {},
-                          .tables = noise_tables(study),
-                          .method = method_remarks(study.facts)};
+Account account_of(const OneSidedNoiseStudy& study) {
+  Account account = {.finding = {},
+                     .entries = {},
+                     .tables = noise_tables(study),
+                     .method = method_entries(study.facts)};
   // Each ratio is told at its highest noise, and the highest ratio leads.
   for (std::size_t i = 0; i < study.cells.size(); ++i) {
     const NoiseCell& cell = study.cells[i];

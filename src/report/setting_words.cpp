@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "report/account.hpp"
 #include "report/figures.hpp"
-#include "report/study_words.hpp"
 
 namespace rocwood::report {
 namespace {
@@ -34,12 +34,12 @@ std::string_view agreement_verdict(double agreement) {
 std::string favourite_words(const RegionFinding& finding,
                             const std::vector<NamedSetting>& settings) {
   if (finding.to <= finding.from) return "The typical ROC curve does not visit it.";
-  if (!finding.best_in_fact) return fmt::format("At {}, all do alike.", stretch_words(finding));
+  if (!finding.best_in_fact) return fmt::format("At {}, all do alike.", range_words(finding));
   const auto merit = [&](std::uint64_t index) {
     return percent(in_fact(settings[index], finding.region).value_or(0));
   };
   std::string words = fmt::format(
-      "At {}, the best is {}, which {} {} on average", stretch_words(finding),
+      "At {}, the best is {}, which {} {} on average", range_words(finding),
       settings[*finding.best_in_fact].name, finding.region == Region::kIII ? "clears" : "catches",
       merit(*finding.best_in_fact) +
           (finding.region == Region::kIII ? " of the negatives" : " of the positives"));
@@ -54,17 +54,17 @@ std::string favourite_words(const RegionFinding& finding,
                      agreement_verdict(*finding.agreement), *finding.agreement);
 }
 
-/// A stretch that spans few rows ranks the settings by the luck of those rows.
+/// A range that spans few rows ranks the settings by the luck of those rows.
 std::string few_rows_words(const RegionFinding& finding, const StudyFacts& facts) {
   const bool misses = finding.region == Region::kIII;
   const double rows =
       (finding.to - finding.from) * static_cast<double>(misses ? facts.positives : facts.negatives);
   if (rows <= 0 || rows >= kFewRowsSpanned) return {};
-  return fmt::format(" This stretch spans only {}.",
+  return fmt::format(" This range spans only {}.",
                      counted(std::max(std::llround(rows), 1LL), misses ? "positive" : "negative"));
 }
 
-std::vector<Entry> region_remarks(const std::vector<RegionFinding>& findings,
+std::vector<Entry> region_entries(const std::vector<RegionFinding>& findings,
                                   const std::vector<NamedSetting>& settings,
                                   const StudyFacts& facts) {
   std::vector<Entry> entries;
@@ -81,14 +81,14 @@ Cells joined(Cells first, const Cells& rest) {
   return first;
 }
 
-std::vector<StudyTable> setting_tables(const Cells& key, const std::vector<NamedSetting>& settings,
-                                       bool debiased) {
-  StudyTable votes = {
+std::vector<AccountTable> setting_tables(const Cells& key,
+                                         const std::vector<NamedSetting>& settings, bool debiased) {
+  AccountTable votes = {
       fmt::format("Medians over the trials: the strength (s) and {}correlation (rho) of the trees "
                   "on negatives (0) and positives (1).",
                   debiased ? "debiased " : ""),
       {joined(key, {"AUC", "s0", "s1", "rho0", "rho1", "E_FAR", "E_MISS"})}};
-  StudyTable merits = {
+  AccountTable merits = {
       "The merit in each region, by the bound and in fact. Higher is better.",
       {joined(key, {"I bound", "I fact", "II bound", "II fact", "III bound", "III fact"})},
       true};
@@ -158,12 +158,12 @@ std::string guideline_words(const RegionFinding& finding, const StudyFacts& fact
 
 }  // namespace
 
-std::string stretch_words(const RegionFinding& finding) {
+std::string range_words(const RegionFinding& finding) {
   return fmt::format("{} of {} to {}", finding.region == Region::kIII ? "a miss rate" : "a FAR",
                      percent(finding.from), percent(finding.to));
 }
 
-std::vector<Entry> method_remarks(const StudyFacts& facts) {
+std::vector<Entry> method_entries(const StudyFacts& facts) {
   return {{"Data", fmt::format("{}, {}. Positive: {} ({}). Negative: {} ({}).",
                                counted(facts.rows, "row"), counted(facts.features, "feature"),
                                quote(facts.classes.positive), with_commas(facts.positives),
@@ -174,17 +174,17 @@ std::vector<Entry> method_remarks(const StudyFacts& facts) {
                                   counted(facts.trials, "trial"), facts.seed)}};
 }
 
-StudyAccount account_of(const SplitDimensionStudy& study) {
+Account account_of(const SplitDimensionStudy& study) {
   std::vector<NamedSetting> settings;
   for (const DimensionResult& dimension : study.dimensions) {
     const std::string number = std::to_string(dimension.max_features);
     settings.push_back({"dimension " + number, {number}, &dimension.result});
   }
-  return {similarity_words(study.similarity), region_remarks(study.regions, settings, study.facts),
-          setting_tables({"dimension"}, settings, false), method_remarks(study.facts)};
+  return {similarity_words(study.similarity), region_entries(study.regions, settings, study.facts),
+          setting_tables({"dimension"}, settings, false), method_entries(study.facts)};
 }
 
-StudyAccount account_of(const ClassSamplingStudy& study) {
+Account account_of(const ClassSamplingStudy& study) {
   std::vector<NamedSetting> settings;
   for (const SamplingCell& cell : study.cells) {
     settings.push_back({fmt::format("{} with {}", counted(cell.sample_positives, "positive"),
@@ -192,10 +192,10 @@ StudyAccount account_of(const ClassSamplingStudy& study) {
                         {with_commas(cell.sample_positives), with_commas(cell.sample_negatives)},
                         &cell.result});
   }
-  StudyAccount account = {{},
-                          region_remarks(study.regions, settings, study.facts),
-                          setting_tables({"positives", "negatives"}, settings, true),
-                          method_remarks(study.facts)};
+  Account account = {{},
+                     region_entries(study.regions, settings, study.facts),
+                     setting_tables({"positives", "negatives"}, settings, true),
+                     method_entries(study.facts)};
   if (study.cells.empty() || study.regions.empty()) return account;
   account.finding = guideline_words(study.regions.front(), study.facts) + " " +
                     guideline_words(study.regions.back(), study.facts);

@@ -8,8 +8,6 @@
 #include "base/text.hpp"
 #include "report/figures.hpp"
 #include "report/page.hpp"
-#include "report/tables.hpp"
-#include "report/tuning_words.hpp"
 #include "report/words.hpp"
 #include "rocwood/report.hpp"
 

@@ -1,4 +1,4 @@
-#include "report/tables.hpp"
+#include "report/words.hpp"
 
 #include <algorithm>
 #include <utility>

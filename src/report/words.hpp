@@ -1,10 +1,11 @@
-// What a summary means, in plain sentences, for the text and the HTML alike.
-// Each is one unwrapped paragraph of plain text, or empty when there is nothing to say.
+// What a summary means, in sentences and tables, for the text and the HTML alike.
+// Each text is one unwrapped paragraph of plain text, or empty when there is nothing to say.
 #pragma once
 
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "report/page.hpp"
 #include "report/wording.hpp"
@@ -75,5 +76,28 @@ void add_notices(Page& page, const Wording& wording);
 
 /// How far the probabilities can be trusted.
 std::string calibration_words(const Summary& summary);
+
+/// Each class's strength and correlation under a head; no rows without them.
+std::vector<Cells> margin_table(const Diagnostics& diagnostics);
+
+/// The most important first. Permutation importance orders the features where it was measured.
+std::vector<Importance> by_importance(std::vector<Importance> features);
+
+bool was_permuted(const Importance& feature);
+
+// What the search found. The summary must have a tuning.
+
+/// The gain over the default forest, and whether chance explains it.
+std::string gain_words(const Summary& summary);
+
+/// How many settings were tried and pooled, and what keeps the figures fair.
+std::string search_words(const Tuning& tuning);
+
+/// The settings in the model or, with `all`, every one that was tried.
+std::vector<Cells> tried_table(const Tuning& tuning, bool all);
+
+/// Each class's strength and correlation before and after, beside the paper's table 2.
+std::vector<Cells> movement_table(const Summary& summary);
+std::string movement_words(const Summary& summary);
 
 }  // namespace rocwood::report

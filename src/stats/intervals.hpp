@@ -27,7 +27,7 @@ ShareEvidence flagged_evidence(const ScoredRows& rows, int label, double thresho
 /// FAR (label 0) or DET (label 1).
 Estimate flagged_estimate(const ScoredRows& rows, int label, double threshold, double confidence);
 
-/// The area under each of the given stretches of the curve. Both classes must have scores.
+/// The area under each of the given ranges of the curve. Both classes must have scores.
 std::vector<Estimate> area_estimates(const ScoredRows& rows, std::span<const RocEnd> ends,
                                      double confidence, Job& job);
 

@@ -1,4 +1,4 @@
-// A resample never sorts. It only gives the units new weights, which stretch the straight pieces
+// A resample never sorts. It only gives the units new weights, which range the straight pieces
 // of each ROC curve.
 #include "stats/paired.hpp"
 
@@ -133,10 +133,10 @@ std::vector<PassWeights> draw_pass(const Bundles& bundles, Random random) {
   return weights;
 }
 
-/// Each stretch's area and then FAR and DET, in each resample of the pass.
+/// Each range's area and then FAR and DET, in each resample of the pass.
 std::vector<PassWeights> measure_pass(const BundledScores& scores, const Bundles& bundles,
                                       std::span<const PassWeights> weights,
-                                      std::span<const RocRange> stretches) {
+                                      std::span<const RocRange> ranges) {
   std::vector<PassWeights> runs;
   runs.reserve(scores.ends.size());
   std::size_t row = 0;
@@ -150,13 +150,13 @@ std::vector<PassWeights> measure_pass(const BundledScores& scores, const Bundles
     runs.push_back(sum);
   }
 
-  std::vector<PassWeights> figures(stretches.size() + 2);
+  std::vector<PassWeights> figures(ranges.size() + 2);
   RunningCurve curve;
   for (std::size_t lane = 0; lane < kResamplesPerPass; ++lane) {
     curve.clear();
     for (std::size_t i = 0; i < runs.size(); i += 2) curve.add(runs[i][lane], runs[i + 1][lane]);
     std::size_t figure = 0;
-    for (const RocRange& stretch : stretches) figures[figure++][lane] = curve.mean_over(stretch);
+    for (const RocRange& range : ranges) figures[figure++][lane] = curve.mean_over(range);
     const ClassTotals flagged = weighted_totals(scores.flagged, weights, lane);
     const ClassTotals all = weighted_totals(bundles.rows, weights, lane);
     for (const int label : {0, 1}) figures[figure++][lane] = flagged[label] / all[label];
@@ -176,13 +176,13 @@ std::vector<double> difference_variances(const ScoredRows& a, const ScoredRows& 
   });
 
   const std::size_t passes = pieces(options.resamples, kResamplesPerPass);
-  std::vector differences(options.stretches.size() + 2, std::vector<double>(options.resamples));
+  std::vector differences(options.ranges.size() + 2, std::vector<double>(options.resamples));
   job.begin("resampling", passes);
   job.parallel_for(passes, [&](std::size_t pass, std::size_t /*worker*/) {
     job.check();
     const auto weights = draw_pass(bundles, Random(options.seed, Purpose::kResample, pass + 1));
-    const auto of_a = measure_pass(scores[0], bundles, weights, options.stretches);
-    const auto of_b = measure_pass(scores[1], bundles, weights, options.stretches);
+    const auto of_a = measure_pass(scores[0], bundles, weights, options.ranges);
+    const auto of_b = measure_pass(scores[1], bundles, weights, options.ranges);
     const std::size_t first = pass * kResamplesPerPass;
     const std::size_t lanes = std::min(kResamplesPerPass, options.resamples - first);
     for (std::size_t i = 0; i < differences.size(); ++i) {
@@ -202,11 +202,11 @@ std::vector<double> difference_variances(const ScoredRows& a, const ScoredRows& 
   return variances;
 }
 
-/// Near an end of the curve, the few units that lie up to the stretch's end make most of the
+/// Near an end of the curve, the few units that lie up to the range's end make most of the
 /// variance. Satterthwaite's rule gives them two degrees of freedom each.
-double stretch_freedom(const RocRange& stretch, const std::array<std::uint64_t, 2>& units) {
-  const auto limited = static_cast<double>(units[stretch.side == RocEnd::kLowFar ? 0 : 1]);
-  return std::min(std::max(2 * stretch.to * limited, 1.0),
+double stretch_freedom(const RocRange& range, const std::array<std::uint64_t, 2>& units) {
+  const auto limited = static_cast<double>(units[range.side == RocEnd::kLowFar ? 0 : 1]);
+  return std::min(std::max(2 * range.to * limited, 1.0),
                   static_cast<double>(std::min(units[0], units[1]) - 1));
 }
 
@@ -238,9 +238,9 @@ PairedResult paired_bootstrap(std::span<const double> a, std::span<const double>
 
   const RunningCurve curve_a(rows_a.steps());
   const RunningCurve curve_b(rows_b.steps());
-  for (const RocRange& stretch : options.stretches) {
-    result.areas.push_back(paired_estimate(curve_a.mean_over(stretch), curve_b.mean_over(stretch),
-                                           *variance++, stretch_freedom(stretch, units),
+  for (const RocRange& range : options.ranges) {
+    result.areas.push_back(paired_estimate(curve_a.mean_over(range), curve_b.mean_over(range),
+                                           *variance++, stretch_freedom(range, units),
                                            options.confidence));
   }
   if (!options.thresholds) return result;

@@ -16,7 +16,7 @@
 namespace rocwood {
 
 struct PairedOptions {
-  std::vector<RocRange> stretches = {};
+  std::vector<RocRange> ranges = {};
   std::optional<std::array<double, 2>> thresholds = {};  ///< A's and B's, to compare rates at.
   double confidence = 0.95;
   std::size_t resamples = 1000;  ///< At least 2.
@@ -33,7 +33,7 @@ struct PairedEstimate {
 
 struct PairedResult {
   RowCounts counts = {};                     ///< Of the rows that have a label and both scores.
-  std::vector<PairedEstimate> areas = {};    ///< One for each stretch.
+  std::vector<PairedEstimate> areas = {};    ///< One for each range.
   std::vector<PairedEstimate> flagged = {};  ///< FAR and DET, if thresholds were given.
 };
 

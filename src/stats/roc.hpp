@@ -41,7 +41,7 @@ void visit_steps(const RankedScores& sorted, std::span<const RocStep> steps, Vis
   }
 }
 
-/// A stretch of the ROC curve: FAR in [0, width], or the miss rate in [0, width].
+/// A range of the ROC curve: FAR in [0, width], or the miss rate in [0, width].
 struct RocEnd {
   enum Side { kLowFar, kLowMiss };
   Side side = kLowFar;

@@ -8,19 +8,19 @@ RunningCurve::RunningCurve(std::span<const RocStep> steps) {
   for (const RocStep& step : steps) add(step[0], step[1]);
 }
 
-double RunningCurve::mean_over(const RocRange& stretch) const {
+double RunningCurve::mean_over(const RocRange& range) const {
   const auto [negatives, positives] = corners_.back().rows;
-  const double whole = (stretch.to - stretch.from) * negatives * positives;
-  if (stretch.side == RocEnd::kLowFar) {
-    const double area = at(0, stretch.to * negatives).area - at(0, stretch.from * negatives).area;
+  const double whole = (range.to - range.from) * negatives * positives;
+  if (range.side == RocEnd::kLowFar) {
+    const double area = at(0, range.to * negatives).area - at(0, range.from * negatives).area;
     return std::clamp(area / whole, 0.0, 1.0);
   }
   const auto area_to_the_left = [this](double detected) {
     const Corner point = at(1, detected);
     return point.rows[0] * point.rows[1] - point.area;
   };
-  const double area = area_to_the_left((1 - stretch.from) * positives) -
-                      area_to_the_left((1 - stretch.to) * positives);
+  const double area =
+      area_to_the_left((1 - range.from) * positives) - area_to_the_left((1 - range.to) * positives);
   return std::clamp(1 - area / whole, 0.0, 1.0);
 }
 

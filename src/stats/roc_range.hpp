@@ -1,4 +1,4 @@
-// The area under any stretch of a ROC curve.
+// The area under any range of a ROC curve.
 #pragma once
 
 #include <array>
@@ -9,7 +9,7 @@
 
 namespace rocwood {
 
-/// A stretch of the ROC curve, of some length. Its area is the mean of DET over FAR in [from, to],
+/// A range of the ROC curve, of some length. Its area is the mean of DET over FAR in [from, to],
 /// or of 1 - FAR over miss rates in [from, to]. The default is the whole curve.
 struct RocRange {
   RocEnd::Side side = RocEnd::kLowFar;
@@ -31,7 +31,7 @@ class RunningCurve {
   void clear() { corners_.resize(1); }
 
   /// The curve must have rows of both classes.
-  [[nodiscard]] double mean_over(const RocRange& stretch) const;
+  [[nodiscard]] double mean_over(const RocRange& range) const;
 
  private:
   struct Corner {

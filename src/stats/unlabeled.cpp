@@ -53,8 +53,9 @@ Notice reason_for_sampling(const Summary& summary) {
     return summary.boost ? msg::boosters_do_not_sample() : msg::members_could_sample();
   const double bootstrap = bootstrap_unlabeled_share(summary);
   const double drawn = drawn_unlabeled_share(summary);
-  return drawn < bootstrap ? msg::sampling_helps(drawn, bootstrap)
-                           : msg::sampling_would_help(drawn);
+  const auto rounded = [](double share) { return std::round(100 * share) / 100; };
+  if (drawn < bootstrap) return msg::sampling_helps(rounded(drawn), rounded(bootstrap));
+  return msg::sampling_would_help(rounded(drawn));
 }
 
 }  // namespace

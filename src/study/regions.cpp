@@ -12,10 +12,10 @@ namespace {
 
 using MeritFigure = std::optional<double> RegionMerit::*;
 
-std::optional<double> area_over(const RunningCurve& curve, const RegionFinding& stretch) {
-  if (stretch.to <= stretch.from) return std::nullopt;
-  const RocEnd::Side side = stretch.region == Region::kIII ? RocEnd::kLowMiss : RocEnd::kLowFar;
-  return curve.mean_over({side, stretch.from, stretch.to});
+std::optional<double> area_over(const RunningCurve& curve, const RegionFinding& range) {
+  if (range.to <= range.from) return std::nullopt;
+  const RocEnd::Side side = range.region == Region::kIII ? RocEnd::kLowMiss : RocEnd::kLowFar;
+  return curve.mean_over({side, range.from, range.to});
 }
 
 std::optional<double> area_under(std::span<const CurvePoint> curve) {
@@ -81,7 +81,7 @@ void test_guideline(std::span<const SettingResult> settings, RegionFinding& find
 
 }  // namespace
 
-std::vector<RegionFinding> common_stretches(std::span<const ScoredForest> forests) {
+std::vector<RegionFinding> common_ranges(std::span<const ScoredForest> forests) {
   // The share of a class that is flagged at a border of region II.
   const auto flagged = [&](int label, double RegionSpan::*border) {
     return median_over(forests, [&](const ScoredForest& forest) -> std::optional<double> {
@@ -97,10 +97,9 @@ std::vector<RegionFinding> common_stretches(std::span<const ScoredForest> forest
           {.region = Region::kIII, .to = last_miss}};
 }
 
-AreaByRegion areas_over(const SortedScores& sorted, std::span<const RegionFinding> stretches) {
+AreaByRegion areas_over(const SortedScores& sorted, std::span<const RegionFinding> ranges) {
   const RunningCurve curve(roc_steps(sorted));
-  return {area_over(curve, stretches[0]), area_over(curve, stretches[1]),
-          area_over(curve, stretches[2])};
+  return {area_over(curve, ranges[0]), area_over(curve, ranges[1]), area_over(curve, ranges[2])};
 }
 
 std::vector<RegionMerit> merits_of(const SettingResult& result,

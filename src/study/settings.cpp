@@ -12,7 +12,7 @@ namespace rocwood::study {
 namespace {
 
 /// Trials run in batches, whose scores take about this much memory. The first batch also sets the
-/// regions' stretches, so this must not depend on the machine.
+/// regions' ranges, so this must not depend on the machine.
 constexpr std::size_t kBatchScoreBytes = 64 << 20;
 constexpr int kMeanRocSteps = 100;
 
@@ -143,7 +143,7 @@ ComparedSettings compare_settings(const TrainingSet& set, std::span<const Forest
                                   trial_seed(facts.seed, first + task / width), alone);
       job.advance();
     });
-    if (first == 0) comparison.regions = common_stretches(forests);
+    if (first == 0) comparison.regions = common_ranges(forests);
 
     job.parallel_for(forests.size(), [&](std::size_t task, std::size_t /*worker*/) {
       const ScoredForest& forest = forests[task];

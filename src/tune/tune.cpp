@@ -100,7 +100,7 @@ Tuning compare_with_default(const VoteMoments& untuned, std::span<const double> 
                    .default_positive = diagnostics.positive,
                    .default_negative = diagnostics.negative};
   PairedOptions how = {.confidence = options.decision.confidence, .seed = options.seed};
-  how.stretches.push_back({goal.side, 0, goal.width});
+  how.ranges.push_back({goal.side, 0, goal.width});
   for (const PairedEstimate& area :
        paired_bootstrap(untuned.scores, scores, rows, how, job).areas) {
     tuning.default_area = area.a;

@@ -35,8 +35,8 @@ struct ScorePair {
 
   [[nodiscard]] PairedResult compared(std::size_t resamples, int threads = 1) const {
     PairedOptions options = {.resamples = resamples};
-    options.stretches = {{}, {RocEnd::kLowFar, 0, 0.05}, {RocEnd::kLowMiss, 0, 0.05}};
-    options.stretches.push_back({RocEnd::kLowFar, 0.1, 0.4});
+    options.ranges = {{}, {RocEnd::kLowFar, 0, 0.05}, {RocEnd::kLowMiss, 0, 0.05}};
+    options.ranges.push_back({RocEnd::kLowFar, 0.1, 0.4});
     options.thresholds = {kPairThreshold, kPairThreshold};
     Job job({.threads = threads});
     return paired_bootstrap(a.scores, b, a.facts(), options, job);

@@ -89,9 +89,9 @@ TEST(SplitDimension, RefusesAClassThatIsNeverOutOfBag) {
 TEST(Regions, MeasureEveryForestOnTheGivenStretches) {
   // From the top: + + - + - + - -
   const SortedScores sorted = {{{0.1, 0.2, 0.4, 0.6}, {0.3, 0.5, 0.7, 0.8}}};
-  const std::vector<RegionFinding> stretches = {
+  const std::vector<RegionFinding> ranges = {
       {Region::kI, 0, 0.25}, {Region::kII, 0.25, 0.75}, {Region::kIII, 0, 0.5}};
-  EXPECT_THAT(areas_over(sorted, stretches), testing::ElementsAre(0.5, 0.875, 0.625));
+  EXPECT_THAT(areas_over(sorted, ranges), testing::ElementsAre(0.5, 0.875, 0.625));
 }
 
 TEST(Regions, CountWhereTheGuidelineHoldsAndFails) {

@@ -21,7 +21,7 @@ std::string shade(std::size_t index, std::size_t count) {
   return "shade" + std::to_string(count > 1 ? index * (kShades - 1) / (count - 1) : 0);
 }
 
-std::vector<std::size_t> spread_indexes(std::size_t count) {
+std::vector<std::size_t> spaced_indexes(std::size_t count) {
   const std::size_t shown = std::min(count, kShades);
   std::vector<std::size_t> indexes(shown);
   for (std::size_t i = 1; i < shown; ++i) indexes[i] = i * (count - 1) / (shown - 1);

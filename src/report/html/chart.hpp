@@ -32,7 +32,7 @@ struct Series {
   void add(double x, const Estimate& y);
 };
 
-/// A named stretch of the x axis.
+/// A named range of the x axis.
 struct Zone {
   std::string name;
   double from = 0;
@@ -62,7 +62,7 @@ inline constexpr std::size_t kShades = 5;
 std::string shade(std::size_t index, std::size_t count);
 
 /// Up to kShades evenly spread indexes below `count`, with the first and the last.
-std::vector<std::size_t> spread_indexes(std::size_t count);
+std::vector<std::size_t> spaced_indexes(std::size_t count);
 
 /// The line along which y equals x, for a series that only guides the eye.
 Series diagonal(std::string name);

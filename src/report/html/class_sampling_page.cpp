@@ -19,7 +19,7 @@ Chart grid_chart(const ClassSamplingStudy& study, std::string title, Axis y, con
     negatives.push_back(cell.sample_negatives);
   }
   Chart chart = {std::move(title), Axis{"Positives per tree", Unit::kCount}, std::move(y)};
-  const std::vector<std::size_t> shown = spread_indexes(negatives.size());
+  const std::vector<std::size_t> shown = spaced_indexes(negatives.size());
   for (std::size_t i = 0; i < shown.size(); ++i) {
     Series line = {
         counted(negatives[shown[i]], "negative"), shade(i, shown.size()), {}, kLine | kDots};
@@ -63,7 +63,7 @@ Markup sampled_regions_section(const ClassSamplingStudy& study) {
                                 [&](const SettingResult& result) {
                                   return result.merits.at(static_cast<std::size_t>(region)).in_fact;
                                 }));
-    charts.back().caption = fmt::format("At {}. Higher is better.", stretch_words(finding));
+    charts.back().caption = fmt::format("At {}. Higher is better.", range_words(finding));
     charts.push_back(agreement_chart(finding, settings));
     charts.back().title = "The same against the bound";
     charts.back().caption =

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "report/comparison_words.hpp"
+#include "report/account.hpp"
 #include "report/figures.hpp"
 #include "report/html/blocks.hpp"
 #include "report/html/summary_charts.hpp"
@@ -33,19 +33,19 @@ Chart paired_roc_chart(const Comparison& comparison, std::string title, Axis far
   return chart;
 }
 
-/// A step for each stretch. The first starts at 0, which a log axis draws at its left edge.
-Chart lead_chart(const std::vector<StretchDifference>& stretches, std::string title,
-                 std::string rate, std::string figure, double confidence) {
+/// A step for each range. The first starts at 0, which a log axis draws at its left edge.
+Chart lead_chart(const std::vector<StretchDifference>& ranges, std::string title, std::string rate,
+                 std::string figure, double confidence) {
   Series lead = {"B - A", "primary"};
-  for (const StretchDifference& stretch : stretches) {
-    lead.add(stretch.from, stretch.area.b_minus_a);
-    lead.add(stretch.to, stretch.area.b_minus_a);
+  for (const StretchDifference& range : ranges) {
+    lead.add(range.from, range.area.b_minus_a);
+    lead.add(range.to, range.area.b_minus_a);
   }
   Series level = {"No difference", "muted thin"};
   for (const double x : {0, 1}) level.add(x, 0.0);
   Chart chart;
   chart.title = std::move(title);
-  chart.x = log_share_axis(std::move(rate), stretches.empty() ? 0.1 : stretches.front().to / 2);
+  chart.x = log_share_axis(std::move(rate), ranges.empty() ? 0.1 : ranges.front().to / 2);
   chart.y = Axis{std::move(figure), Unit::kPercent};
   chart.series = {lead, level};
   chart.caption = fmt::format("B is better above the line. The band is each step's {} interval.",
@@ -72,18 +72,17 @@ Markup comparison_charts(const Comparison& comparison) {
 
 std::string to_html(const Comparison& comparison, const HtmlOptions& options) {
   using namespace report::html;
-  const report::StudyAccount account = report::account_of(comparison);
+  const report::Account account = report::account_of(comparison);
   Markup tables;
   Markup details;
-  for (const report::StudyTable& each : account.tables) {
+  for (const report::AccountTable& each : account.tables) {
     (each.detail ? details : tables) += figure_table(each.caption, each.rows);
   }
   const report::Wording wording(comparison, options.spelling);
   return document("Comparison", options,
                   lead(account.finding) + entries(account.entries) + warnings(wording.warnings) +
                       section("differences", "The differences", tables) +
-                      comparison_charts(comparison) +
-                      section("stretches", "Stretch by stretch", details) +
+                      comparison_charts(comparison) + section("ranges", "Range by range", details) +
                       method_section(account.method, wording.notes));
 }
 

@@ -48,7 +48,7 @@ std::vector<Chart> region_charts(const SplitDimensionStudy& study, Region region
   };
   Chart curves = chart_of("ROC curves");
   Chart bounds = chart_of(region == Region::kII ? "lower bounds" : "curves of the bounds");
-  const std::vector<std::size_t> shown = spread_indexes(study.dimensions.size());
+  const std::vector<std::size_t> shown = spaced_indexes(study.dimensions.size());
   const auto place = static_cast<std::size_t>(region);
   for (std::size_t i = 0; i < shown.size(); ++i) {
     const auto& [dimension, result] = study.dimensions[shown[i]];

@@ -7,11 +7,10 @@
 namespace rocwood::report::html {
 
 std::string study_document(std::string_view kind, const HtmlOptions& options,
-                           const StudyAccount& account, const StudyFacts& facts,
-                           const Markup& figures) {
+                           const Account& account, const StudyFacts& facts, const Markup& figures) {
   const Wording wording(facts, options.spelling);
   Markup tables;
-  for (const StudyTable& each : account.tables) tables += figure_table(each.caption, each.rows);
+  for (const AccountTable& each : account.tables) tables += figure_table(each.caption, each.rows);
   return document(kind, options,
                   lead(account.finding) + entries(account.entries) + warnings(wording.warnings) +
                       figures + section("tables", "The figures", tables) +
@@ -52,7 +51,7 @@ Chart agreement_chart(const RegionFinding& finding, const std::vector<NamedResul
       .series = {all, favourite("by the bound", "secondary dashed large", finding.best_by_bound),
                  favourite("in fact", "primary", finding.best_in_fact)},
       .caption = fmt::format("At {}. Dots that rise to the right bear the bound out.",
-                             stretch_words(finding))};
+                             range_words(finding))};
 }
 
 }  // namespace rocwood::report::html

@@ -5,16 +5,15 @@
 #include <string_view>
 #include <vector>
 
+#include "report/account.hpp"
 #include "report/html/blocks.hpp"
 #include "report/html/chart.hpp"
-#include "report/study_words.hpp"
 
 namespace rocwood::report::html {
 
 /// The account's words, then `figures`, then its tables.
 std::string study_document(std::string_view kind, const HtmlOptions& options,
-                           const StudyAccount& account, const StudyFacts& facts,
-                           const Markup& figures);
+                           const Account& account, const StudyFacts& facts, const Markup& figures);
 
 /// "Region I: few false alarms".
 std::string region_title(Region region);

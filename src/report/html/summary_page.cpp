@@ -9,8 +9,7 @@
 #include "report/figures.hpp"
 #include "report/html/blocks.hpp"
 #include "report/html/summary_charts.hpp"
-#include "report/tables.hpp"
-#include "report/tuning_words.hpp"
+#include "report/words.hpp"
 
 namespace rocwood {
 namespace report::html {
