@@ -10,6 +10,7 @@ target_link_libraries(fuzz_model PRIVATE rocwood_layers -fsanitize=fuzzer)
 
 add_executable(fuzz_seeds seeds.cpp)
 target_link_libraries(fuzz_seeds PRIVATE rocwood_model -fsanitize=fuzzer-no-link)
+target_compile_definitions(fuzz_seeds PRIVATE ROCWOOD_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
 add_custom_command(TARGET fuzz_seeds POST_BUILD COMMAND fuzz_seeds ${CMAKE_BINARY_DIR}/corpus)
 add_dependencies(fuzz_tables fuzz_seeds)
 add_dependencies(fuzz_model fuzz_seeds)

@@ -1,5 +1,5 @@
-// Fuzzes the model loader. Each input is tried as a whole file, and as the body of a file whose
-// length and checksum are right. A model that loads must then work.
+// Fuzzes the model loader. Each input is tried as a whole file, and as the body of a file of each
+// format whose length and checksum are right. A model that loads must then work.
 #include "rocwood/model.hpp"
 
 #include <cstdint>
@@ -46,6 +46,9 @@ void use(const Model& model) {
   require_printable(text);
   to_json(model.summary(), model.schema());
   to_json(evaluate(model, rows, one_thread));
+  (void)model.member(0, 0);
+  const Model saved = Model::from_bytes(model.to_bytes());
+  require(saved.threshold() == model.threshold(), "a model can be saved again");
 }
 
 }  // namespace
@@ -55,6 +58,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace rocwood;
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
   fuzz::allow_refusal([&] { fuzz::use(Model::from_bytes(bytes)); });
-  fuzz::allow_refusal([&] { fuzz::use(Model::from_bytes(frame_model(bytes))); });
+  for (std::uint32_t version = 1; version <= kFormatVersion; ++version) {
+    fuzz::allow_refusal([&] { fuzz::use(Model::from_bytes(frame_model(bytes, version))); });
+  }
   return 0;
 }

@@ -1,6 +1,8 @@
 // Writes the inputs that the fuzzers start from into FOLDER/tables and FOLDER/model.
 #include <filesystem>
+#include <fstream>
 #include <iostream>
+#include <iterator>
 #include <limits>
 #include <string>
 
@@ -62,6 +64,11 @@ void write_models(const std::filesystem::path& folder) {
     const std::string bytes = training.model.to_bytes();
     write_file(folder / ("file-" + std::to_string(++number)), bytes);
     write_file(folder / ("body-" + std::to_string(number)), unframe_model(bytes, "a seed"));
+  }
+  for (const char* name : {"format-1.rocwood", "format-1-blend.rocwood"}) {
+    std::ifstream file(std::filesystem::path(ROCWOOD_FIXTURES) / name, std::ios::binary);
+    const std::string bytes(std::istreambuf_iterator<char>(file), {});
+    write_file(folder / ("body-" + std::to_string(++number)), unframe_model(bytes, name));
   }
 }
 

@@ -167,11 +167,12 @@ FUNCTION_OR_CONSTANT = re.compile(
 def interface(header: str) -> str:
     """What a header declares in its namespace, less private members and the bodies of methods."""
     found = re.search(
-        r"^namespace .*?rocwood \{\n(.*)^\}  // namespace", header, re.MULTILINE | re.DOTALL
+        r"^namespace ROCWOOD_API rocwood \{\n(.*)^\}  // namespace",
+        header,
+        re.MULTILINE | re.DOTALL,
     )
     text = found[1] if found else ""
     text = re.sub(r"\n+ private:\n.*?(?=^\};)", "\n", text, flags=re.MULTILINE | re.DOTALL)
-    text = re.sub(r"^.*///< Private to the library\.\n", "", text, flags=re.MULTILINE)
     return re.sub(r"(?<=\) const) \{(?: .* \}|\n(?:    .*\n)+  \})", ";", text)
 
 

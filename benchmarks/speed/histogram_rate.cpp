@@ -6,8 +6,9 @@
 #include <chrono>
 #include <vector>
 
-#include "members/grow.hpp"
-#include "members/histogram.hpp"
+#include "members/forest/grow_trees.hpp"
+#include "members/forest/histogram.hpp"
+#include "members/forest/sampler.hpp"
 
 namespace {
 
@@ -45,8 +46,7 @@ double cycles_per_second() {
 }
 
 /// Each draw updates one histogram for each drawn feature in each split on its path.
-std::size_t count_updates(const CodedTable& table, const Sampler& sampler,
-                          const GrownTrees& grown) {
+std::size_t count_updates(const CodedTable& table, const Sampler& sampler, const TreeRange& grown) {
   Sampler::Scratch scratch;
   std::vector<std::uint64_t> in_bag(pieces(kRows, kRowsPerWord));
   std::size_t steps = 0;
@@ -54,9 +54,7 @@ std::size_t count_updates(const CodedTable& table, const Sampler& sampler,
     const Tree& tree = grown.trees[number];
     for (const Draw& draw : sampler.draw(number, scratch, in_bag).draws) {
       for (const Node* node = tree.nodes.data(); !node->is_leaf(); ++steps) {
-        const bool right =
-            goes_right(*node, tree.sets.data(), table.code(draw.row, node->feature()));
-        node = &tree.nodes[node->left + (right ? 1 : 0)];
+        node = &tree.child(*node, table.code(draw.row, node->feature), false);
       }
     }
   }
@@ -89,10 +87,14 @@ void measure() {
   });
 
   const Sampler sampler({{labels}}, {}, Sampling::kBootstrap, false, 0);
-  const GrowthPlan plan = {
-      .tree = {.split = {kDrawnFeatures}}, .trees = 10, .scored = ScoredRowKind::kNone};
-  GrownTrees grown;
-  const double growing = least_seconds([&] { grown = grow_trees(table, sampler, plan, job); });
+  const GrowthPlan plan = {.tree = {.split = {kDrawnFeatures}}, .trees = 10};
+  Sampler::Scratch scratch;
+  std::vector<std::uint64_t> in_bag(pieces(kRows, kRowsPerWord));
+  const auto draw = [&](std::size_t tree, std::size_t /*thread*/) {
+    return sampler.draw(tree, scratch, in_bag);
+  };
+  TreeRange grown;
+  const double growing = least_seconds([&] { grown = grow_trees(table, plan, draw, job); });
 
   fmt::print("Clock: {:.2f} GHz\nUpdates per cycle, inner loop in cache: {:.2f}\n", clock / 1e9,
              static_cast<double>(kRepeats * draws.size() * kDrawnFeatures) / in_cache / clock);

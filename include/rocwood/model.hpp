@@ -11,8 +11,13 @@
 
 #include "rocwood/control.hpp"
 #include "rocwood/options.hpp"
+#include "rocwood/parts.hpp"
 #include "rocwood/summary.hpp"
 #include "rocwood/table.hpp"
+
+namespace rocwood {
+struct ModelState;  ///< Private to the library, and so not exported.
+}
 
 namespace ROCWOOD_API rocwood {
 
@@ -26,8 +31,6 @@ struct Surprises {
   /// Its sentence, or an empty string.
   [[nodiscard]] std::string warning(const Schema& schema) const;
 };
-
-struct ModelParts;  ///< Private to the library.
 
 /// A trained model. It never changes, is cheap to copy, and may be used by many threads at once.
 class Model {
@@ -44,6 +47,13 @@ class Model {
   [[nodiscard]] std::vector<double> score(const Table& table, const Control& control = {},
                                           Surprises* surprises = nullptr) const;
 
+  /// The score of one row of numbers, `stride` values apart, with one for each feature of the
+  /// schema. In a wide table it is much faster than score().
+  [[nodiscard]] double score_row(const double* values, std::size_t count, std::ptrdiff_t stride = 1,
+                                 Surprises* surprises = nullptr) const;
+  [[nodiscard]] double score_row(const float* values, std::size_t count, std::ptrdiff_t stride = 1,
+                                 Surprises* surprises = nullptr) const;
+
   /// The calibrated chance that a row with this score is positive. NaN when training left no
   /// scores to calibrate on.
   [[nodiscard]] double probability(double score) const;
@@ -54,11 +64,20 @@ class Model {
   [[nodiscard]] const TrainOptions& options() const;
   [[nodiscard]] const Summary& summary() const;  ///< Of the training rows, out of bag.
 
- private:
-  friend struct ModelParts;
-  explicit Model(std::shared_ptr<const ModelParts> parts);
+  [[nodiscard]] std::vector<PartView> parts() const;
+  /// A copy of one member of a part. Throws std::out_of_range if there is none.
+  [[nodiscard]] MemberView member(std::size_t part, std::size_t index) const;
+  /// By rising score. Empty when training left no scores to calibrate on.
+  [[nodiscard]] std::vector<CalibrationPoint> calibration() const;
 
-  std::shared_ptr<const ModelParts> parts_;
+  /// The same model with another Conventions::front_end. The two share their trees.
+  [[nodiscard]] Model with_front_end(std::string text) const;
+
+ private:
+  friend struct ModelState;
+  Model() = default;
+
+  std::shared_ptr<const ModelState> state_;
 };
 
 struct Training {

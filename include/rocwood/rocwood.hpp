@@ -11,6 +11,7 @@
 #include "rocwood/notice.hpp"
 #include "rocwood/option_table.hpp"
 #include "rocwood/options.hpp"
+#include "rocwood/parts.hpp"
 #include "rocwood/read.hpp"
 #include "rocwood/report.hpp"
 #include "rocwood/study.hpp"

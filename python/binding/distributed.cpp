@@ -1,10 +1,11 @@
 // The steps of training on many workers, and the values that pass between them.
 #include <nanobind/stl/tuple.h>
 
-#include <algorithm>
+#include <tuple>
+#include <utility>
 
 #include "call.hpp"
-#include "distributed/wire.hpp"
+#include "distributed/distributed.hpp"
 #include "options.hpp"
 #include "rocwood/source.hpp"
 #include "views.hpp"
@@ -28,11 +29,22 @@ std::span<const double> span_of(const Weights& weights) {
 
 /// Gives work(job), without the GIL. Long work takes a `watch`, which can stop it by raising.
 template <class Work>
-auto run_job(int threads, const Work& work, nb::handle watch = nb::none()) {
+auto run_job(const Work& work, int threads = 1, nb::handle watch = nb::none()) {
   return without_gil(threads, watch, [&](const Control& control) {
     Job job(control);
     return work(job);
   });
+}
+
+/// A step whose last parameter is a Job, for Python. In its place come run_job()'s own, `How`.
+template <class... How, class Result, class... Parameters>
+auto as_job(Result (*step)(Parameters...)) {
+  const auto bind = [step]<std::size_t... kPlaces>(std::index_sequence<kPlaces...>) {
+    return [step](std::tuple_element_t<kPlaces, std::tuple<Parameters...>>... given, How... how) {
+      return run_job([&](Job& job) { return step(given..., job); }, how...);
+    };
+  };
+  return bind(std::make_index_sequence<sizeof...(Parameters) - 1>());
 }
 
 /// A class that Dask can measure, send and spill. Python never changes one.
@@ -52,60 +64,48 @@ nb::class_<T> travelling(nb::module_& module, const char* name) {
       .def("__setstate__", from_state);
 }
 
-/// Gives the sum of the parts, by add(sum, part).
+/// Gives the sum of them all, by add(sum, more).
 template <class T, class Add>
-T sum_of(const std::vector<const T*>& parts, const Add& add) {
-  return run_job(1, [&](Job& /*job*/) {
+T sum_of(const std::vector<const T*>& all, const Add& add) {
+  return run_job([&](Job& /*job*/) {
     T sum;
-    for (const T* part : parts) add(sum, *part);
+    for (const T* more : all) add(sum, *more);
     return sum;
   });
 }
 
 template <class T>
-T plain_sum(const std::vector<const T*>& parts) {
-  return sum_of(parts, [](T& sum, const T& part) { sum += part; });
+T plain_sum(const std::vector<const T*>& all) {
+  return sum_of(all, [](T& sum, const T& more) { sum += more; });
 }
 
 void bind_whole_table(nb::module_& module) {
-  travelling<TreeRange>(module, "TreeRange")
-      .def_static("join", [](const std::vector<const TreeRange*>& ranges) {
-        return run_job(1, [&](Job& /*job*/) { return join_ranges(ranges); });
-      });
-  travelling<Tally>(module, "Tally").def_static("add", [](const std::vector<const Tally*>& parts) {
-    return sum_of(parts, [](Tally& sum, const Tally& part) { sum.append_members(part); });
+  travelling<TreeRange>(module, "TreeRange").def_static("join", plain_sum<TreeRange>);
+  travelling<Tally>(module, "Tally").def_static("add", [](const std::vector<const Tally*>& all) {
+    return sum_of(all, [](Tally& sum, const Tally& more) { sum.append_members(more); });
   });
   travelling<ScoreChanges>(module, "ScoreChanges").def_static("add", plain_sum<ScoreChanges>);
 
   const auto prepare = [](const Dataset& data, const nb::dict& parameters, int threads) {
     const auto options = read_options<TrainOptions>(parameters);
-    return run_job(threads, [&](Job& job) { return prepare_whole_table(data, options, job); });
-  };
-  const auto grow = [](const WholeTable& self, std::uint64_t first, std::uint64_t count,
-                       int threads, nb::handle watch) {
-    return run_job(
-        threads, [&](Job& job) { return grow_range(self, first, count, job); }, watch);
-  };
-  const auto permute = [](const WholeTable& self, const TreeRange& range, const Tally& tally,
-                          int threads, nb::handle watch) {
-    return run_job(
-        threads, [&](Job& job) { return permute_range(self, range, tally, job); }, watch);
+    return run_job([&](Job& job) { return prepare_whole_table(data, options, job); }, threads);
   };
   const auto finish = [](const WholeTable& self, const std::vector<const TreeRange*>& ranges,
                          const Tally& tally, const ScoreChanges& changes, int threads) {
-    Training training = run_job(threads, [&](Job& job) {
-      return finish_whole_table(self, join_ranges(ranges), tally, changes, job);
-    });
+    TreeRange forest = plain_sum(ranges);
+    Training training = run_job(
+        [&](Job& job) { return finish_whole_table(self, std::move(forest), tally, changes, job); },
+        threads);
     return nb::make_tuple(training.model, to_array(std::move(training.oob_scores)));
   };
   const auto checksum = [](const WholeTable& self) {
-    return run_job(1, [&](Job& /*job*/) { return checksum_of(self.rows, self.codes); });
+    return run_job([&](Job& /*job*/) { return checksum_of(self.rows, self.codes); });
   };
   travelling<WholeTable>(module, "WholeTable")
       .def_static("prepare", prepare)
       .def("checksum", checksum)
-      .def("grow", grow)
-      .def("permute", permute)
+      .def("grow", as_job<int, nb::handle>(grow_range))
+      .def("permute", as_job<int, nb::handle>(permute_range))
       .def("finish", finish);
 }
 
@@ -131,31 +131,27 @@ void bind_plan(nb::module_& module) {
   };
   const auto label = [](const RowPlan& self, std::size_t partition, const Labels& labels,
                         const Weights& given) {
-    return run_job(1, [&](Job& /*job*/) {
+    return run_job([&](Job& /*job*/) {
       return label_partition(self, partition, span_of(labels), span_of(given));
     });
   };
   const auto sample = [](const RowPlan& self, std::size_t partition, const LabelledRows& rows,
                          std::size_t columns) {
     SampledRows chosen =
-        run_job(1, [&](Job& /*job*/) { return choose_sample(self, partition, rows, columns); });
+        run_job([&](Job& /*job*/) { return choose_sample(self, partition, rows, columns); });
     return nb::make_tuple(self.starts[partition].row, to_array(std::move(chosen.rows)),
                           to_array(std::move(chosen.for_bins)));
-  };
-  const auto draw = [](const RowPlan& self, std::uint64_t first, std::uint64_t trees) {
-    return run_job(1, [&](Job& job) { return draw_batch(self, first, trees, job); });
   };
   const nb::class_<LabelledRows> labelled_rows(module, "LabelledRows");
   travelling<BatchDraws>(module, "BatchDraws");
   travelling<RowPlan>(module, "RowPlan")
       .def_static("for_training", for_training)
-      .def_static("for_scoring", [](const std::vector<PartitionCount>& counts,
-                                    bool weighted) { return place_partitions(counts, weighted); })
+      .def_static("for_scoring", place_partitions)
       .def_prop_ro("scores_rows", scores_rows)
       .def("label", label, any, any, weights)
       .def("sample", sample)
       .def("trees_per_batch", trees_per_batch)
-      .def("draw", draw);
+      .def("draw", as_job(draw_batch));
 }
 
 /// (name, kind, whether to read it) for each column.
@@ -173,22 +169,18 @@ void bind_coding(nb::module_& module) {
   const auto draft = [](const RowPlan& plan, Dataset sample, const Values<std::uint32_t>& places,
                         const Labels& for_bins, int threads) {
     sample.source_rows = to_vector(places);
-    return run_job(threads,
-                   [&](Job& job) { return draft_coding(plan, sample, span_of(for_bins), job); });
+    return run_job([&](Job& job) { return draft_coding(plan, sample, span_of(for_bins), job); },
+                   threads);
   };
-  const auto add = [](const Coding& self, const std::vector<const Findings*>& parts) {
+  const auto add = [](const Coding& self, const std::vector<const Findings*>& all) {
     return sum_of(
-        parts, [&](Findings& sum, const Findings& part) { add_findings(sum, part, self.schema); });
+        all, [&](Findings& sum, const Findings& more) { add_findings(sum, more, self.schema); });
   };
   const auto revise = [](const Coding& self, const RowPlan& plan, const Dataset& sample,
                          const Labels& for_bins, const Findings& findings) {
-    return run_job(1, [&](Job& job) {
+    return run_job([&](Job& job) {
       return revise_coding(plan, sample, span_of(for_bins), self, findings, job);
     });
-  };
-  const auto code = [](const Coding& self, std::size_t index, const Table& table,
-                       const LabelledRows& rows) {
-    return run_job(1, [&](Job& job) { return code_partition(self, index, table, rows, job); });
   };
   travelling<Findings>(module, "Findings").def("require_settled", require_settled);
   travelling<Coding>(module, "Coding")
@@ -197,19 +189,12 @@ void bind_coding(nb::module_& module) {
       .def("columns", columns_of)
       .def("add_findings", add)
       .def("revise", revise)
-      .def("code", code);
+      .def("code", as_job(code_partition));
 }
 
 void bind_partitions(nb::module_& module) {
   const auto gather = [](const CodedPartition& self, const BatchDraws& draws) {
-    return run_job(1, [&](Job& /*job*/) { return gather_drawn(self, draws); });
-  };
-  const auto tally = [](const CodedPartition& self, const RowPlan& plan, const Coding& coding,
-                        const TreeRange& forest, const std::vector<const BatchDraws*>& draws,
-                        int threads, nb::handle watch) {
-    return run_job(
-        threads, [&](Job& job) { return tally_partition(plan, coding, self, forest, draws, job); },
-        watch);
+    return run_job([&](Job& /*job*/) { return gather_drawn(self, draws); });
   };
   travelling<GatheredRows>(module, "GatheredRows");
   travelling<CodedPartition>(module, "CodedPartition")
@@ -217,13 +202,8 @@ void bind_partitions(nb::module_& module) {
       .def_ro("index", &CodedPartition::index)
       .def("findings", [](const CodedPartition& self) { return self.findings; })
       .def("gather", gather)
-      .def("tally", tally);
-  module.def("grow_batch", [](const RowPlan& plan, const Coding& coding, std::uint64_t first,
-                              const std::vector<const GatheredRows*>& pieces, int threads,
-                              nb::handle watch) {
-    return run_job(
-        threads, [&](Job& job) { return grow_batch(plan, coding, first, pieces, job); }, watch);
-  });
+      .def("tally", as_job<int, nb::handle>(tally_partition));
+  module.def("grow_batch", as_job<int, nb::handle>(grow_batch));
 }
 
 /// The library calls it with the GIL held, and it waits for the workers in Python.
@@ -234,23 +214,18 @@ AskPartitions asking(const nb::callable& ask) {
 }
 
 void bind_votes(nb::module_& module) {
-  const auto add = [](const BandQuestion& self, const std::vector<const BandAnswer*>& parts) {
-    return sum_of(parts, [&](BandAnswer& sum, const BandAnswer& part) {
-      sum = add_answers(self, sum, part);
-    });
-  };
-  const auto of_new_rows = [](const Model& model, const Table& table, const LabelledRows& rows,
-                              int threads) {
-    return run_job(threads, [&](Job& job) { return tally_new_partition(model, table, rows, job); });
+  const auto add = [](const BandQuestion& self, const std::vector<const BandAnswer*>& all) {
+    return sum_of(
+        all, [&](BandAnswer& sum, const BandAnswer& more) { sum = add_answers(self, sum, more); });
   };
   travelling<BandAnswer>(module, "BandAnswer");
   travelling<BandQuestion>(module, "BandQuestion").def("add_answers", add);
   travelling<VoteTotals>(module, "VoteTotals").def_static("add", plain_sum<VoteTotals>);
   travelling<TalliedPartition>(module, "TalliedPartition")
-      .def_static("of_new_rows", of_new_rows)
+      .def_static("of_new_rows", as_job<int>(tally_new_partition))
       .def("totals", [](const TalliedPartition& self) { return self.totals; })
       .def("answer", [](const TalliedPartition& self, const BandQuestion& question) {
-        return run_job(1, [&](Job& /*job*/) { return answer(question, self.scores); });
+        return run_job([&](Job& /*job*/) { return answer(question, self.scores); });
       });
 
   module.def("finish_partitioned",

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "call.hpp"
-#include "model/parts.hpp"
 #include "options.hpp"
 #include "rocwood/source.hpp"
 #include "rocwood/tune.hpp"
@@ -41,12 +40,6 @@ Views summary_views(const Model& model) {
   Views views = views_of(model.summary());
   views.json = [model] { return to_json(model.summary(), model.schema(), as_parameter); };
   return views;
-}
-
-Model with_front_end(const Model& model, std::string text) {
-  ModelParts parts = ModelParts::of(model);
-  parts.schema.conventions.front_end = std::move(text);
-  return ModelParts::to_model(std::move(parts));
 }
 
 Model model_from_bytes(const nb::bytes& bytes, std::string_view source) {
@@ -95,7 +88,7 @@ void bind_model(nb::module_& module) {
       .def_static("from_bytes", model_from_bytes)
       .def("to_bytes", model_bytes)
       .def("save", save_model)
-      .def("with_front_end", with_front_end)
+      .def("with_front_end", &Model::with_front_end)
       .def("evaluate", evaluate_model, any, any, progress);
   bind_facts(type);
   bind_scoring(type);

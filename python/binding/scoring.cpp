@@ -3,18 +3,17 @@
 
 #include "borrowed.hpp"
 #include "call.hpp"
-#include "members/score_row.hpp"
-#include "model/parts.hpp"
 
 namespace rocwood::python {
 namespace {
 
-std::vector<double> score_table(const Model& model, const Table& table, int threads,
-                                nb::handle progress) {
+/// Gives score(control, &surprises).
+template <class Score>
+std::vector<double> warn_of_surprises(const Model& model, int threads, nb::handle progress,
+                                      const Score& score) {
   Surprises surprises;
-  std::vector<double> scores = without_gil(threads, progress, [&](const Control& control) {
-    return model.score(table, control, &surprises);
-  });
+  std::vector<double> scores = without_gil(
+      threads, progress, [&](const Control& control) { return score(control, &surprises); });
   warn(surprises.notices(model.schema()));
   return scores;
 }
@@ -22,23 +21,26 @@ std::vector<double> score_table(const Model& model, const Table& table, int thre
 /// `rows` is a Table, or an array for which is_matrix() holds.
 std::vector<double> score_and_warn(const Model& model, nb::handle rows, int threads,
                                    nb::handle progress) {
-  if (nb::isinstance<Table>(rows)) {
-    return score_table(model, nb::cast<const Table&>(rows), threads, progress);
-  }
+  const auto score_table = [&](const Table& table) {
+    return warn_of_surprises(model, threads, progress,
+                             [&](const Control& control, Surprises* found) {
+                               return model.score(table, control, found);
+                             });
+  };
+  if (nb::isinstance<Table>(rows)) return score_table(nb::cast<const Table&>(rows));
   const Borrowed matrix(rows);
   if (!matrix.is_readable(2) || matrix.size(1) != model.schema().features.size()) {
     throw nb::type_error("scoring takes a table, or a matrix as wide as the model's");
   }
   return matrix.with_values([&](const auto* values) {
-    if (matrix.size(0) == 1 && !ModelParts::of(model).forest.edge_list.inputs.empty()) {
-      const auto score = without_gil(threads, nb::none(), [&](const Control& /*control*/) {
-        return score_row(ModelParts::of(model).forest, values, matrix.stride(1));
-      });
-      if (score) return std::vector{*score};
+    if (matrix.size(0) != 1) {
+      return score_table(
+          Table::view(values, matrix.size(0), matrix.size(1), matrix.stride(0), matrix.stride(1)));
     }
-    const Table table =
-        Table::view(values, matrix.size(0), matrix.size(1), matrix.stride(0), matrix.stride(1));
-    return score_table(model, table, threads, progress);
+    return warn_of_surprises(
+        model, 1, nb::none(), [&](const Control& /*control*/, Surprises* found) {
+          return std::vector{model.score_row(values, matrix.size(1), matrix.stride(1), found)};
+        });
   });
 }
 

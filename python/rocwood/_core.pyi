@@ -17,9 +17,9 @@ _Rows: TypeAlias = Table | NDArray[Any]  # an array must pass is_matrix
 _Progress: TypeAlias = Callable[[str, int, int], object] | None
 
 version: str
-full_vote: int
-unit_logit: int
-sure_logit: int
+vote_unit: float
+logit_unit: float
+largest_logit: float
 
 def run_program(words: Sequence[bytes], /) -> int: ...
 def option_table() -> list[dict[str, Any]]: ...
@@ -287,29 +287,30 @@ def evaluate_partitioned(
     model: Model, plan: RowPlan, totals: VoteTotals, ask: _Ask, /
 ) -> Views: ...
 
-# Trees, for export
+# Parts, for export. include/rocwood/parts.hpp explains them.
 
-class _PlainTree(TypedDict):
-    """One entry for each node, the root first, but for `levels`."""
+class Part:
+    is_logistic: bool
+    member_weight: int
+    members: int
 
-    feature: NDArray[np.int64]  # its place in the training table, or -1 at a leaf
-    left: NDArray[np.int64]  # the right child follows the left one
-    vote: NDArray[np.int64]  # of a leaf, out of full_vote; in a booster, its step
-    edge: _Floats  # a number above it goes right; NaN for a leaf or a category
-    missing_right: NDArray[np.int64]  # 1 if a missing number goes right
+class CalibrationPoint:
+    score: float
+    probability: float
+
+class _Tree(TypedDict):
+    """One entry for each node, but for `levels`."""
+
+    left: NDArray[np.int64]
+    right: NDArray[np.int64]
+    feature: NDArray[np.int64]
+    cut: _Floats
+    missing_right: NDArray[np.int64]
+    value: _Floats
     level_counts: NDArray[np.int64]  # how many of `levels` are this node's
-    levels: NDArray[np.int64]  # those that go right; missing and unseen ones go left
+    levels: NDArray[np.int64]  # those that go right
 
-class _PlainMembers(TypedDict):
-    """Part 0 is the forest, which may have no trees. Each booster is one more part."""
-
-    trees: list[int]  # in each part
-    offsets: NDArray[np.int64]  # a booster's logit is (this + its leaves' steps) / unit_logit
-    team_size: int
-    booster_weight: int  # for how many trees' votes a booster's counts
-    weight: int  # of all members
-
-def plain_members(model: Model, /) -> _PlainMembers: ...
-def plain_tree(model: Model, part: int, index: int, /) -> _PlainTree: ...
+def parts(model: Model, /) -> list[Part]: ...
+def member(model: Model, part: int, index: int, /) -> tuple[float, list[_Tree]]: ...
 def feature_levels(model: Model, feature: int, /) -> list[str]: ...
-def calibration_knots(model: Model, /) -> tuple[_Floats, _Floats]: ...
+def calibration(model: Model, /) -> list[CalibrationPoint]: ...

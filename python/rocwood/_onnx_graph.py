@@ -8,7 +8,7 @@ from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, helper, num
 
 from rocwood import _core
 from rocwood._cells import spelling
-from rocwood._onnx_trees import digit_values, ensemble_attributes, level_codes
+from rocwood._onnx_trees import digit_values, ensemble_attributes, level_codes, tree_sums
 from rocwood._trained import Trained
 
 _ML = "ai.onnx.ml"
@@ -133,7 +133,7 @@ def _read_matrix(
 def _read_columns(
     graph: _Graph, trained: Trained, levels: dict[int, NDArray[Any]], dtype: str
 ) -> tuple[str, NDArray[np.int64]]:
-    parts = []
+    inputs = []
     for index, feature in enumerate(trained.features):
         if not feature.used:
             continue
@@ -142,51 +142,47 @@ def _read_columns(
             column = graph.input(feature.name, object, 1)
         else:
             column = _doubles(graph, feature.name, dtype, 1)
-        parts.append(column if keys is None else _coded(graph, column, keys))
+        inputs.append(column if keys is None else _coded(graph, column, keys))
     columns = np.cumsum([feature.used for feature in trained.features]) - 1
-    return graph.apply("Concat", *parts, axis=1), columns
+    return graph.apply("Concat", *inputs, axis=1), columns
 
 
 def _score(graph: _Graph, model: _core.Model, table: str, columns: NDArray[np.int64]) -> str:
-    members = _core.plain_members(model)
-    counts = members["trees"]
-    values = digit_values(max(counts)).astype(np.float64)
-    attributes = ensemble_attributes(model, counts, columns)
+    parts = _core.parts(model)
+    by_part = [tree_sums(model, index, part) for index, part in enumerate(parts)]
+    sums = [each for own in by_part for each in own]
+    values = np.outer([each.unit for each in sums], digit_values(sums))
+    attributes = ensemble_attributes(sums, columns)
     digits = graph.apply("TreeEnsembleRegressor", table, domain=_ML, **attributes)
     digits = graph.apply("Cast", digits, to=TensorProto.DOUBLE)
-    digits = graph.apply("Reshape", digits, [0, len(counts), len(values)])
-    sums = graph.apply("ReduceSum", graph.apply("Mul", digits, values), [2], keepdims=0)
-    votes = graph.apply("Gather", sums, 0, axis=1)
-    if len(counts) > 1:
-        steps = graph.apply("Slice", sums, [1], [len(counts)], [1])
-        logits = graph.apply("Add", steps, members["offsets"].astype(np.float64))
-        size = members["team_size"]
-        teams = _logistic_votes(graph, _team_logits(graph, logits, (len(counts) - 1) // size, size))
-        boosted = graph.apply("ReduceSum", teams, [1], keepdims=0)
-        boosted = graph.apply("Mul", boosted, float(members["booster_weight"] * size))
-        votes = graph.apply("Add", votes, boosted)
-    return graph.apply("Div", votes, float(members["weight"] * _core.full_vote))
+    digits = graph.apply("Reshape", digits, [0, *values.shape])
+    outputs = graph.apply("ReduceSum", graph.apply("Mul", digits, values), [2], keepdims=0)
+    outputs = graph.apply("Add", outputs, [each.offset for each in sums])
+    weighted, end = [], 0
+    for part, own in zip(parts, by_part, strict=True):
+        end += len(own)
+        votes = graph.apply("Slice", outputs, [end - len(own)], [end], [1])
+        if part.is_logistic:
+            votes = _logistic_votes(graph, votes, part.members)
+        weighted.append(graph.apply("Mul", votes, float(part.member_weight)))
+    total = graph.apply("ReduceSum", graph.apply("Concat", *weighted, axis=1), [1], keepdims=0)
+    return graph.apply("Div", total, float(sum(p.member_weight * p.members for p in parts)))
 
 
-def _team_logits(graph: _Graph, logits: str, teams: int, size: int) -> str:
-    """The mean of each team's logits, rounded down to a whole number."""
-    logits = graph.apply("Clip", logits, -float(_core.sure_logit), float(_core.sure_logit))
-    sums = graph.apply(
-        "ReduceSum", graph.apply("Reshape", logits, [0, teams, size]), [2], keepdims=0
+def _logistic_votes(graph: _Graph, logits: str, members: int) -> str:
+    """Their sum. No logit comes near a tie in the rounding, so Exp's last bits do not matter."""
+    logits = graph.apply("Clip", logits, -_core.largest_logit, _core.largest_logit)
+    mean = graph.apply("Div", graph.apply("ReduceSum", logits, [1]), members * _core.logit_unit)
+    odds_against = graph.apply(
+        "Exp", graph.apply("Mul", graph.apply("Floor", mean), -_core.logit_unit)
     )
-    return graph.apply("Floor", graph.apply("Div", sums, float(size)))
-
-
-def _logistic_votes(graph: _Graph, logits: str) -> str:
-    """No logit comes near a tie in the rounding, so the last bits of Exp do not matter."""
-    odds_against = graph.apply("Exp", graph.apply("Div", logits, -float(_core.unit_logit)))
-    votes = graph.apply("Div", float(_core.full_vote), graph.apply("Add", odds_against, 1.0))
-    return graph.apply("Round", votes)
+    units = graph.apply("Div", 1 / _core.vote_unit, graph.apply("Add", odds_against, 1.0))
+    return graph.apply("Mul", graph.apply("Round", units), members * _core.vote_unit)
 
 
 def _calibrated(graph: _Graph, model: _core.Model, score: str) -> str:
     """Calibration::probability, step for step, so that it rounds alike."""
-    knots, shares = _core.calibration_knots(model)
+    knots, shares = np.array([(at.score, at.probability) for at in _core.calibration(model)]).T
     passed = graph.apply("GreaterOrEqual", graph.apply("Unsqueeze", score, [1]), knots)
     passed = graph.apply("Cast", passed, to=TensorProto.INT64)
     piece = graph.apply("ReduceSum", passed, [1], keepdims=0)

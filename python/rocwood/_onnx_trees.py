@@ -1,10 +1,11 @@
 """Trees as the attributes of ONNX's TreeEnsembleRegressor.
 
-Version 3 of that operator compares doubles but gives out floats. So each vote, a whole number, is
-cut into digits whose sums over all trees are exact in a float, and the graph joins the sums.
-The forest has one output for each digit, and so has each booster after it.
+Version 3 of that operator compares doubles but gives out floats. So each leaf's value, a whole
+number of units, is cut into digits whose sums over all trees are exact in a float, and the graph
+joins them. Each sum of trees has one output for each digit.
 """
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,28 @@ from onnx import numpy_helper
 from rocwood import _core
 
 _FLOAT_BITS = 24
+_VALUE_BITS = 23
 _LEAF, _ABOVE, _EQUAL = range(3)
 _MODES = np.array([b"LEAF", b"BRANCH_GT", b"BRANCH_EQ"], object)
 
 # A protobuf message holds 2 GiB, and a node with its vote takes up to about this many bytes.
 _MOST_NODES = 2**31 // 60
+
+
+@dataclass
+class TreeSum:
+    offset: float
+    unit: float
+    trees: list["_core._Tree"]
+
+
+def tree_sums(model: _core.Model, index: int, part: _core.Part) -> list[TreeSum]:
+    """One for each member of the part, or one for them all if only their total counts."""
+    members = [_core.member(model, index, member) for member in range(part.members)]
+    if part.is_logistic:
+        return [TreeSum(offset, _core.logit_unit, trees) for offset, trees in members]
+    together = [tree for _, trees in members for tree in trees]
+    return [TreeSum(sum(offset for offset, _ in members), _core.vote_unit, together)]
 
 
 def level_codes(levels: NDArray[Any]) -> NDArray[np.float64]:
@@ -29,20 +47,18 @@ def level_codes(levels: NDArray[Any]) -> NDArray[np.float64]:
     return np.asarray(-1 - levels, np.float64)
 
 
-def digit_values(trees: int) -> NDArray[np.int64]:
-    """What each of the operator's outputs counts in."""
-    bits = _FLOAT_BITS - trees.bit_length()
-    return 1 << np.arange(0, _core.full_vote.bit_length(), bits)
+def digit_values(sums: list[TreeSum]) -> NDArray[np.int64]:
+    """How many units each of a sum's outputs counts in."""
+    bits = _FLOAT_BITS - max(len(each.trees) for each in sums).bit_length()
+    return 1 << np.arange(0, _VALUE_BITS, bits)
 
 
-def ensemble_attributes(
-    model: _core.Model, counts: list[int], columns: NDArray[np.int64]
-) -> dict[str, Any]:
-    """`counts` gives each part's trees, and `columns` each feature's column in the input."""
-    places = [(part, index) for part, count in enumerate(counts) for index in range(count)]
+def ensemble_attributes(sums: list[TreeSum], columns: NDArray[np.int64]) -> dict[str, Any]:
+    """`columns` gives each feature's column in the input."""
     trees, size = [], 0
-    for number, place in enumerate(places):
-        trees.append(_tree_nodes(_core.plain_tree(model, *place), number, columns))
+    in_units = [(tree, each.unit) for each in sums for tree in each.trees]
+    for number, (tree, unit) in enumerate(in_units):
+        trees.append(_tree_nodes(tree, unit, number, columns))
         size += len(trees[-1]["id"])
         if size > _MOST_NODES:
             raise ValueError(
@@ -51,17 +67,19 @@ def ensemble_attributes(
             )
     nodes = {key: np.concatenate([tree[key] for tree in trees]) for key in trees[0]}
 
-    values = digit_values(max(counts))
+    values = digit_values(sums)
     leaves = np.flatnonzero(nodes["mode"] == _LEAF)
-    digits = nodes["vote"][leaves, None] // values
+    units = nodes["units"][leaves, None]
+    digits = np.abs(units) // values
     digits[:, :-1] %= values[1:] // values[:-1]
-    needed = digits > 0
+    digits *= np.sign(units)
+    needed = digits != 0
     needed[0, 0] = True  # the operator refuses an empty list
     leaf, digit = np.nonzero(needed)
-    parts = np.repeat(np.arange(len(counts)), counts)
-    target = parts[nodes["tree"][leaves[leaf]]] * len(values) + digit
+    sum_of_tree = np.repeat(np.arange(len(sums)), [len(each.trees) for each in sums])
+    target = sum_of_tree[nodes["tree"][leaves[leaf]]] * len(values) + digit
     return {
-        "n_targets": len(counts) * len(values),
+        "n_targets": len(sums) * len(values),
         "nodes_treeids": nodes["tree"].tolist(),
         "nodes_nodeids": nodes["id"].tolist(),
         "nodes_modes": _MODES[nodes["mode"]].tolist(),
@@ -78,7 +96,7 @@ def ensemble_attributes(
 
 
 def _tree_nodes(
-    tree: "_core._PlainTree", index: int, columns: NDArray[np.int64]
+    tree: "_core._Tree", unit: float, index: int, columns: NDArray[np.int64]
 ) -> dict[str, NDArray[Any]]:
     """A split on a category becomes a chain of tests, one for each level that goes right."""
     lengths = np.maximum(tree["level_counts"], 1)
@@ -87,19 +105,19 @@ def _tree_nodes(
     origin = np.repeat(np.arange(len(lengths)), lengths)
     ids = np.arange(len(origin))
 
-    feature, left = tree["feature"][origin], tree["left"][origin]
-    is_leaf, in_chain = feature < 0, tree["level_counts"][origin] > 0
-    value = np.where(is_leaf, 0, tree["edge"][origin])
+    left = tree["left"][origin]
+    is_leaf, in_chain = left == 0, tree["level_counts"][origin] > 0
+    value = tree["cut"][origin]
     value[in_chain] = level_codes(tree["levels"])
     otherwise = np.where(ids + 1 < ends[origin], ids + 1, starts[left])
     return {
         "tree": np.full(len(ids), index),
         "id": ids,
         "mode": np.select([is_leaf, in_chain], [_LEAF, _EQUAL], _ABOVE),
-        "column": np.where(is_leaf, 0, columns[feature]),
+        "column": np.where(is_leaf, 0, columns[tree["feature"][origin]]),
         "value": value,
-        "true": np.where(is_leaf, 0, starts[left + 1]),
+        "true": starts[tree["right"][origin]],
         "false": np.where(is_leaf, 0, otherwise),
         "missing": tree["missing_right"][origin],
-        "vote": tree["vote"][origin],
+        "units": (tree["value"][origin] / unit).astype(np.int64),
     }

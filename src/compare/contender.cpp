@@ -6,7 +6,7 @@
 #include "base/catalogue/comparing.hpp"
 #include "data/classes.hpp"
 #include "model/matching.hpp"
-#include "model/parts.hpp"
+#include "model/state.hpp"
 #include "stats/bounds.hpp"
 #include "stats/rows.hpp"
 #include "stats/threshold.hpp"
@@ -93,11 +93,11 @@ void warn_of_training_rows(const Side& side, bool reversed, Comparison& comparis
 
 void score_model(const Side& side, std::span<const std::uint8_t> labels, ScoredContender& scored,
                  Comparison& comparison, Job& job) {
-  const ModelParts& parts = ModelParts::of(*side.given.model);
+  const ModelState& state = ModelState::of(*side.given.model);
   ContenderResult& result = scored.result;
-  MatchedColumns columns(parts, side.table);
-  VoteMoments votes = tally_rows(parts.forest, columns.inputs(), labels, job);
-  result.boosted = parts.summary.boost.has_value();
+  MatchedColumns columns(state, side.table);
+  VoteMoments votes = state.scorer->votes(columns.inputs(), labels, job);
+  result.boosted = state.summary.boost.has_value();
   if (!result.threshold) result.threshold = side.given.model->threshold();
   if (result.reversed) reverse_votes(votes, result);
   scored.sorted = sort_scores(votes.scores, labels);
@@ -108,7 +108,7 @@ void score_model(const Side& side, std::span<const std::uint8_t> labels, ScoredC
 
   Surprises surprises;
   columns.add_to(surprises);
-  for (const Notice& notice : surprises.notices(parts.schema)) {
+  for (const Notice& notice : surprises.notices(state.schema)) {
     comparison.notices.push_back(msg::for_contender(side.letter, notice));
   }
   warn_of_training_rows(side, result.reversed, comparison);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <iterator>
-#include <memory>
 #include <memory_resource>
 #include <unordered_set>
 
@@ -167,30 +166,20 @@ GatheredRows gather_drawn(const CodedPartition& partition, const BatchDraws& dra
 }
 
 TreeRange grow_batch(const RowPlan& plan, const Coding& coding, std::uint64_t first_tree,
-                     std::span<const GatheredRows* const> pieces, Job& job) {
+                     const std::vector<const GatheredRows*>& pieces, Job& job) {
   BatchRows batch;
   for (const GatheredRows* piece : pieces) batch.add(*piece);
   const CodedTable table = unpack_codes(coding.features, batch.codes, batch.rows, job);
   batch.codes = {};
 
-  const auto negatives = static_cast<double>(plan.drawable_before(plan.partitions(), 0));
-  const auto positives = static_cast<double>(plan.drawable_before(plan.partitions(), 1));
+  const std::array class_rows = {plan.drawable_before(plan.partitions(), 0),
+                                 plan.drawable_before(plan.partitions(), 1)};
+  const auto weigh = [&](std::size_t tree, std::size_t /*thread*/) {
+    return weigh_bag(batch.bags[tree], batch.weights, plan.heaviest_weight, class_rows);
+  };
   const TreeOptions options = resolve_tree_options(plan.options.forest, coding.kept);
-  TreeRange range = {first_tree, std::vector<Tree>(batch.bags.size())};
-  std::vector<std::unique_ptr<TreeGrower>> growers(job.threads());
-  job.begin("growing trees", range.trees.size());
-  job.parallel_for(range.trees.size(), [&](std::size_t tree, std::size_t thread) {
-    if (!growers[thread]) growers[thread] = std::make_unique<TreeGrower>(table, options);
-    const Bag bag = weigh_bag(batch.bags[tree], batch.weights, plan.heaviest_weight,
-                              positives / (negatives + positives));
-    const Random random(plan.options.seed, Purpose::kSplits, first_tree + tree);
-    range.trees[tree] = growers[thread]->grow(bag, random, job);
-    job.advance();
-  });
-  for (const auto& grower : growers) {
-    if (grower) range.sums += grower->sums();
-  }
-  return range;
+  job.begin("growing trees", batch.bags.size());
+  return grow_trees(table, {options, batch.bags.size(), first_tree, plan.options.seed}, weigh, job);
 }
 
 }  // namespace rocwood::distributed

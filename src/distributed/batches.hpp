@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "distributed/coding.hpp"
-#include "distributed/tree_range.hpp"
 
 namespace rocwood::distributed {
 
@@ -50,6 +49,6 @@ GatheredRows gather_drawn(const CodedPartition& partition, const BatchDraws& dra
 
 /// `pieces` are from all partitions, in order.
 TreeRange grow_batch(const RowPlan& plan, const Coding& coding, std::uint64_t first_tree,
-                     std::span<const GatheredRows* const> pieces, Job& job);
+                     const std::vector<const GatheredRows*>& pieces, Job& job);
 
 }  // namespace rocwood::distributed

@@ -43,7 +43,7 @@ void add_levels(std::vector<std::string>& levels, std::span<const std::string> m
   levels = std::move(both);
 }
 
-/// Codes one column of a partition, a stretch of rows at a time.
+/// Codes one column of a partition, some rows at a time.
 class PartitionColumn {
  public:
   PartitionColumn(const Coding& coding, std::size_t index, const Column& column)

@@ -22,7 +22,7 @@ struct SampledRows {
   std::vector<std::uint8_t> for_bins;  ///< The others only show how a column follows the label.
 };
 
-/// A partition's part of the sample, for a table of `columns` columns.
+/// A partition's share of the sample, for a table of `columns` columns.
 SampledRows choose_sample(const RowPlan& plan, std::size_t partition, const LabelledRows& rows,
                           std::size_t columns);
 

@@ -18,7 +18,7 @@ constexpr std::uint64_t kLargestDefaultSample = 100'000;
 /// The sample for the bins has at least sixteen rows for each.
 constexpr std::int64_t kMostPartitionedBins = 65'536;
 
-/// One random row from each of equal stretches of a class. So a partition can tell which of its
+/// One random row from each of equal strata of a class. So a partition can tell which of its
 /// rows are held out, and how many before it are, from their ranks alone.
 class ClassHoldout {
  public:
@@ -28,22 +28,22 @@ class ClassHoldout {
         seed_(plan.options.seed),
         label_(label) {}
 
-  [[nodiscard]] bool holds(std::uint64_t rank) const { return choice(stretch_of(rank)) == rank; }
+  [[nodiscard]] bool holds(std::uint64_t rank) const { return choice(stratum_of(rank)) == rank; }
 
   [[nodiscard]] std::uint64_t count_before(std::uint64_t rank) const {
     if (held_ == 0 || rank == rows_) return held_;
-    const std::uint64_t stretch = stretch_of(rank);
-    return stretch + (choice(stretch) < rank ? 1 : 0);
+    const std::uint64_t stratum = stratum_of(rank);
+    return stratum + (choice(stratum) < rank ? 1 : 0);
   }
 
  private:
-  [[nodiscard]] std::uint64_t stretch_of(std::uint64_t rank) const {
+  [[nodiscard]] std::uint64_t stratum_of(std::uint64_t rank) const {
     return ((rank + 1) * held_ - 1) / rows_;
   }
-  [[nodiscard]] std::uint64_t choice(std::uint64_t stretch) const {
-    const std::uint64_t begin = stretch * rows_ / held_;
-    const std::uint64_t end = (stretch + 1) * rows_ / held_;
-    return begin + Random(seed_, Purpose::kHoldout, 2 * stretch + label_).below(end - begin);
+  [[nodiscard]] std::uint64_t choice(std::uint64_t stratum) const {
+    const std::uint64_t begin = stratum * rows_ / held_;
+    const std::uint64_t end = (stratum + 1) * rows_ / held_;
+    return begin + Random(seed_, Purpose::kHoldout, 2 * stratum + label_).below(end - begin);
   }
 
   std::uint64_t rows_;
@@ -126,7 +126,7 @@ void validate_partitioned(const TrainOptions& options) {
   validate(drawn_per_class(options));
 }
 
-RowPlan place_partitions(std::span<const PartitionCount> counts, bool weighted) {
+RowPlan place_partitions(const std::vector<PartitionCount>& counts, bool weighted) {
   RowPlan plan;
   plan.weighted = weighted;
   PartitionStart next;
@@ -144,8 +144,8 @@ RowPlan place_partitions(std::span<const PartitionCount> counts, bool weighted) 
   return plan;
 }
 
-RowPlan plan_rows(std::span<const PartitionCount> counts, bool weighted, const ClassLabels& classes,
-                  const TrainOptions& options) {
+RowPlan plan_rows(const std::vector<PartitionCount>& counts, bool weighted,
+                  const ClassLabels& classes, const TrainOptions& options) {
   validate_partitioned(options);
   RowPlan plan = place_partitions(counts, weighted);
   plan.options = drawn_per_class(options);

@@ -1,15 +1,4 @@
-// Training with the rows spread over workers, in *partitions* that stay where they are:
-//
-//   plan = plan_rows(count_partition() of each);                          this file
-//   coding = draft_coding(the rows that choose_sample() names in each);   coding.hpp
-//   partitions = code_partition() of each, and again if revise_coding() says so
-//   for each batch of trees:                                              batches.hpp
-//     draws = draw_batch();  trees = grow_batch(gather_drawn() from each partition);
-//   parts = tally_partition() of each;                                    votes.hpp
-//   finish_partitioned(the parts' sums, and a way to ask them more);
-//
-// Every random choice is of a row's place in the whole table or in its class, so the model does not
-// depend on where the partitions end.
+// The plan for training on partitions (distributed.hpp), made from their counts of rows.
 #pragma once
 
 #include <array>
@@ -59,11 +48,11 @@ struct RowPlan {
 void validate_partitioned(const TrainOptions& options);
 
 /// For rows that are only to be scored. It has only `weighted`, `starts` and `census`.
-RowPlan place_partitions(std::span<const PartitionCount> counts, bool weighted);
+RowPlan place_partitions(const std::vector<PartitionCount>& counts, bool weighted);
 
 /// Throws as train() does if the rows are too few for the options.
-RowPlan plan_rows(std::span<const PartitionCount> counts, bool weighted, const ClassLabels& classes,
-                  const TrainOptions& options);
+RowPlan plan_rows(const std::vector<PartitionCount>& counts, bool weighted,
+                  const ClassLabels& classes, const TrainOptions& options);
 
 /// A partition's labels, with the rows marked that are held out or have no weight. Throws DataError
 /// if they are not the rows that were counted.

@@ -6,9 +6,8 @@
 #include <utility>
 
 #include "base/notices.hpp"
-#include "members/coded_walk.hpp"
-#include "model/grown_forest.hpp"
 #include "model/matching.hpp"
+#include "scoring/out_of_bag.hpp"
 #include "stats/promise.hpp"
 
 namespace rocwood::distributed {
@@ -23,7 +22,7 @@ void add_in_bag_votes(const CodedTable& table, const Tree& tree, DrawnRows drawn
                       std::span<std::uint64_t> sums, Job& job) {
   drawn.erase(std::unique(drawn.begin(), drawn.end()), drawn.end());
   std::erase_if(drawn, [&](std::uint32_t row) { return labels[row] != label; });
-  for (const std::uint32_t row : drawn) sums[row] += vote_on_coded_row(table, tree, row);
+  for (const std::uint32_t row : drawn) sums[row] += leaf_of_row(table, tree, row).value;
   job.check();
 }
 
@@ -58,9 +57,9 @@ VoteTotals& VoteTotals::operator+=(const VoteTotals& other) {
 
 bool scores_rows(const RowPlan& plan) { return plan.options.oob || plan.census.has_holdout(); }
 
-TalliedPartition tally_partition(const RowPlan& plan, const Coding& coding,
-                                 const CodedPartition& partition, const TreeRange& forest,
-                                 std::span<const BatchDraws* const> draws, Job& job) {
+TalliedPartition tally_partition(const CodedPartition& partition, const RowPlan& plan,
+                                 const Coding& coding, const TreeRange& forest,
+                                 const std::vector<const BatchDraws*>& draws, Job& job) {
   const TrainingRows rows = partition.rows.view();
   const std::size_t count = rows.labels.size();
   if (count == 0) return {};
@@ -69,11 +68,10 @@ TalliedPartition tally_partition(const RowPlan& plan, const Coding& coding,
     std::ranges::move(rows_drawn_from(partition, *batch), std::back_inserter(bags));
   }
   const CodedTable table = unpack_codes(coding.features, partition.codes, count, job);
-  const std::vector<std::uint64_t> scored =
-      rows_to_score(rows, plan.options.oob ? ScoredRowKind::kOutOfBag : ScoredRowKind::kHeldOut);
+  const std::vector<std::uint64_t> scored = rows_to_score(rows, plan.options.oob);
 
   job.begin("scoring", count * forest.trees.size());
-  Tally tally(count, forest.trees.size());
+  PartTally tally(Link::kIdentity, count, forest.trees.size());
   for (std::size_t first = 0; first < bags.size(); first += kTreesTalliedAtOnce) {
     const auto trees =
         std::span(forest.trees).subspan(first, std::min(kTreesTalliedAtOnce, bags.size() - first));
@@ -82,11 +80,10 @@ TalliedPartition tally_partition(const RowPlan& plan, const Coding& coding,
       const RowBits bits = std::span(in_bag).subspan(i * scored.size());
       for (const std::uint32_t row : bags[first + i]) add_row(bits, row);
     }
-    tally_out_of_bag(table, scored, rows.labels, MemberBatch<Tree>{trees, first, in_bag.data()},
-                     tally, job);
+    tally_out_of_bag(table, {rows.labels, scored, in_bag}, members_of(trees), first, tally, job);
   }
 
-  ScoredPartition part = summarise_partition(tally, rows, plan.starts[partition.index].row);
+  ScoredPartition own = summarise_partition(tally.votes, rows, plan.starts[partition.index].row);
   const std::optional<int> limited = limited_class(plan.options.decision);
   if (limited && !plan.census.has_holdout()) {
     std::vector<std::uint64_t> in_bag_votes(count);
@@ -94,17 +91,17 @@ TalliedPartition tally_partition(const RowPlan& plan, const Coding& coding,
       add_in_bag_votes(table, forest.trees[tree], std::move(bags[tree]), rows.labels, *limited,
                        in_bag_votes, job);
     }
-    part.scores.risks = risks_of(tally, in_bag_votes, rows.labels, *limited);
+    own.scores.risks = risks_of(tally.votes, in_bag_votes, rows.labels, *limited);
   }
-  return {std::move(part.scores), {std::move(part.sums), {}}};
+  return {std::move(own.scores), {std::move(own.sums), {}}};
 }
 
 Model finish_partitioned(const RowPlan& plan, const Coding& coding, TreeRange forest,
                          const VoteTotals& totals, const AskPartitions& ask, Job& job) {
   const TrainOptions& options = plan.options;
   const TrainingSet set = make_training_set(coding, {}, {}, job);
-  GrownForest grown = forest_of_trees(set, options, {plan.sample_sizes, plan.weighted},
-                                      std::move(forest.trees), std::move(forest.sums), {});
+  Grown grown =
+      forest_of_trees(set, options, {plan.sample_sizes, plan.weighted}, std::move(forest), {});
   require_splits(grown, options);
   const AnalysisOptions how = analysis_options(options, grown);
   Analysis analysis = scores_rows(plan)
@@ -116,22 +113,22 @@ Model finish_partitioned(const RowPlan& plan, const Coding& coding, TreeRange fo
 TalliedPartition tally_new_partition(const Model& model, const Table& table,
                                      const LabelledRows& rows, Job& job) {
   if (table.rows() != rows.labels.size()) refuse_changed_rows();
-  MatchedColumns columns(ModelParts::of(model), table);
-  const Tally tally =
-      tally_members(ModelParts::of(model).forest, columns.inputs(), rows.labels, job).trees;
-  ScoredPartition part = summarise_partition(tally, rows.view(), 0);
-  TalliedPartition tallied = {std::move(part.scores), {std::move(part.sums), {}}};
+  const ModelState& state = ModelState::of(model);
+  MatchedColumns columns(state, table);
+  const Tally tally = std::move(state.scorer->tally(columns.inputs(), rows.labels, job)[0].votes);
+  ScoredPartition own = summarise_partition(tally, rows.view(), 0);
+  TalliedPartition tallied = {std::move(own.scores), {std::move(own.sums), {}}};
   columns.add_to(tallied.totals.surprises);
   return tallied;
 }
 
 Summary evaluate_partitioned(const Model& model, const RowPlan& plan, const VoteTotals& totals,
                              const AskPartitions& ask, Job& job) {
-  const ModelParts& parts = ModelParts::of(model);
-  Summary summary = analyse_new_rows(PartitionedVotes(totals.sums, ask), plan.census, parts.summary,
-                                     parts.calibration, plan.weighted, job);
-  append(summary.notices, totals.surprises.notices(parts.schema));
-  complete_summary(summary, parts.schema, {});
+  const ModelState& state = ModelState::of(model);
+  Summary summary = analyse_new_rows(PartitionedVotes(totals.sums, ask), plan.census,
+                                     state.trained(), plan.weighted, job);
+  append(summary.notices, totals.surprises.notices(state.schema));
+  complete_summary(summary, state.schema.features.size(), state.schema.classes, {});
   return summary;
 }
 

@@ -25,9 +25,9 @@ struct TalliedPartition {
 bool scores_rows(const RowPlan& plan);
 
 /// Each tree's votes on the rows that it did not draw. `draws` are of all batches, in order.
-TalliedPartition tally_partition(const RowPlan& plan, const Coding& coding,
-                                 const CodedPartition& partition, const TreeRange& forest,
-                                 std::span<const BatchDraws* const> draws, Job& job);
+TalliedPartition tally_partition(const CodedPartition& partition, const RowPlan& plan,
+                                 const Coding& coding, const TreeRange& forest,
+                                 const std::vector<const BatchDraws*>& draws, Job& job);
 
 /// Unless scores_rows(), it uses neither `totals` nor `ask`.
 Model finish_partitioned(const RowPlan& plan, const Coding& coding, TreeRange forest,

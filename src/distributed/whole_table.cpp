@@ -1,7 +1,5 @@
 #include "distributed/whole_table.hpp"
 
-#include "model/grown_forest.hpp"
-
 namespace rocwood::distributed {
 
 TrainingSet make_training_set(const TableCoding& coding, LabelledRows rows, const CodedRows& codes,
@@ -29,29 +27,24 @@ WholeTable prepare_whole_table(Dataset data, const TrainOptions& options, Job& j
 
 std::pair<TreeRange, Tally> grow_range(const WholeTable& table, std::uint64_t first,
                                        std::uint64_t count, Job& job) {
-  const TrainingSet& set = table.unpacked(job);
-  ForestRecipe recipe(set, table.options);
+  ForestRecipe recipe(table.unpacked(job), table.options);
   recipe.plan.first_tree = first;
   recipe.plan.trees = count;
-  GrownTrees grown = grow_trees(set.table, recipe.sampler, recipe.plan, job);
-  return {TreeRange{first, std::move(grown.trees), std::move(grown.sums)}, std::move(grown.tally)};
+  return recipe.grow(job);
 }
 
 ScoreChanges permute_range(const WholeTable& table, const TreeRange& range, const Tally& tally,
                            Job& job) {
-  const TrainingSet& set = table.unpacked(job);
-  ForestRecipe recipe(set, table.options);
-  recipe.plan.first_tree = range.first;
-  return permute_trees(set.table, recipe.sampler, recipe.plan, range.trees, tally.counts(), job);
+  return ForestRecipe(table.unpacked(job), table.options).permute(range, tally, job);
 }
 
 Training finish_whole_table(const WholeTable& table, TreeRange forest, const Tally& tally,
                             const ScoreChanges& changes, Job& job) {
   const TrainingSet& set = table.unpacked(job);
   const TrainOptions& options = table.options;
-  GrownForest grown = forest_of_trees(set, options, ForestRecipe(set, options).sample_facts(),
-                                      std::move(forest.trees), std::move(forest.sums),
-                                      strength_drops(changes, set.rows.labels, tally.counts()));
+  Grown grown =
+      forest_of_trees(set, options, ForestRecipe(set, options).sample_facts(), std::move(forest),
+                      strength_drops(changes, set.rows.labels, tally.counts()));
   grown.votes = tally.moments();
   require_splits(grown, options);
   return make_model(set, options, std::move(grown), std::nullopt, job);

@@ -1,12 +1,4 @@
-// Training with the trees spread over workers, each of which has the whole coded table:
-//
-//   table = prepare_whole_table(data, options);                 once
-//   trees, tally = grow_range(table, first, count);             for each range of trees
-//   tally = Tally::append_members of them all, in order
-//   changes += permute_range(table, trees, tally);              only for --importance
-//   finish_whole_table(table, join_ranges(trees), tally, changes);
-//
-// The model is train()'s, byte for byte.
+// The steps of training with the whole coded table on each worker (distributed.hpp).
 #pragma once
 
 #include <cstdint>
@@ -18,9 +10,7 @@
 #include <vector>
 
 #include "distributed/coded_rows.hpp"
-#include "distributed/tree_range.hpp"
-#include "members/importance.hpp"
-#include "model/training_set.hpp"
+#include "model/grow_forest.hpp"
 
 namespace rocwood::distributed {
 

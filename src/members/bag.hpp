@@ -1,6 +1,7 @@
-// A bag: the rows that one tree is grown on.
+// A bag: the rows that one member is grown on.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -44,7 +45,7 @@ struct Bag {
   std::span<Draw> draws;  ///< Each row once, ascending.
   ClassWeights weights;
   double weight_per_draw = 1;
-  double positive_share = 0.5;  ///< Among the rows that it was drawn from.
+  std::array<std::uint64_t, 2> class_rows = {};  ///< Those that it was drawn from, by label.
 };
 
 /// One bit for each row.

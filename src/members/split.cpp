@@ -22,68 +22,32 @@ std::size_t partition_by(const Code* codes, std::size_t stride, std::span<const 
 
 }  // namespace
 
-Split split_numbers(const CodedFeature& feature, const Cuts& cuts, std::size_t place,
-                    ClassWeights node, std::optional<std::uint32_t> edge) {
-  Split split = {.feature = cuts.feature, .gain = cuts.gains[place], .left = cuts.left[place]};
-  const bool missing_left = place >= cuts.count;
-  const std::uint32_t low = cuts.code(missing_left ? place - cuts.count : place);
-  const std::uint32_t high = cuts.next_code(low + 1);
-  const bool missing_alone = missing_left ? split.left == cuts.missing : high >= feature.values;
-  if (missing_alone) {
-    split.left = node - cuts.missing;
-    split.last_left = feature.values - 1;
-    split.missing_right = true;
-    return split;
-  }
-  split.last_left = edge ? *edge : feature.bins.midway(low, high);
-  split.missing_right =
-      cuts.missing.total() > 0 ? !missing_left : 2 * split.left.total() < node.total();
-  return split;
-}
-
-Split split_levels(const CodedFeature& feature, const Cuts& cuts, std::size_t place,
-                   ClassWeights node, std::uint8_t* is_right) {
-  Split split = {.feature = cuts.feature,
-                 .gain = cuts.gains[place],
-                 .left = cuts.left[place],
-                 .levels = {cuts.codes.data(), cuts.count},
-                 .is_right = is_right};
-  const std::int32_t last_rank = cuts.ranks[place];
-  // A tree sends unlisted levels left, so left must be where missing values belong.
-  bool swap_sides = 2 * split.left.total() < node.total();
-  for (std::size_t i = 0; feature.has_missing && i < cuts.count; ++i) {
-    if (cuts.code(i) == feature.values) swap_sides = cuts.ranks[i] > last_rank;
-  }
-  if (swap_sides) split.left = node - split.left;
-  for (std::size_t i = 0; i < cuts.count; ++i) {
-    is_right[split.levels[i]] =
-        static_cast<std::uint8_t>((cuts.ranks[i] > last_rank) != swap_sides);
-  }
-  return split;
-}
-
 Node make_node(const CodedFeature& feature, const Split& split, std::uint32_t left, Tree& tree) {
-  const std::uint32_t slot = 2 * split.feature;
-  if (!feature.categorical) {
-    return Node::make(Test::kAbove, split.last_left, slot + (split.missing_right ? 1 : 0), left);
-  }
-  const auto start = static_cast<std::uint32_t>(tree.sets.size());
-  const Test test = feature.is_wide() ? Test::kInList : Test::kInBits;
-  tree.hardest_test = std::max(tree.hardest_test, test);
-  tree.sets.push_back(0);
-  if (test == Test::kInBits) {
-    tree.sets.resize(start + set_words(feature.values));
-    for (const std::int32_t code : split.levels) {
-      tree.sets[start + code / 32] |= std::uint32_t{split.is_right[code]} << code % 32;
-    }
-  } else {
+  Node node;
+  node.test = Test::kAbove;
+  node.feature = split.feature;
+  node.missing_right = split.missing_right;
+  node.left = left;
+  node.cut = split.last_left;
+  if (!feature.categorical) return node;
+  const std::uint32_t start = node.set = static_cast<std::uint32_t>(tree.sets.size());
+  if (feature.is_wide()) {
+    node.test = Test::kInList;
+    tree.sets.push_back(0);
     for (const std::int32_t code : split.levels) {
       if (split.is_right[code] != 0) tree.sets.push_back(code);
     }
     std::sort(tree.sets.begin() + start + 1, tree.sets.end());
     tree.sets[start] = static_cast<std::uint32_t>(tree.sets.size() - start - 1);
+  } else {
+    node.test = Test::kInBits;
+    node.set_words = words_for_levels(feature.values);
+    tree.sets.resize(start + node.set_words);
+    for (const std::int32_t code : split.levels) {
+      tree.sets[start + code / 32] |= std::uint32_t{split.is_right[code]} << code % 32;
+    }
   }
-  return Node::make(test, start, slot, left);
+  return node;
 }
 
 std::size_t partition(const CodedFeature& feature, const Split& split, const ByteView& codes,

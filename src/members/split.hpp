@@ -3,12 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 
 #include "data/coded_table.hpp"
 #include "members/bag.hpp"
-#include "members/cuts.hpp"
 #include "members/tree.hpp"
 
 namespace rocwood {
@@ -26,15 +24,6 @@ struct Split {
   std::span<const std::int32_t> levels = {};  ///< The codes that the node holds.
   const std::uint8_t* is_right = nullptr;     ///< By code, for those.
 };
-
-/// The split for the cut at this place. A number is split midway across the gap in the node's
-/// values, or after the bin `edge`. Missing values that the node lacks go to its heavier side.
-Split split_numbers(const CodedFeature& feature, const Cuts& cuts, std::size_t place,
-                    ClassWeights node, std::optional<std::uint32_t> edge);
-
-/// The same for a category. `is_right` has room for every code.
-Split split_levels(const CodedFeature& feature, const Cuts& cuts, std::size_t place,
-                   ClassWeights node, std::uint8_t* is_right);
 
 /// The node for a split whose children start at `left`. Any set of levels is added to the tree.
 Node make_node(const CodedFeature& feature, const Split& split, std::uint32_t left, Tree& tree);

@@ -1,74 +1,85 @@
-// A grown tree, and the one rule by which a row steps through it.
+// A tree, as it is grown, saved and explained. src/scoring packs a copy to walk many rows through.
 //
-// A tree reads a row as *slots*, two for each feature. For a number both hold its code, and a
-// missing number is 0 in the first and the highest code in the second: a node sends missing
-// values left or right by the slot that it reads. A category uses its first slot.
+// It reads *codes*: a number's bin, or a category's level (data/coded_table.hpp).
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstdint>
 #include <vector>
 
+#include "base/limits.hpp"
+
 namespace rocwood {
 
-/// What a node does with the code in its slot. Each kind has a 30-bit operand.
+/// Which codes a node sends right.
 enum class Test : std::uint32_t {
-  kAbove,   ///< Right if the code is above the operand.
-  kInBits,  ///< Right if the code's bit is set in the words from Tree::sets[operand] on.
-  kInList,  ///< Right if the code is listed there: a count, then ascending codes.
-  kLeaf,    ///< The operand is the vote.
+  kAbove,   ///< Those above its cut.
+  kInBits,  ///< The levels with a bit in its set, for a category whose codes fit a byte.
+  kInList,  ///< The levels that its set lists: a count, then ascending codes.
+  kLeaf,
 };
 
+/// Nodes are most of a fit's memory, so the fields of a leaf take the room of a split's.
 struct Node {
-  static constexpr int kOperandBits = 30;
-  static constexpr std::uint32_t kLargestOperand = (1U << kOperandBits) - 1;
+  Test test : 2 = Test::kLeaf;
+  std::uint32_t feature : 25 = 0;
+  std::uint32_t missing_right : 1 = 0;  ///< Missing and unseen levels always go left.
+  std::uint32_t set_words : 4 = 0;      ///< The length of a set of bits.
+  union {
+    std::uint32_t cut = 0;  ///< The highest code that goes left.
+    std::uint32_t set;      ///< Where its set begins in Tree::sets.
+    std::uint32_t value;    ///< Of a leaf: a vote, or a step in a booster.
+  };
+  union {
+    std::uint32_t left = 0;  ///< The right child follows it.
+    std::uint32_t cover;     ///< Of a leaf: for how many training rows it stands, or 0 if unknown.
+  };
 
-  std::uint32_t left;  ///< The right child follows it. A leaf is its own left child.
-  std::uint32_t slot;
-  std::uint32_t test_and_operand;  ///< Above every code unless the test is kAbove.
+  [[nodiscard]] bool is_leaf() const { return test == Test::kLeaf; }
 
-  static Node make(Test test, std::uint32_t operand, std::uint32_t slot, std::uint32_t left) {
-    return {left, slot, static_cast<std::uint32_t>(test) << kOperandBits | operand};
+  friend bool operator==(const Node& a, const Node& b) {
+    using Words = std::array<std::uint32_t, 3>;
+    return std::bit_cast<Words>(a) == std::bit_cast<Words>(b);
   }
-  static Node leaf(std::uint32_t self, std::uint32_t vote) {
-    return make(Test::kLeaf, vote, 0, self);
-  }
-
-  [[nodiscard]] Test test() const { return static_cast<Test>(test_and_operand >> kOperandBits); }
-  [[nodiscard]] std::uint32_t operand() const { return test_and_operand & kLargestOperand; }
-  [[nodiscard]] bool is_leaf() const { return test() == Test::kLeaf; }
-  [[nodiscard]] std::uint32_t feature() const { return slot / 2; }
-  [[nodiscard]] bool sends_missing_right() const { return slot % 2 == 1; }
-
-  friend bool operator==(const Node&, const Node&) = default;
 };
+
+static_assert(limits::kColumns <= 1 << 25);
+
+/// How many words a set of bits takes: a bit for each level, and one for missing.
+constexpr std::uint32_t words_for_levels(std::uint32_t levels) { return levels / 32 + 1; }
+
+inline bool is_in_set(Test test, const std::uint32_t* set, std::uint32_t code) {
+  return test == Test::kInBits ? (set[code / 32] >> code % 32 & 1) != 0
+                               : std::binary_search(set + 1, set + 1 + set[0], code);
+}
 
 struct Tree {
-  std::vector<Node> nodes;  ///< The root comes first, and children after their parent.
-  /// The levels that go right. Others, and missing and unseen ones, go left. Word 0 is zero.
-  std::vector<std::uint32_t> sets = {0};
-  Test hardest_test = Test::kAbove;      ///< Of those at its splits; it picks the walker.
-  std::vector<std::uint8_t> crown = {};  ///< The exit that each of its splits divides (crown.hpp).
+  std::vector<Node> nodes;               ///< The root comes first, and children after their parent.
+  std::vector<std::uint32_t> sets = {};  ///< The levels that go right, split after split.
+
+  /// The child of a split that a row with this code goes to.
+  [[nodiscard]] const Node& child(const Node& split, std::uint32_t code, bool missing) const {
+    const bool right = missing                      ? split.missing_right != 0
+                       : split.test == Test::kAbove ? code > split.cut
+                                                    : is_in_set(split.test, &sets[split.set], code);
+    return nodes[split.left + (right ? 1 : 0)];
+  }
+
+  /// Each node's cover, which for a split is that of the leaves below it. No leaf's is below
+  /// `least`.
+  [[nodiscard]] std::vector<std::uint64_t> covers(std::uint32_t least = 0) const {
+    std::vector<std::uint64_t> covers(nodes.size());
+    for (std::size_t index = nodes.size(); index-- > 0;) {
+      const Node& node = nodes[index];
+      covers[index] =
+          node.is_leaf() ? std::max(node.cover, least) : covers[node.left] + covers[node.left + 1];
+    }
+    return covers;
+  }
 
   friend bool operator==(const Tree&, const Tree&) = default;
 };
-
-/// How many words a kInBits set takes: a bit for each level, and one for missing.
-constexpr std::uint32_t set_words(std::uint32_t levels) { return levels / 32 + 1; }
-
-inline bool goes_right(const Node& node, const std::uint32_t* sets, std::uint32_t code) {
-  switch (node.test()) {
-    case Test::kAbove:
-      return code > node.operand();
-    case Test::kInBits:
-      return (sets[node.operand() + code / 32] >> code % 32 & 1) != 0;
-    case Test::kInList: {
-      const std::uint32_t* list = sets + node.operand();
-      return std::binary_search(list + 1, list + 1 + list[0], code);
-    }
-    default:
-      return false;
-  }
-}
 
 }  // namespace rocwood

@@ -36,7 +36,7 @@ class ByteReader {
   [[nodiscard]] std::size_t remaining() const { return rest_.size(); }
 
   std::string_view take(std::size_t count) {
-    require_sound(count <= rest_.size(), "a part of it ends too early");
+    require_sound(count <= rest_.size(), "a section of it ends too early");
     const std::string_view taken = rest_.substr(0, count);
     rest_.remove_prefix(count);
     return taken;

@@ -1,12 +1,8 @@
-#include "model/header_bytes.hpp"
-
-#include <algorithm>
-#include <functional>
 #include <nlohmann/json.hpp>
 
-#include "base/limits.hpp"
-#include "model/bytes.hpp"
+#include "base/notices.hpp"
 #include "model/header_record.hpp"
+#include "model/model_file.hpp"
 
 namespace rocwood {
 namespace {
@@ -36,47 +32,43 @@ class NestingGuard : public nlohmann::json::json_sax_t {
   int depth_ = 0;
 };
 
-void check_schema(const Schema& schema) {
-  require_sound(!schema.features.empty() && schema.features.size() <= limits::kColumns,
-                "it has no features, or more than the limit");
-  for (const Feature& feature : schema.features) {
-    const std::vector<std::string>& levels = feature.levels;
-    require_sound(
-        levels.size() <= limits::kRows &&
-            std::adjacent_find(levels.begin(), levels.end(), std::greater_equal()) == levels.end(),
-        "the levels of a feature are out of order");
-  }
-}
-
 }  // namespace
 
-std::string header_bytes(const ModelParts& parts) {
+std::string header_bytes(const ModelState& state) {
   nlohmann::json header;
-  header["schema"] = to_record(parts.schema);
-  header["options"] = to_record(parts.options);
-  header["summary"] = to_record(parts.summary);
-  header["calibration"] = to_record(parts.calibration);
+  header["schema"] = to_record(state.schema);
+  header["calibration"] = to_record(state.calibration);
+  header["rule"] = to_record(state.rule);
+  header["options"] = to_record(state.options);
+  header["summary"] = to_record(state.summary);
   std::string bytes;
   nlohmann::json::to_msgpack(header, bytes);
   return bytes;
 }
 
-void read_header(std::string_view bytes, ModelParts& parts) {
+ModelState read_header(std::string_view bytes, std::uint32_t version) {
   NestingGuard guard;
   require_sound(nlohmann::json::sax_parse(bytes, &guard, nlohmann::json::input_format_t::msgpack),
                 "its header cannot be parsed");
   nlohmann::json header = nlohmann::json::from_msgpack(bytes);
   require_sound(header.is_object(), "its header cannot be parsed");
-  parts.schema = schema_from_record(header["schema"]);
+  ModelState state;
+  state.schema = from_record<Schema>(header["schema"], "schema");
+  state.calibration = from_record<Calibration>(header["calibration"], "calibration");
   // Options only record how the model came about. They are not validated, so that the rules for
   // training may change without shutting out any saved model.
-  parts.options = options_from_record(header["options"]);
-  parts.summary = summary_from_record(header["summary"]);
-  parts.calibration = calibration_from_record(header["calibration"]);
-  check_schema(parts.schema);
-  const std::size_t features = parts.schema.features.size();
-  require_sound(parts.summary.features == features && parts.summary.importances.size() == features,
+  state.options = from_record<TrainOptions>(header["options"], "options");
+  state.summary = from_record<Summary>(header["summary"], "summary");
+  if (version == 1) {
+    state.rule = rule_of(state.summary);
+    state.summary.notices = notices_of(state.summary);
+  } else {
+    state.rule = from_record<DecisionRule>(header["rule"], "rule");
+  }
+  const std::size_t features = state.schema.features.size();
+  require_sound(state.summary.features == features && state.summary.importances.size() == features,
                 "its summary is of other features than its schema");
+  return state;
 }
 
 }  // namespace rocwood

@@ -6,9 +6,10 @@
 #include <nlohmann/json.hpp>
 #include <type_traits>
 
+#include "base/limits.hpp"
 #include "base/types.hpp"
+#include "model/bytes.hpp"
 #include "model/header_fields.hpp"
-#include "rocwood/error.hpp"
 #include "rocwood/option_table.hpp"
 #include "stats/threshold.hpp"
 
@@ -142,27 +143,40 @@ void read_option(const Json& json, const Option& option) {
   }
 }
 
+Json write_value(TrainOptions options) {
+  Json all;
+  for (const Option& option : options_of(options))
+    all[place_of(option)] = write_value(option.get().at(0));
+  return all;
+}
+
+void read_value(const Json& json, const char* name, TrainOptions& options) {
+  expect(json.is_object(), name);
+  for (const Option& option : options_of(options)) {
+    const auto place = place_of(option);
+    if (json.contains(place)) read_option(json.at(place), option);
+  }
+}
+
 // What follows checks the relations between fields that views and lookups rely on.
 
 bool is_share(double value) { return value >= 0 && value <= 1; }
 bool is_open_share(double value) { return value > 0 && value < 1; }
 bool is_confidence(double value) { return value >= 0.5 && value < 1; }
 
-void check_decision(const Decision& decision) {
-  expect(is_threshold(decision.threshold), "threshold");
-  expect(decision.false_alarms <= decision.negatives, "false_alarms");
-  expect(decision.misses <= decision.positives, "misses");
-  expect(!decision.prevalence || is_open_share(*decision.prevalence), "prevalence");
-  expect(!decision.guideline || decision.region, "guideline");
+void check(const DecisionRule& rule) {
+  expect(is_threshold(rule.threshold), "threshold");
+  expect(is_confidence(rule.confidence), "confidence");
+  expect(!rule.prevalence || is_open_share(*rule.prevalence), "prevalence");
 
-  const auto& promise = decision.promise;
-  const bool promises = decision.rule == Rule::kMaxFar || decision.rule == Rule::kMaxMiss;
+  const auto& promise = rule.promise;
+  const bool promises = rule.kind == Rule::kMaxFar || rule.kind == Rule::kMaxMiss;
   expect(promise.has_value() == promises, "promise");
   expect(!promise || (is_open_share(promise->limit) && is_confidence(promise->confidence)),
          "promise");
 
-  const auto& costs = decision.costs;
-  expect(costs.has_value() == (decision.rule == Rule::kCost), "costs");
+  const auto& costs = rule.costs;
+  expect(costs.has_value() == (rule.kind == Rule::kCost), "costs");
   expect(!costs || (costs->miss > 0 && costs->false_alarm > 0), "costs");
 }
 
@@ -191,15 +205,18 @@ void check_curves(const Summary& summary) {
   }
 }
 
-void check_summary(const Summary& summary) {
-  expect(is_confidence(summary.confidence), "confidence");
+void check(const Summary& summary) {
+  check(rule_of(summary));
   for (const ClassCounts* counts : {&summary.positive, &summary.negative}) {
     expect(counts->rows <= summary.rows && counts->scored <= counts->rows &&
                counts->held_out <= counts->rows,
            "rows");
   }
-  check_decision(summary.decision);
-  check_regions(summary.diagnostics, summary.decision);
+  const Decision& decision = summary.decision;
+  expect(decision.false_alarms <= decision.negatives, "false_alarms");
+  expect(decision.misses <= decision.positives, "misses");
+  expect(!decision.guideline || decision.region, "guideline");
+  check_regions(summary.diagnostics, decision);
   check_curves(summary);
   for (const Notice& notice : summary.notices) {
     expect(notice.pattern.size() <= kLongestPattern, "pattern");
@@ -207,7 +224,7 @@ void check_summary(const Summary& summary) {
   expect(!summary.tuning || (summary.tuning->width > 0 && summary.tuning->width <= 1), "width");
 }
 
-void check_calibration(const Calibration& calibration) {
+void check(const Calibration& calibration) {
   const auto& [scores, probabilities] = calibration;
   expect(std::ranges::all_of(scores, is_share) &&
              std::ranges::adjacent_find(scores, std::greater_equal()) == scores.end(),
@@ -217,55 +234,45 @@ void check_calibration(const Calibration& calibration) {
          "probabilities");
 }
 
+void check(const Schema& schema) {
+  require_sound(!schema.features.empty() && schema.features.size() <= limits::kColumns,
+                "it has no features, or more than the limit");
+  for (const Feature& feature : schema.features) {
+    const std::vector<std::string>& levels = feature.levels;
+    require_sound(
+        levels.size() <= limits::kRows &&
+            std::adjacent_find(levels.begin(), levels.end(), std::greater_equal()) == levels.end(),
+        "the levels of a feature are out of order");
+  }
+}
+
 }  // namespace
 }  // namespace rocwood::record
 
 namespace rocwood {
 
-nlohmann::json to_record(const Summary& summary) { return record::write_value(summary); }
-
-nlohmann::json to_record(const Calibration& calibration) {
-  return record::write_value(calibration);
+template <class T>
+nlohmann::json to_record(const T& value) {
+  return record::write_value(value);
 }
 
-nlohmann::json to_record(const Schema& schema) { return record::write_value(schema); }
-
-nlohmann::json to_record(TrainOptions options) {
-  nlohmann::json all;
-  for (const Option& option : options_of(options)) {
-    all[record::place_of(option)] = record::write_value(option.get().at(0));
-  }
-  return all;
+template <class T>
+T from_record(const nlohmann::json& record, const char* name) {
+  T value;
+  record::read_value(record, name, value);
+  if constexpr (!std::is_same_v<T, TrainOptions>) record::check(value);
+  return value;
 }
 
-Schema schema_from_record(const nlohmann::json& record) {
-  Schema schema;
-  record::read_value(record, "schema", schema);
-  return schema;
-}
-
-TrainOptions options_from_record(const nlohmann::json& record) {
-  TrainOptions options;
-  record::expect(record.is_object(), "options");
-  for (const Option& option : options_of(options)) {
-    const auto place = record::place_of(option);
-    if (record.contains(place)) record::read_option(record.at(place), option);
-  }
-  return options;
-}
-
-Summary summary_from_record(const nlohmann::json& record) {
-  Summary summary;
-  record::read_value(record, "summary", summary);
-  record::check_summary(summary);
-  return summary;
-}
-
-Calibration calibration_from_record(const nlohmann::json& record) {
-  Calibration calibration;
-  record::read_value(record, "calibration", calibration);
-  record::check_calibration(calibration);
-  return calibration;
-}
+template nlohmann::json to_record(const Schema&);
+template Schema from_record(const nlohmann::json&, const char*);
+template nlohmann::json to_record(const Calibration&);
+template Calibration from_record(const nlohmann::json&, const char*);
+template nlohmann::json to_record(const DecisionRule&);
+template DecisionRule from_record(const nlohmann::json&, const char*);
+template nlohmann::json to_record(const TrainOptions&);
+template TrainOptions from_record(const nlohmann::json&, const char*);
+template nlohmann::json to_record(const Summary&);
+template Summary from_record(const nlohmann::json&, const char*);
 
 }  // namespace rocwood

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "members/sampler.hpp"
+#include "members/growth.hpp"
 #include "rocwood/table.hpp"
 
 namespace rocwood {

@@ -11,16 +11,16 @@
 
 namespace rocwood {
 
-MatchedColumns::MatchedColumns(const ModelParts& model, const Table& table) : model_(model) {
+MatchedColumns::MatchedColumns(const ModelState& model, const Table& table) : model_(model) {
   const std::vector<Feature>& features = model.schema.features;
   const std::vector<Column>& columns = table.columns();
   std::vector<std::string> names(columns.size());
   std::ranges::transform(columns, names.begin(), &Column::name);
   const std::vector<std::size_t> places = reading::match_features(model.schema, names);
 
-  inputs_.resize(model.forest.inputs.size());
+  inputs_.resize(model.ensemble().inputs.size());
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
-    const std::size_t index = model.forest.inputs[i].feature;
+    const std::size_t index = model.ensemble().inputs[i].feature;
     const Feature& feature = features[index];
     const Column& column = as_kind(columns[places[index]], feature);
     inputs_[i].column = &column;
@@ -49,7 +49,7 @@ void MatchedColumns::add_to(Surprises& surprises) const {
   surprises.unseen_levels.resize(model_.schema.features.size());
   surprises.missing_values.resize(model_.schema.features.size());
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
-    const ForestInput& input = model_.forest.inputs[i];
+    const Input& input = model_.ensemble().inputs[i];
     surprises.unseen_levels[input.feature] += inputs_[i].unseen;
     if (!input.had_missing) surprises.missing_values[input.feature] += inputs_[i].missing;
   }

@@ -5,8 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "members/score.hpp"
-#include "model/parts.hpp"
+#include "model/state.hpp"
 
 namespace rocwood {
 
@@ -14,9 +13,9 @@ class MatchedColumns {
  public:
   /// Throws DataError for a feature that is absent, named twice, or text where numbers belong.
   /// Both arguments must outlive this.
-  MatchedColumns(const ModelParts& model, const Table& table);
+  MatchedColumns(const ModelState& model, const Table& table);
 
-  /// One for each input of the forest.
+  /// One for each input of the ensemble.
   [[nodiscard]] std::span<InputColumn> inputs() { return inputs_; }
 
   /// After scoring, adds the cells that training had not seen the like of.
@@ -25,7 +24,7 @@ class MatchedColumns {
  private:
   const Column& as_kind(const Column& column, const Feature& feature);
 
-  const ModelParts& model_;
+  const ModelState& model_;
   std::vector<InputColumn> inputs_;
   std::vector<std::unique_ptr<Column>> converted_;
 };

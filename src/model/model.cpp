@@ -6,60 +6,92 @@
 #include "data/classes.hpp"
 #include "model/labelled_rows.hpp"
 #include "model/matching.hpp"
-#include "model/parts.hpp"
-#include "stats/analysis.hpp"
+#include "model/state.hpp"
 
 namespace rocwood {
 
-Model::Model(std::shared_ptr<const ModelParts> parts) : parts_(std::move(parts)) {}
+namespace {
 
-Model ModelParts::to_model(ModelParts parts) {
-  // The unused options get today's defaults, so that train() accepts every model's options.
-  if (parts.options.method == Method::kBoost) {
-    parts.options.forest = {};
-  } else {
-    parts.options.boost = {};
+template <class T>
+double score_numbers(const Model& model, const T* values, std::size_t count, std::ptrdiff_t stride,
+                     Surprises* surprises) {
+  if (count == model.schema().features.size()) {
+    if (const auto score = ModelState::of(model).scorer->score_uncoded(values, stride))
+      return *score;
   }
-  return Model(std::make_shared<const ModelParts>(std::move(parts)));
+  return model.score(Table::view(values, 1, count, 0, stride), {.threads = 1}, surprises).at(0);
 }
 
-double Model::probability(double score) const { return parts_->calibration.probability(score); }
-double Model::threshold() const { return parts_->summary.decision.threshold; }
-const Schema& Model::schema() const { return parts_->schema; }
-const TrainOptions& Model::options() const { return parts_->options; }
-const Summary& Model::summary() const { return parts_->summary; }
+}  // namespace
+
+Model ModelState::to_model(ModelState state) {
+  // The unused options get today's defaults, so that train() accepts every model's options.
+  if (state.options.method != Method::kForest) state.options.forest = {};
+  if (state.options.method != Method::kBoost) state.options.boost = {};
+  Model model;
+  model.state_ = std::make_shared<const ModelState>(std::move(state));
+  return model;
+}
+
+double Model::probability(double score) const { return state_->calibration.probability(score); }
+double Model::threshold() const { return state_->rule.threshold; }
+const Schema& Model::schema() const { return state_->schema; }
+const TrainOptions& Model::options() const { return state_->options; }
+const Summary& Model::summary() const { return state_->summary; }
+
+Model Model::with_front_end(std::string text) const {
+  ModelState state = *state_;
+  state.schema.conventions.front_end = std::move(text);
+  return ModelState::to_model(std::move(state));
+}
 
 std::vector<double> Model::score(const Table& table, const Control& control,
                                  Surprises* surprises) const {
   Job job(control);
-  MatchedColumns columns(*parts_, table);
-  std::vector<double> scores = score_rows(parts_->forest, columns.inputs(), table.rows(), job);
+  MatchedColumns columns(*state_, table);
+  std::vector<double> scores = state_->scorer->score(columns.inputs(), table.rows(), job);
   if (surprises != nullptr) columns.add_to(*surprises);
   return scores;
 }
 
-void complete_summary(Summary& summary, const Schema& schema, std::span<const Notice> notices) {
-  summary.features = schema.features.size();
-  summary.negative.label = schema.classes.negative;
-  summary.positive.label = schema.classes.positive;
+double Model::score_row(const double* values, std::size_t count, std::ptrdiff_t stride,
+                        Surprises* surprises) const {
+  return score_numbers(*this, values, count, stride, surprises);
+}
+
+double Model::score_row(const float* values, std::size_t count, std::ptrdiff_t stride,
+                        Surprises* surprises) const {
+  return score_numbers(*this, values, count, stride, surprises);
+}
+
+void complete_summary(Summary& summary, std::size_t features, const ClassLabels& classes,
+                      std::span<const Notice> notices, std::span<const std::uint32_t> source_rows) {
+  summary.features = features;
+  summary.negative.label = classes.negative;
+  summary.positive.label = classes.positive;
+  if (summary.unlabeled) {
+    for (LikelyPositive& likely : summary.unlabeled->likely_positives) {
+      if (likely.row < source_rows.size()) likely.row = source_rows[likely.row];
+    }
+  }
   prepend(summary.notices, notices);
   publish(summary);
 }
 
 Summary evaluate(const Model& model, const Dataset& data, const Control& control) {
   Job job(control);
-  const ModelParts& parts = ModelParts::of(model);
-  require_unswapped(parts.schema, data);
+  const ModelState& state = ModelState::of(model);
+  require_unswapped(state.schema, data);
   const LabelledRows rows(data);
-  MatchedColumns columns(parts, data.features);
-  const VoteMoments votes = tally_rows(parts.forest, columns.inputs(), rows.labels, job);
-  Summary summary = analyse_new_rows(votes, rows.view(), parts.summary, parts.calibration,
-                                     !rows.weights.empty(), job);
-  notice_spelling(parts.schema.classes, data.classes, summary.notices);
+  MatchedColumns columns(state, data.features);
+  const VoteMoments votes = state.scorer->votes(columns.inputs(), rows.labels, job);
+  Summary summary =
+      analyse_new_rows(votes, rows.view(), state.trained(), !rows.weights.empty(), job);
+  notice_spelling(state.schema.classes, data.classes, summary.notices);
   Surprises surprises;
   columns.add_to(surprises);
-  append(summary.notices, surprises.notices(parts.schema));
-  complete_summary(summary, parts.schema, notices_of(data));
+  append(summary.notices, surprises.notices(state.schema));
+  complete_summary(summary, state.schema.features.size(), state.schema.classes, notices_of(data));
   return summary;
 }
 

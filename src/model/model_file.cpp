@@ -9,9 +9,6 @@
 
 #include "base/catalogue/system.hpp"
 #include "base/files.hpp"
-#include "model/bytes.hpp"
-#include "model/forest_bytes.hpp"
-#include "model/header_bytes.hpp"
 
 namespace rocwood {
 namespace {
@@ -30,9 +27,9 @@ std::uint32_t checksum(std::string_view bytes) {
 }
 
 /// The body is written between these two, so that it is never copied.
-std::string open_frame() {
+std::string open_frame(std::uint32_t version) {
   std::string bytes(kSignature);
-  put_fixed(bytes, kFormatVersion, kVersionBytes);
+  put_fixed(bytes, version, kVersionBytes);
   put_fixed(bytes, 0, kLengthBytes);
   return bytes;
 }
@@ -46,8 +43,8 @@ void close_frame(std::string& bytes) {
 
 }  // namespace
 
-std::string frame_model(std::string_view body) {
-  std::string bytes = open_frame();
+std::string frame_model(std::string_view body, std::uint32_t version) {
+  std::string bytes = open_frame(version);
   bytes += body;
   close_frame(bytes);
   return bytes;
@@ -81,27 +78,27 @@ std::string_view unframe_model(std::string_view bytes, std::string_view source) 
 }
 
 std::string Model::to_bytes() const {
-  const std::string header = header_bytes(*parts_);
-  std::string bytes = open_frame();
+  const std::string header = header_bytes(*state_);
+  std::string bytes = open_frame(kFormatVersion);
   put_varint(bytes, header.size());
   bytes += header;
-  put_forest(bytes, parts_->forest);
+  put_ensemble(bytes, state_->ensemble());
   close_frame(bytes);
   return bytes;
 }
 
 Model Model::from_bytes(std::string_view bytes, std::string_view source) {
   ByteReader reader(unframe_model(bytes, source));
-  ModelParts parts;
+  const std::uint32_t version = ByteReader(bytes.substr(kSignature.size())).fixed(kVersionBytes);
   try {
-    read_header(reader.take(reader.count(1)), parts);
-    parts.forest = read_forest(reader, parts.schema);
+    ModelState state = read_header(reader.take(reader.count(1)), version);
+    state.scorer = std::make_shared<const Scorer>(read_ensemble(reader, state.schema, version));
     require_sound(reader.remaining() == 0, "it has bytes past its last tree");
+    return ModelState::to_model(std::move(state));
   } catch (const DataError& error) {
     // The checksum was right, so these are most likely the bytes that some program wrote.
     throw msg::unreadable_model(source, error.what());
   }
-  return ModelParts::to_model(std::move(parts));
 }
 
 void Model::save(const std::filesystem::path& path) const { write_file(path, to_bytes()); }

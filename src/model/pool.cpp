@@ -1,8 +1,6 @@
-#include <algorithm>
-#include <iterator>
 #include <utility>
 
-#include "model/grown_forest.hpp"
+#include "model/grown.hpp"
 
 namespace rocwood {
 namespace {
@@ -16,61 +14,51 @@ void add_importance_share(Importance& sum, const Importance& part, double share)
   }
 }
 
-/// Adds the counts and means that both kinds of facts have.
 template <class Facts>
-void add_trees(Facts& sum, const Facts& part) {
+void add_facts(std::optional<Facts>& sum, const std::optional<Facts>& part) {
+  if (!sum || !part) {
+    if (part) sum = part;
+    return;
+  }
   const double share =
-      static_cast<double>(part.trees) / static_cast<double>(sum.trees + part.trees);
-  sum.mean_leaves += share * (part.mean_leaves - sum.mean_leaves);
-  sum.mean_depth += share * (part.mean_depth - sum.mean_depth);
-  sum.trees += part.trees;
-  sum.settings += part.settings;
-}
-
-void add_facts(GrownForest& pooled, const GrownForest& part) {
-  if (part.facts && pooled.facts) {
-    add_trees(*pooled.facts, *part.facts);
-  } else if (part.facts) {
-    pooled.facts = part.facts;
-  } else if (pooled.boost_facts) {
-    add_trees(*pooled.boost_facts, *part.boost_facts);
-    pooled.boost_facts->members += part.boost_facts->members;
-    pooled.boost_facts->unfinished += part.boost_facts->unfinished;
-  } else {
-    pooled.boost_facts = part.boost_facts;
+      static_cast<double>(part->trees) / static_cast<double>(sum->trees + part->trees);
+  sum->mean_leaves += share * (part->mean_leaves - sum->mean_leaves);
+  sum->mean_depth += share * (part->mean_depth - sum->mean_depth);
+  sum->trees += part->trees;
+  sum->settings += part->settings;
+  if constexpr (requires { sum->members; }) {
+    sum->members += part->members;
+    sum->unfinished += part->unfinished;
   }
 }
 
 }  // namespace
 
-GrownForest pool_forests(std::vector<GrownForest> parts, std::uint64_t booster_weight) {
-  if (parts.size() == 1) return std::move(parts[0]);
-  GrownForest pooled;
-  pooled.members.booster_weight = booster_weight;
+Grown pool_parts(std::vector<Grown> each) {
+  if (each.size() == 1) return std::move(each[0]);
   std::vector<VotingPart> voting;
   double whole = 0;
-  for (GrownForest& part : parts) {
-    part.members.booster_weight = booster_weight;
-    voting.push_back({&part.votes, part.facts ? 1 : booster_weight});
-    whole += static_cast<double>(part.members.weight());
+  for (const Grown& one : each) {
+    voting.push_back({&one.votes, one.parts[0].member_weight});
+    whole += static_cast<double>(one.parts[0].weight());
   }
-  pooled.votes = pool_votes(voting);
-
-  pooled.importances.resize(parts[0].importances.size());
-  for (GrownForest& part : parts) {
-    const double share = static_cast<double>(part.members.weight()) / whole;
-    for (std::size_t i = 0; i < part.importances.size(); ++i) {
-      add_importance_share(pooled.importances[i], part.importances[i], share);
+  Grown pooled = {.votes = pool_votes(voting)};
+  pooled.importances.resize(each[0].importances.size());
+  double unboosted = 0;
+  for (Grown& one : each) {
+    Part& part = one.parts[0];
+    const auto weight = static_cast<double>(part.weight());
+    for (std::size_t i = 0; i < one.importances.size(); ++i) {
+      add_importance_share(pooled.importances[i], one.importances[i], weight / whole);
     }
-    add_facts(pooled, part);
-    if (part.facts) pooled.sums += part.sums;
-    if (part.boost_facts) pooled.members.team_size = part.members.team_size;
-    std::ranges::move(part.members.trees, std::back_inserter(pooled.members.trees));
-    std::ranges::move(part.members.boosters, std::back_inserter(pooled.members.boosters));
+    add_facts(pooled.forest, one.forest);
+    add_facts(pooled.boost, one.boost);
+    unboosted += one.boost ? 0 : weight;
+    pooled.sums += one.sums;
+    if (pooled.parts.empty() || !pooled.parts.back().absorb(part))
+      pooled.parts.push_back(std::move(part));
   }
-  if (pooled.boost_facts) {
-    pooled.boost_facts->share = 1 - static_cast<double>(pooled.members.trees.size()) / whole;
-  }
+  if (pooled.boost) pooled.boost->share = 1 - unboosted / whole;
   return pooled;
 }
 

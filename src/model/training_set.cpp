@@ -22,11 +22,6 @@ std::vector<std::uint8_t> undrawable_rows(const LabelledRows& rows) {
   return marks;
 }
 
-ScoredRowKind scored_rows_of(const TrainingRows& rows, const TrainOptions& options) {
-  if (options.oob) return ScoredRowKind::kOutOfBag;
-  return rows.held_out.empty() ? ScoredRowKind::kNone : ScoredRowKind::kHeldOut;
-}
-
 }  // namespace
 
 Schema make_schema(const Dataset& data, std::vector<std::string> names, const CodedTable& table) {
@@ -71,24 +66,6 @@ TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job&
           screened.kept,
           std::move(screened.notices),
           std::move(data.source_rows)};
-}
-
-ForestRecipe::ForestRecipe(const TrainingSet& set, const TrainOptions& options)
-    : ForestRecipe(set, set.rows.view(), options) {}
-
-ForestRecipe::ForestRecipe(const TrainingSet& set, const TrainingRows& rows,
-                           const TrainOptions& options)
-    : sampling(resolve_sampling(options.forest, options.unlabeled)),
-      sampler(rows, options.forest, sampling, options.oob, options.seed),
-      plan{.tree = resolve_tree_options(options.forest, set.features),
-           .trees = static_cast<std::uint64_t>(options.forest.trees),
-           .seed = options.seed,
-           .scored = scored_rows_of(rows, options)} {}
-
-BoostPlan plan_boosters(const TrainingSet& set, const TrainOptions& options,
-                        std::uint64_t first_member) {
-  return {options.boost, resolve_step_options(options.boost, set.features), first_member,
-          options.seed, scored_rows_of(set.rows.view(), options)};
 }
 
 }  // namespace rocwood

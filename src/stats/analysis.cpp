@@ -61,18 +61,6 @@ Summary begin_training_summary(const RowCensus& rows, const AnalysisOptions& opt
   return summary;
 }
 
-/// A saved decision, without what was measured on the training rows.
-Decision unmeasured(const Decision& saved) {
-  Decision decision = {.rule = saved.rule,
-                       .threshold = saved.threshold,
-                       .prevalence = saved.prevalence,
-                       .promise = saved.promise};
-  if (const auto& costs = saved.costs) {
-    decision.costs = {costs->miss, costs->false_alarm, costs->probability_cut};
-  }
-  return decision;
-}
-
 void measure_errors(const ScoredRows& rows, double confidence, Decision& decision) {
   const double threshold = decision.threshold;
   decision.negatives = rows.rows(0);
@@ -168,19 +156,23 @@ void measure_training(const ScoredRows& scored, const ScoredRows& deciding, Diag
 }
 
 Summary measure_new_rows(const ScoredRows& scored, Diagnostics diagnostics, const RowCensus& rows,
-                         const Summary& trained, const Calibration& calibration, bool weighted,
-                         Job& job) {
-  Summary summary = count_classes(rows, ScoreSource::kNewRows, trained.confidence);
-  summary.forest = trained.forest;
-  summary.boost = trained.boost;
-  Decision& decision = summary.decision = unmeasured(trained.decision);
+                         const Trained& trained, bool weighted, Job& job) {
+  const auto& [rule, calibration, training] = trained;
+  Summary summary = count_classes(rows, ScoreSource::kNewRows, rule.confidence);
+  summary.forest = training.forest;
+  summary.boost = training.boost;
+  Decision& decision = summary.decision = {.rule = rule.kind,
+                                           .threshold = rule.threshold,
+                                           .prevalence = rule.prevalence,
+                                           .promise = rule.promise,
+                                           .costs = rule.costs};
   count_scored(scored, summary);
   measure_errors(scored, summary.confidence, decision);
   if (decision.promise) decision.promise->check = check_promise(scored, decision);
   measure_curve(scored, std::move(diagnostics), calibration, summary, job);
 
   if (calibration.scores.empty()) summary.notices.push_back(msg::no_calibration());
-  if (trained.unlabeled) summary.notices.push_back(msg::trained_unlabeled());
+  if (training.unlabeled) summary.notices.push_back(msg::trained_unlabeled());
   add_notices(summary, weighted);
   return summary;
 }
@@ -190,7 +182,7 @@ std::size_t all_voters(const VoteMoments& votes, ScoreSource source) {
   return votes.members.size() - (source == ScoreSource::kVoteTable ? silent_members(votes) : 0);
 }
 
-/// Counts the parts' rows only as finely as the decision needs, and takes it.
+/// Counts the partitions' rows only as finely as the decision needs, and takes it.
 void decide_on_partitions(PartitionedVotes& votes, const AnalysisOptions& options,
                           Analysis& result) {
   const bool holdout = result.summary.decision.on_held_out;
@@ -243,29 +235,34 @@ Analysis analyse(PartitionedVotes votes, const RowCensus& rows, const AnalysisOp
   return result;
 }
 
-Summary analyse_unscored(const RowFacts& rows, const AnalysisOptions& options) {
-  return analyse_unscored(census_of(rows), options);
-}
-
 Summary analyse_unscored(const RowCensus& rows, const AnalysisOptions& options) {
   Summary summary = begin_training_summary(rows, options, ScoreSource::kNone);
   add_notices(summary, false);
   return summary;
 }
 
-Summary analyse_new_rows(const VoteMoments& votes, const RowFacts& rows, const Summary& trained,
-                         const Calibration& calibration, bool weighted, Job& job) {
-  const ScoredRows scored(votes.scores, rows);
-  return measure_new_rows(scored, diagnostics_of(votes, rows.labels, scored.sorted()),
-                          census_of(rows), trained, calibration, weighted, job);
+DecisionRule rule_of(const Summary& summary) {
+  const Decision& decision = summary.decision;
+  DecisionRule rule = {decision.rule,       decision.threshold, decision.promise, {},
+                       decision.prevalence, summary.confidence};
+  if (const auto& costs = decision.costs) {
+    rule.costs = {costs->miss, costs->false_alarm, costs->probability_cut};
+  }
+  return rule;
 }
 
-Summary analyse_new_rows(PartitionedVotes votes, const RowCensus& rows, const Summary& trained,
-                         const Calibration& calibration, bool weighted, Job& job) {
-  votes.bands().cut_at(trained.decision.threshold);
+Summary analyse_new_rows(const VoteMoments& votes, const RowFacts& rows, const Trained& trained,
+                         bool weighted, Job& job) {
+  const ScoredRows scored(votes.scores, rows);
+  return measure_new_rows(scored, diagnostics_of(votes, rows.labels, scored.sorted()),
+                          census_of(rows), trained, weighted, job);
+}
+
+Summary analyse_new_rows(PartitionedVotes votes, const RowCensus& rows, const Trained& trained,
+                         bool weighted, Job& job) {
+  votes.bands().cut_at(trained.rule.threshold);
   const ScoredRows scored = votes.rows(false);
-  return measure_new_rows(scored, votes.diagnostics(scored.sorted()), rows, trained, calibration,
-                          weighted, job);
+  return measure_new_rows(scored, votes.diagnostics(scored.sorted()), rows, trained, weighted, job);
 }
 
 }  // namespace rocwood

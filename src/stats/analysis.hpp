@@ -3,7 +3,7 @@
 //   held_out = choose_held_out(rows, *decision.holdout, seed);   // only with --holdout
 //   require_enough_rows(rows, decision);
 //   ... grow the trees, tally their votes ...
-//   analyse(votes, rows, options, job), or analyse_unscored(rows, options)
+//   analyse(votes, rows, options, job), or analyse_unscored(census_of(rows), options)
 //
 // The caller then fills in what only it knows: Summary::features, the two class labels, the
 // importances, and its own notices. Every figure counts rows equally.
@@ -52,20 +52,39 @@ Analysis analyse(const VoteMoments& votes, const RowFacts& rows, const AnalysisO
                  Job& job);
 
 /// The summary when no row has a score: --no-oob without --holdout.
-Summary analyse_unscored(const RowFacts& rows, const AnalysisOptions& options);
+Summary analyse_unscored(const RowCensus& rows, const AnalysisOptions& options);
 
-/// New rows, which may lack a class, at the decision that `trained` records. The result has the
-/// members of `trained`, and no importances. `weighted` says that the new rows came with weights.
-Summary analyse_new_rows(const VoteMoments& votes, const RowFacts& rows, const Summary& trained,
-                         const Calibration& calibration, bool weighted, Job& job);
+/// How a model flags rows. It holds nothing that was measured at its threshold.
+struct DecisionRule {
+  Rule kind = Rule::kThreshold;
+  double threshold = 0.5;
+  std::optional<Promise> promise = {};
+  std::optional<Costs> costs = {};
+  std::optional<double> prevalence = {};
+  double confidence = 0.95;  ///< Of the intervals on new rows.
+};
 
-// The same three for rows that lie in many parts (partitions.hpp), without groups. The threshold of
-// a promise, and the counts at every threshold, are as exact as above. The areas and the
-// calibration take the scores in one band to be tied.
+/// The rule that an analysis set.
+DecisionRule rule_of(const Summary& summary);
+
+/// What new rows are judged by.
+struct Trained {
+  const DecisionRule& rule;
+  const Calibration& calibration;
+  const Summary& summary;  ///< Only for the facts of the members, and whether rows were unlabeled.
+};
+
+/// New rows, which may lack a class. The result has no importances. `weighted` says that the new
+/// rows came with weights.
+Summary analyse_new_rows(const VoteMoments& votes, const RowFacts& rows, const Trained& trained,
+                         bool weighted, Job& job);
+
+// analyse() and analyse_new_rows() for rows that lie in many partitions (partitions.hpp), without
+// groups. The threshold of a promise, and the counts at every threshold, are as exact as above. The
+// areas and the calibration take the scores in one band to be tied.
 Analysis analyse(PartitionedVotes votes, const RowCensus& rows, const AnalysisOptions& options,
                  Job& job);
-Summary analyse_unscored(const RowCensus& rows, const AnalysisOptions& options);
-Summary analyse_new_rows(PartitionedVotes votes, const RowCensus& rows, const Summary& trained,
-                         const Calibration& calibration, bool weighted, Job& job);
+Summary analyse_new_rows(PartitionedVotes votes, const RowCensus& rows, const Trained& trained,
+                         bool weighted, Job& job);
 
 }  // namespace rocwood

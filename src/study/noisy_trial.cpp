@@ -60,7 +60,7 @@ NoisyOutcome grow_on_noisy_rows(const TrainingSet& set, const NoisyDesign& desig
                                 std::uint64_t seed, Job& job) {
   const TrainingRows seen = {{rows.labels, {}, rows.held_out}, {}, set.rows.classes};
   const ForestRecipe recipe(set, seen, {.forest = forest, .oob = false, .seed = seed});
-  const VoteMoments votes = grow_trees(set.table, recipe.sampler, recipe.plan, job).tally.moments();
+  const VoteMoments votes = recipe.grow(job).second.moments();
   const SortedScores sorted = sort_scores(votes.scores, rows.labels, rows.held_out);
   return {
       .error = (share_flagged(sorted[0], kMajority) + 1 - share_flagged(sorted[1], kMajority)) / 2,

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "model/training_set.hpp"
+#include "model/grow_forest.hpp"
 
 namespace rocwood::study {
 

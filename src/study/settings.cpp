@@ -26,7 +26,7 @@ struct ForestFigures {
 ScoredForest grow_scored(const TrainingSet& set, const ForestOptions& forest, std::uint64_t seed,
                          Job& job) {
   const ForestRecipe recipe(set, {.forest = forest, .seed = seed});
-  const VoteMoments votes = grow_trees(set.table, recipe.sampler, recipe.plan, job).tally.moments();
+  const VoteMoments votes = recipe.grow(job).second.moments();
   SortedScores sorted = sort_scores(votes.scores, set.rows.labels);
   for (const int label : {0, 1}) {
     if (!sorted[label].empty()) continue;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "members/boost/booster.hpp"
 #include "tune/folds.hpp"
 #include "tune/goal.hpp"
 
@@ -50,22 +51,45 @@ TriedSetting describe_runner(const TrainingSet& set, const Runner& runner) {
   return setting;
 }
 
-/// What gives the chosen boosters their share beside so many trees, as nearly as a whole number
-/// can.
-std::uint64_t booster_weight(const Blend& blend, std::uint64_t trees) {
-  const double share = blend.shares.back();
-  if (share == 0 || share == 1) return 1;
-  const double boosters = static_cast<double>(blend.boosters.pooled) *
-                          static_cast<double>(blend.boosters.runners[0].options.boost.members);
-  return std::max(1LL, std::llround(share / (1 - share) * static_cast<double>(trees) / boosters));
-}
-
 /// A runner on its way into the model, or not.
 struct Entry {
   const Runner* runner;
   std::uint64_t trees = 0;
-  std::uint64_t votes = 0;  ///< What its members count for, in trees.
+  std::uint64_t weight = 0;  ///< Of its part.
 };
+
+/// The chosen runners grow so many trees between them.
+void enter_by_growing(const Race& race, std::uint64_t trees, const TrainingSet& set,
+                      std::vector<Entry>& entries, std::vector<Grown>& parts, Job& job) {
+  for (std::size_t rank = 0; rank < race.runners.size(); ++rank) {
+    const std::size_t place = race.rankings.back()[rank];
+    const std::uint64_t own =
+        rank < race.pooled ? (trees + race.pooled - 1 - rank) / race.pooled : 0;
+    entries.push_back({&race.runners[place], own, own});
+    if (own == 0) continue;
+    TrainOptions growing = race.runners[place].options;
+    growing.forest.trees = static_cast<std::int64_t>(own);
+    parts.push_back(grow_part(set, growing, first_member_of(place), job));
+  }
+}
+
+/// The chosen runners give up the parts that they kept. Those get their share beside parts of the
+/// weight `others`, as nearly as a whole weight for each member can give it.
+void enter_as_kept(Race& race, double share, std::uint64_t others, std::vector<Entry>& entries,
+                   std::vector<Grown>& parts) {
+  for (std::size_t rank = 0; rank < race.runners.size(); ++rank) {
+    Runner& runner = race.runners[race.rankings.back()[rank]];
+    Entry& entry = entries.emplace_back(Entry{&runner});
+    if (share == 0 || rank >= race.pooled) continue;
+    Part& part = runner.kept.parts[0];
+    const auto members = static_cast<double>(race.pooled * part.size());
+    const double weight =
+        share == 1 ? 1 : share / (1 - share) * static_cast<double>(others) / members;
+    part.member_weight = std::max(1LL, std::llround(weight));
+    entry = {&runner, runner.trees, part.weight()};
+    parts.emplace_back(std::move(runner.kept)).votes.scores = runner.scores;
+  }
+}
 
 }  // namespace
 
@@ -113,39 +137,20 @@ bool chose_the_model(const Blend& blend, std::size_t fold) {
 Winners grow_winners(Blend& blend, const TrainingSet& set, const TrainOptions& options, Job& job) {
   const double share = blend.shares.back();
   const auto trees = static_cast<std::uint64_t>(share < 1 ? options.forest.trees : 0);
-  std::vector<GrownForest> parts;
+  std::vector<Grown> parts;
   std::vector<Entry> entries;
-  const Race& forests = blend.forests;
-  for (std::size_t rank = 0; rank < forests.runners.size(); ++rank) {
-    const std::size_t place = forests.rankings.back()[rank];
-    const std::uint64_t own =
-        rank < forests.pooled ? (trees + forests.pooled - 1 - rank) / forests.pooled : 0;
-    entries.push_back({&forests.runners[place], own, own});
-    if (own == 0) continue;
-    TrainOptions growing = forests.runners[place].options;
-    growing.forest.trees = static_cast<std::int64_t>(own);
-    parts.push_back(grow_forest(set, growing, first_member_of(place), job));
-  }
-  const std::uint64_t weight = booster_weight(blend, trees);
-  for (std::size_t rank = 0; rank < blend.boosters.runners.size(); ++rank) {
-    Runner& runner = blend.boosters.runners[blend.boosters.rankings.back()[rank]];
-    if (share == 0 || rank >= blend.boosters.pooled) {
-      entries.push_back({&runner});
-      continue;
-    }
-    entries.push_back({&runner, runner.trees, weight * runner.boosters.members.boosters.size()});
-    parts.emplace_back(std::move(runner.boosters)).votes.scores = runner.scores;
-  }
+  enter_by_growing(blend.forests, trees, set, entries, parts, job);
+  enter_as_kept(blend.boosters, share, trees, entries, parts);
 
   std::ranges::stable_sort(entries, std::greater(), [](const Entry& entry) {
-    return std::pair(entry.votes, entry.runner->merits.back());
+    return std::pair(entry.weight, entry.runner->merits.back());
   });
-  Winners winners = {pool_forests(std::move(parts), weight), {}, entries[0].runner->options};
-  const auto all_votes = static_cast<double>(winners.grown.members.weight());
+  Winners winners = {pool_parts(std::move(parts)), {}, entries[0].runner->options};
+  const auto whole = static_cast<double>(weight_of(winners.grown.parts));
   for (const Entry& entry : entries) {
     TriedSetting& setting = winners.settings.emplace_back(describe_runner(set, *entry.runner));
     setting.trees = entry.trees;
-    setting.share = static_cast<double>(entry.votes) / all_votes;
+    setting.share = static_cast<double>(entry.weight) / whole;
   }
   return winners;
 }

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "model/grown_forest.hpp"
+#include "model/grown.hpp"
 #include "tune/race.hpp"
 
 namespace rocwood::tuning {
@@ -27,12 +27,12 @@ std::vector<double> chosen_scores(const Blend& blend, std::size_t fold);
 bool chose_the_model(const Blend& blend, std::size_t fold);
 
 struct Winners {
-  GrownForest grown;
+  Grown grown;
   std::vector<TriedSetting> settings;  ///< By falling share, then by falling merit.
   TrainOptions best;                   ///< Of the first of those.
 };
 
-/// Takes the boosters out of their runners.
+/// Takes the parts that the runners kept.
 Winners grow_winners(Blend& blend, const TrainingSet& set, const TrainOptions& options, Job& job);
 
 }  // namespace rocwood::tuning

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "model/training_set.hpp"
+#include "model/grow_forest.hpp"
 
 namespace rocwood::tuning {
 

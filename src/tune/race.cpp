@@ -13,17 +13,16 @@ namespace {
 constexpr std::size_t kFinalists = 10;
 constexpr std::size_t kMostPooled = 4;
 constexpr std::size_t kMostPooledBoosters = 3;
-/// The first round grows this part of a finalist's trees, in at most this share of its budget.
+/// The first round grows one in so many of a finalist's trees, in at most this share of its budget.
 constexpr std::size_t kFirstRoundDivisor = 3;
 constexpr double kFirstRoundBudget = 0.6;
 
 /// Shows the progress of one of a round's forests as that of the round.
-Control as_part_of_round(Control control, std::string_view stage, std::size_t done,
-                         std::size_t total) {
+Control within_round(Control control, std::string_view stage, std::size_t done, std::size_t total) {
   constexpr std::uint64_t kSteps = 100;
   if (!control.on_progress) return control;
-  control.on_progress = [=, show = control.on_progress](const Progress& part) {
-    const std::uint64_t steps = part.total > 0 ? kSteps * part.done / part.total : 0;
+  control.on_progress = [=, show = control.on_progress](const Progress& own) {
+    const std::uint64_t steps = own.total > 0 ? kSteps * own.done / own.total : 0;
     show({stage, done * kSteps + steps, total * kSteps});
   };
   return control;
@@ -61,7 +60,7 @@ void grow_runner(Runner& runner, std::size_t place, std::uint64_t trees, const T
   ForestRecipe recipe(set, runner.options);
   recipe.plan.first_tree = first_member_of(place) + runner.trees;
   recipe.plan.trees = trees - runner.trees;
-  add_votes(runner, grow_trees(set.table, recipe.sampler, recipe.plan, job).tally.moments());
+  add_votes(runner, recipe.grow(job).second.moments());
   runner.trees = trees;
   measure_merits(runner, set, rules, job);
 }
@@ -108,7 +107,7 @@ Race race_forests(const TrainingSet& set, std::span<const TrainOptions> candidat
     if (race.cut_short) break;
     race.runners.push_back({candidates[place]});
     grow_runner(race.runners.back(), place, first_trees, set, rules,
-                as_part_of_round(control, "trying forests", place, candidates.size()));
+                within_round(control, "trying forests", place, candidates.size()));
   }
   rank_all(race, pooled);
   if (final_trees == first_trees) return race;
@@ -121,7 +120,7 @@ Race race_forests(const TrainingSet& set, std::span<const TrainOptions> candidat
       break;
     }
     grow_runner(race.runners[finalists[i]], finalists[i], final_trees, set, rules,
-                as_part_of_round(control, "comparing the best", i, finalists.size()));
+                within_round(control, "comparing the best", i, finalists.size()));
   }
   rank_leaders(race, leaders);
   return race;
@@ -133,11 +132,11 @@ Race race_boosters(const TrainingSet& set, std::span<const TrainOptions> candida
   for (std::size_t place = 0; place < candidates.size(); ++place) {
     race.cut_short = (place > 0 || !needs_one) && rules.has_used(1);
     if (race.cut_short) break;
-    Job job(as_part_of_round(control, "trying boosters", place, candidates.size()));
+    Job job(within_round(control, "trying boosters", place, candidates.size()));
     Runner& runner = race.runners.emplace_back(Runner{candidates[place]});
-    runner.boosters = grow_forest(set, runner.options, first_member_of(place), job);
-    runner.trees = runner.boosters.boost_facts->trees;
-    runner.scores = std::move(runner.boosters.votes.scores);
+    runner.kept = grow_part(set, runner.options, first_member_of(place), job);
+    runner.trees = runner.kept.boost->trees;
+    runner.scores = std::move(runner.kept.votes.scores);
     measure_merits(runner, set, rules, job);
   }
   rank_all(race, kMostPooledBoosters);

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "base/limits.hpp"
-#include "model/grown_forest.hpp"
+#include "model/grow_forest.hpp"
 #include "stats/roc.hpp"
 
 namespace rocwood::tuning {
@@ -24,7 +24,7 @@ struct Runner {
   std::vector<double> scores = {};  ///< Out of bag.
   std::vector<std::uint32_t> votes = {};
   std::vector<double> merits = {};  ///< Without each fold and, last, on all of them.
-  GrownForest boosters = {};        ///< Their scores have moved to `scores`.
+  Grown kept = {};  ///< Its members, if it keeps them. Their scores have moved to `scores`.
 };
 
 /// Candidates number their members apart, so that no two draw the same samples.

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/catalogue/training.hpp"
-#include "model/grown_forest.hpp"
+#include "model/grown.hpp"
 #include "stats/bounds.hpp"
 #include "stats/paired.hpp"
 #include "tune/blend.hpp"

@@ -1,9 +1,9 @@
-// Both ways of spreading the work, with every value sent through its bytes, against train().
+// Both ways of dividing the work, with every value sent through its bytes, against train().
 #include <numeric>
 
 #include "base/notices.hpp"
-#include "distributed/wire.hpp"
-#include "model/parts.hpp"
+#include "distributed/distributed.hpp"
+#include "model/state.hpp"
 #include "support/tables.hpp"
 
 namespace rocwood::distributed {
@@ -26,7 +26,13 @@ std::vector<const T*> pointers(const std::vector<T>& values) {
   return list;
 }
 
-/// The steps of row_plan.hpp, for partitions that end at the given rows.
+TreeRange joined(const std::vector<TreeRange>& ranges) {
+  TreeRange all;
+  for (const TreeRange& range : ranges) all += range;
+  return all;
+}
+
+/// The steps of distributed.hpp, for partitions that end at the given rows.
 class Partitioned {
  public:
   Partitioned(const Dataset& data, const TrainOptions& options, std::vector<std::size_t> ends) {
@@ -35,13 +41,13 @@ class Partitioned {
     for (std::size_t i = 0; i < ends.size(); ++i) {
       std::vector<std::uint32_t> rows(ends[i] - (i == 0 ? 0 : ends[i - 1]));
       std::iota(rows.begin(), rows.end(), ends[i] - rows.size());
-      const Dataset& part = parts_.emplace_back(data.select(rows));
-      counts.push_back(count_partition(part.labels, part.weights));
+      const Dataset& own = partitions_.emplace_back(data.select(rows));
+      counts.push_back(count_partition(own.labels, own.weights));
     }
     plan = sent(plan_rows(counts, !data.weights.empty(), data.classes, options));
 
     SampledRows all;
-    for (std::size_t i = 0; i < parts_.size(); ++i) {
+    for (std::size_t i = 0; i < partitions_.size(); ++i) {
       const SampledRows own = choose_sample(plan, i, labelled(i), data.features.columns().size());
       all.rows.insert(all.rows.end(), own.rows.begin(), own.rows.end());
       all.for_bins.insert(all.for_bins.end(), own.for_bins.begin(), own.for_bins.end());
@@ -65,11 +71,11 @@ class Partitioned {
         pieces.push_back(sent(gather_drawn(one, draws.back())));
       ranges.push_back(sent(grow_batch(plan, coding, first, pointers(pieces), job_)));
     }
-    const TreeRange forest = join_ranges(pointers(ranges));
+    const TreeRange forest = joined(ranges);
     std::vector<TalliedPartition> tallied;
     VoteTotals totals;
     for (const CodedPartition& one : coded) {
-      tallied.push_back(sent(tally_partition(plan, coding, one, forest, pointers(draws), job_)));
+      tallied.push_back(sent(tally_partition(one, plan, coding, forest, pointers(draws), job_)));
       totals += tallied.back().totals;
     }
     const auto ask = [&](const BandQuestion& question) {
@@ -88,25 +94,25 @@ class Partitioned {
 
  private:
   LabelledRows labelled(std::size_t i) const {
-    return label_partition(plan, i, parts_[i].labels, parts_[i].weights);
+    return label_partition(plan, i, partitions_[i].labels, partitions_[i].weights);
   }
 
   Findings code_all() {
     Findings findings;
     coded.clear();
-    for (std::size_t i = 0; i < parts_.size(); ++i) {
-      coded.push_back(sent(code_partition(coding, i, parts_[i].features, labelled(i), job_)));
+    for (std::size_t i = 0; i < partitions_.size(); ++i) {
+      coded.push_back(sent(code_partition(coding, i, partitions_[i].features, labelled(i), job_)));
       add_findings(findings, coded.back().findings, coding.schema);
     }
     return findings;
   }
 
-  std::vector<Dataset> parts_;
+  std::vector<Dataset> partitions_;
   Job job_;
 };
 
 void expect_same_forest(const Model& found, const Model& expected, const Table& rows) {
-  EXPECT_TRUE(ModelParts::of(found).forest.trees == ModelParts::of(expected).forest.trees);
+  EXPECT_TRUE(ModelState::of(found).ensemble().parts == ModelState::of(expected).ensemble().parts);
   EXPECT_TRUE(found.score(rows) == expected.score(rows));
   EXPECT_EQ(found.threshold(), expected.threshold());
   EXPECT_EQ(found.summary().decision.false_alarms, expected.summary().decision.false_alarms);
@@ -136,8 +142,7 @@ TEST(WholeTable, RangesOfTreesMakeTheSameBytes) {
   }
   ScoreChanges changes;
   for (const TreeRange& range : ranges) changes += sent(permute_range(table, range, tally, job));
-  const Training found =
-      finish_whole_table(table, join_ranges(pointers(ranges)), tally, changes, job);
+  const Training found = finish_whole_table(table, joined(ranges), tally, changes, job);
   EXPECT_TRUE(found.model.to_bytes() == train(data, options).model.to_bytes());
 }
 

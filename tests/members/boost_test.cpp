@@ -3,10 +3,10 @@
 #include <numeric>
 #include <set>
 
-#include "members/boost/ensemble.hpp"
+#include "members/boost/grow_boosters.hpp"
 #include "members/boost/loss.hpp"
-#include "stats/bounds.hpp"
 #include "support/tables.hpp"
+#include "support/trees.hpp"
 
 namespace rocwood::test {
 namespace {
@@ -17,25 +17,6 @@ std::vector<Draw> every_row(std::span<const std::uint8_t> labels) {
     draws.push_back(Draw::make(row, labels[row], 1));
   }
   return draws;
-}
-
-/// The leaves that a row reaches in the first so many trees, added up as a logit.
-double logit_by_hand(const CodedTable& table, const Booster& booster, std::size_t trees,
-                     std::size_t row) {
-  std::int64_t sum = booster.start - kNoStep;
-  for (const Tree& tree : std::span(booster.trees).first(trees)) {
-    const Node* node = tree.nodes.data();
-    while (!node->is_leaf()) {
-      const CodedFeature& feature = table.features()[node->feature()];
-      const std::uint32_t code = table.code(row, node->feature());
-      const bool right = code == feature.values && !feature.categorical
-                             ? node->sends_missing_right()
-                             : goes_right(*node, tree.sets.data(), code);
-      node = &tree.nodes[node->left + (right ? 1 : 0)];
-    }
-    sum += node->operand() - kNoStep;
-  }
-  return static_cast<double>(sum) / kUnitLogit;
 }
 
 TEST(LogisticVote, IsTheRoundedLogisticFunctionAndNeverNearATie) {
@@ -221,6 +202,17 @@ TEST_F(Boosting, EachLeafTakesNewtonsStepOnTheRowsThatReachIt) {
   }
 }
 
+TEST_F(Boosting, ALeafCoversAllTheBoostersRowsThatReachIt) {
+  const Booster booster = grow({all}, {.trees = 3, .subsample = 0.5}).booster;
+  for (const Tree& tree : booster.trees) {
+    std::map<const Node*, std::uint32_t> rows;
+    for (std::size_t row = 0; row < kRows; ++row)
+      ++rows[&leaf_for(table, tree, codes_of(table, row))];
+    for (const auto& [leaf, count] : rows) EXPECT_EQ(leaf->cover, count);
+    EXPECT_EQ(tree.covers()[0], kRows);
+  }
+}
+
 TEST_F(Boosting, SubtractedHistogramsGiveTheSameTreesAsFilledOnes) {
   const BoostOptions options = {.trees = 10, .max_features = 0.8, .max_depth = 5, .min_leaf = 2};
   const GrownBooster kept = grow({all, {}}, options);
@@ -232,6 +224,7 @@ TEST_F(Boosting, SubtractedHistogramsGiveTheSameTreesAsFilledOnes) {
 TEST_F(Boosting, GrowsOnAllItsRowsSomewhatPastTheBestOfItsTrial) {
   const std::vector<Draw> fitted(all.begin(), all.begin() + 1100);
   const std::vector<Draw> stopping(all.begin() + 1100, all.end());
+  const BoosterRows split = {all, labels_from(kRows, [](auto row) { return row >= 1100; })};
   const BoostOptions options = {.trees = 40, .patience = 8, .learning_rate = 0.3};
   const Booster whole = grow({fitted, {}}, options).booster;
   std::vector<double> losses;
@@ -240,20 +233,20 @@ TEST_F(Boosting, GrowsOnAllItsRowsSomewhatPastTheBestOfItsTrial) {
   const std::size_t best = std::ranges::min_element(losses) - losses.begin() + 1;
   ASSERT_THAT(best, testing::AllOf(testing::Gt(1U), testing::Lt(24U)));
 
-  EXPECT_EQ(best_of_trial(table, {fitted, stopping}, rules_for(options), Random(5), job), best);
+  EXPECT_EQ(best_of_trial(table, split, rules_for(options), Random(5), job), best);
 
-  const GrownBooster stopped = grow({fitted, stopping}, options);
-  EXPECT_FALSE(stopped.unfinished);
+  const GrownBooster stopped = grow(split, options);
+  EXPECT_FALSE(stopped.sums.unfinished);
   Booster on_all = grow({all, {}}, options).booster;
   on_all.trees.resize(static_cast<std::size_t>((best + 2 / 0.3) * 1.25));
   EXPECT_TRUE(stopped.booster == on_all);
-  EXPECT_TRUE(grow({fitted, stopping}, {.trees = 3}).unfinished);
+  EXPECT_TRUE(grow(split, {.trees = 3}).sums.unfinished);
 
   BoostOptions patient = options;
   patient.patience = 100;
-  const GrownBooster waited = grow({fitted, stopping}, patient);
+  const GrownBooster waited = grow(split, patient);
   EXPECT_TRUE(waited.booster == stopped.booster);
-  EXPECT_FALSE(waited.unfinished);
+  EXPECT_FALSE(waited.sums.unfinished);
 }
 
 TEST_F(Boosting, FiveMembersLeaveOutEachGroupOnceAndReadNoRowThatTheyScore) {
@@ -271,9 +264,8 @@ TEST_F(Boosting, FiveMembersLeaveOutEachGroupOnceAndReadNoRowThatTheyScore) {
     const BoosterRows own = rows_of_booster(rows, {}, member, in_bag);
     bags.insert(in_bag);
     std::vector<int> roles(kRows);
-    for (const Draw draw : own.fitted) roles[draw.row] += 1;
-    for (const Draw draw : own.stopping) roles[draw.row] += 2;
-    EXPECT_NEAR(own.stopping.size(), own.fitted.size() / 4.0, 12);
+    for (const Draw draw : own.draws) roles[draw.row] += 1 + own.stopping[draw.row];
+    EXPECT_NEAR(std::ranges::count(roles, 2), std::ranges::count(roles, 1) / 4.0, 12);
     for (std::uint32_t row = 0; row < kRows; ++row) {
       ASSERT_EQ(has_row(in_bag, row), roles[row] != 0);
       ASSERT_EQ(roles[row], roles[std::size_t{groups[row]} * 6]);
@@ -286,60 +278,12 @@ TEST_F(Boosting, FiveMembersLeaveOutEachGroupOnceAndReadNoRowThatTheyScore) {
     ASSERT_EQ(times_out[row], held_out[row] != 0 ? 10 : 2);
 }
 
-TEST(TeamTally, KeepsTheCorrelationOfTheBoostersOwnVotes) {
-  const std::vector<std::uint8_t> labels = labels_from(60, [](auto row) { return row % 3 == 0; });
-  std::vector<std::uint32_t> rows(labels.size());
-  std::iota(rows.begin(), rows.end(), 0);
-  TeamTally team(rows.size(), 4);
-  Tally plain(rows.size(), 4);
-  Random random(1);
-  for (std::size_t member = 0; member < 4; ++member) {
-    std::vector<std::uint32_t> logits;
-    std::vector<std::uint32_t> votes;
-    for (const std::uint32_t row : rows) {
-      logits.push_back(kNoStep + std::llround((row % 7 - 4.0 + 2 * normal(random)) * kUnitLogit));
-      votes.push_back(team_vote(logits.back(), 1));
-    }
-    const std::array sums = {team.add_to_rows(0, rows, logits.data(), labels.data()),
-                             plain.add_to_rows(0, rows, votes.data(), labels.data())};
-    team.add_to_members(member, {sums.data(), 1});
-    plain.add_to_members(member, {&sums[1], 1});
-  }
-  const auto negatives = [&](const VoteMoments& votes) {
-    return diagnostics_of(votes, labels, sort_scores(votes.scores, labels)).negative;
-  };
-  const Margins found = negatives(team.moments());
-  const Margins expected = negatives(plain.moments());
-  EXPECT_GT(*found.variance, 1.1 * *expected.variance);
-  EXPECT_NEAR(*found.correlation, *expected.correlation, 1e-12);
-  EXPECT_NEAR(*found.correlation_debiased, *expected.correlation_debiased, 1e-12);
-}
-
 TEST_F(Boosting, HasATrialWheneverSomeFoldCanStopIt) {
   const std::vector<std::uint8_t> labels = labels_from(200, [](auto row) { return row < 3; });
   std::vector<std::uint64_t> in_bag(pieces(200, kRowsPerWord));
   for (std::uint64_t member = 0; member < 10; ++member) {
-    EXPECT_FALSE(rows_of_booster({{labels}}, {}, member, in_bag).stopping.empty());
-  }
-}
-
-TEST_F(Boosting, TalliesEachBoostersVoteOnTheRowsThatItLeftOut) {
-  BoostPlan plan = {.options = {.members = 7, .trees = 8, .learning_rate = 0.2}};
-  plan.steps = resolve_step_options(plan.options, table.features().size());
-  const GrownBoosters grown = grow_boosters(table, {{data.labels}}, plan, job);
-  const VoteMoments votes = grown.tally.moments();
-  const std::size_t words = pieces(kRows, kRowsPerWord);
-  for (std::size_t row = 0; row < kRows; row += 3) {
-    double sum = 0;
-    std::uint32_t voters = 0;
-    for (std::size_t member = 0; member < 7; ++member) {
-      if (has_row(std::span(grown.in_bag).subspan(member * words), row)) continue;
-      const Booster& booster = grown.boosters[member];
-      sum += logit_by_hand(table, booster, booster.trees.size(), row);
-      ++voters;
-    }
-    ASSERT_EQ(votes.counts[row], voters);
-    ASSERT_NEAR(votes.scores[row], 1 / (1 + std::exp(-sum / voters)), 3e-6);
+    const BoosterRows own = rows_of_booster({{labels}}, {}, member, in_bag);
+    EXPECT_TRUE(std::ranges::any_of(own.draws, [&](Draw draw) { return own.stopping[draw.row]; }));
   }
 }
 

@@ -1,4 +1,4 @@
-#include "members/kernels.hpp"
+#include "members/forest/kernels.hpp"
 
 #include "support/support.hpp"
 
@@ -56,36 +56,6 @@ TEST(Kernels, EveryInstructionSetGivesThePortableBits) {
     for (std::uint64_t seed = 0; seed < 200; ++seed) {
       ASSERT_EQ(kernel_outputs(*kernels, seed), kernel_outputs(portable_kernels(), seed))
           << kernels->name << ", seed " << seed;
-    }
-  }
-}
-
-TEST(Kernels, EveryInstructionSetCrossesACrownAlikeForAnyNumberOfRows) {
-  constexpr std::size_t kSlots = 6;
-  Random random(1);
-  std::vector<std::uint8_t> tile(kSlots * kTileRows);
-  for (std::size_t i = 0; i < tile.size(); ++i) {
-    tile[i] = random.below(i < kTileRows ? Crown::kMostCodesInSet : 256);
-  }
-  std::vector<CrownSplit> splits(Crown::kMostSplits);
-  for (std::size_t k = 0; k < splits.size(); ++k) {
-    CrownSplit& split = splits[k];
-    split.slot = random.below(kSlots);
-    split.exit = random.below(k + 1);
-    split.last_left = random.below(256);
-    split.is_set = split.slot == 0;
-    for (std::uint8_t& levels : split.right_levels) levels = random.below(256);
-  }
-  const auto exits_by = [&](const Kernels& kernels, std::size_t rows) {
-    std::vector<std::uint8_t> exits(kTileRows);
-    kernels.cross_crown(splits, tile.data(), rows, exits.data());
-    exits.resize(rows);
-    return exits;
-  };
-  for (std::size_t rows = 0; rows <= kTileRows; ++rows) {
-    const std::vector<std::uint8_t> expected = exits_by(portable_kernels(), rows);
-    for (const Kernels* kernels : available_kernels()) {
-      ASSERT_EQ(exits_by(*kernels, rows), expected) << kernels->name << ", " << rows << " rows";
     }
   }
 }

@@ -1,9 +1,9 @@
-#include "members/node_codes.hpp"
+#include "members/forest/node_codes.hpp"
 
 #include <algorithm>
 
-#include "members/grow.hpp"
 #include "support/tables.hpp"
+#include "support/trees.hpp"
 
 namespace rocwood::test {
 namespace {
@@ -57,9 +57,9 @@ TEST(NodeCodes, CopyingLeavesTheTreesAsTheyAre) {
 
   Job job;
   const Sampler sampler({{labels}}, {}, Sampling::kBootstrap, false, 0);
-  const GrowthPlan plan = {.tree = {.split = {5}}, .trees = 3, .scored = ScoredRowKind::kNone};
+  const GrowthPlan plan = {.tree = {.split = {5}}, .trees = 3};
   const auto trees_on = [&](const Table& table) {
-    return grow_trees(CodedTable(table, 256, {}, job), sampler, plan, job).trees;
+    return grow_sampled(CodedTable(table, 256, {}, job), sampler, plan, job).trees;
   };
   EXPECT_TRUE(trees_on(narrow) == trees_on(Table(padded)));
 }

@@ -1,7 +1,7 @@
-#include "members/sampler.hpp"
+#include "members/forest/sampler.hpp"
 
-#include "members/naive.hpp"
 #include "support/tables.hpp"
+#include "support/trees.hpp"
 
 namespace rocwood::test {
 namespace {

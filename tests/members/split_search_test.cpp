@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <set>
 
-#include "members/grow.hpp"
-#include "members/naive.hpp"
+#include "members/forest/grow_trees.hpp"
 #include "support/tables.hpp"
+#include "support/trees.hpp"
 
 namespace rocwood::test {
 namespace {
@@ -19,14 +19,14 @@ class BruteForce {
     const auto [negative, positive] = weigh(draws, [](auto) { return true; });
     const double best = negative > 0 && positive > 0 ? best_gain(draws) : -1;
     if (node.is_leaf()) {
-      EXPECT_NEAR(mean_vote(node.operand(), 1), positive / (negative + positive), 1e-6);
+      EXPECT_NEAR(mean_vote(node.value, 1), positive / (negative + positive), 1e-6);
       if (options_.min_leaf == 1 || options_.split.splitter == Splitter::kBest) {
         EXPECT_EQ(best, -1) << "a leaf that could be split";
       }
       return;
     }
     const auto is_left = [&](std::uint32_t row) {
-      return !goes_right(node, tree_.sets.data(), slots_of(table_, row)[node.slot]);
+      return &child_for(table_, tree_, node, codes_of(table_, row)) == &tree_.nodes[node.left];
     };
     const double own = gain(draws, is_left);
     ASSERT_GE(own, 0) << "a side is too light";
@@ -113,7 +113,7 @@ void check_tree(const Dataset& data, const std::vector<std::size_t>& columns, Fo
   if (std::holds_alternative<FeatureRule>(options.max_features)) options.max_features = 1.0;
   const GrowthPlan plan = {
       .tree = resolve_tree_options(options, chosen.size()), .trees = 1, .seed = seed};
-  const Tree tree = grow_trees(table, sampler, plan, job).trees[0];
+  const Tree tree = grow_sampled(table, sampler, plan, job).trees[0];
   ASSERT_GT(tree.nodes.size(), 4U);
   BruteForce(table, plan.tree, tree).check(0, KeptBag(sampler, 0).draws);
 }
@@ -174,7 +174,7 @@ std::vector<Node> stump_roots(const Table& features, const std::vector<std::uint
   const Sampler sampler({{labels}}, options, Sampling::kBootstrap, false, 0);
   const GrowthPlan plan = {resolve_tree_options(options, features.columns().size()), 1200};
   std::vector<Node> roots;
-  for (const Tree& tree : grow_trees(table, sampler, plan, job).trees)
+  for (const Tree& tree : grow_sampled(table, sampler, plan, job).trees)
     roots.push_back(tree.nodes[0]);
   return roots;
 }
@@ -185,7 +185,7 @@ TEST(SplitSearch, TiesFavourNoColumn) {
   std::array<int, 3> wins = {};
   for (const Node& root :
        stump_roots(Table({column, column, column}), data.labels, Splitter::kBest)) {
-    ++wins.at(root.feature());
+    ++wins.at(root.feature);
   }
   EXPECT_THAT(wins, testing::Each(testing::AllOf(testing::Gt(340), testing::Lt(460))));
 }
@@ -196,7 +196,7 @@ TEST(SplitSearch, RandomThresholdsAreUniformInValue) {
   const auto labels = labels_from(300, [](std::size_t row) { return row % 2 == 0; });
   int first_gap = 0;
   for (const Node& root : stump_roots(Table({column}), labels, Splitter::kRandom)) {
-    first_gap += root.operand() == 0 ? 1 : 0;
+    first_gap += root.cut == 0 ? 1 : 0;
   }
   EXPECT_NEAR(first_gap, 1200 * 0.25, 55);
 }

@@ -1,8 +1,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "model/grown_forest.hpp"
+#include "model/grown.hpp"
 #include "model/model_file.hpp"
+#include "rocwood/model.hpp"
 #include "stats/bounds.hpp"
 #include "support/scores.hpp"
 #include "support/tables.hpp"
@@ -23,12 +24,13 @@ Training blend_of(const Dataset& data, const DecisionOptions& decision = {}) {
   options.forest = {.trees = 20, .min_leaf = 3};
   options.decision = decision;
   const TrainingSet set = prepare_training_set(data, options, job);
-  std::vector<GrownForest> parts;
+  std::vector<Grown> parts;
   for (const Method method : {Method::kForest, Method::kBoost}) {
     options.method = method;
-    parts.push_back(grow_forest(set, options, 0, job));
+    parts.push_back(grow_part(set, options, 0, job));
   }
-  return make_model(set, options, pool_forests(std::move(parts), 6), {}, job);
+  parts[1].parts[0].member_weight = 6;
+  return make_model(set, options, pool_parts(std::move(parts)), {}, job);
 }
 
 TEST(Boosted, OutOfBagFiguresForetellThoseOnNewRows) {
@@ -139,6 +141,60 @@ TEST(Blend, ScoresAreTheWeightedMeanOfItsParts) {
   }
   const Table few = mixed_dataset(3, 1).features;
   EXPECT_EQ(Model::from_bytes(blend.to_bytes()).score(few), blend.score(few));
+}
+
+/// What rocwood/parts.hpp says that a member gives a row.
+double output_by_hand(const MemberView& member, const Schema& schema, const Table& table,
+                      std::size_t row) {
+  double output = member.offset;
+  for (const std::vector<NodeView>& tree : member.trees) {
+    const NodeView* node = tree.data();
+    while (node->left != 0) {
+      EXPECT_EQ(node->cover, tree[node->left].cover + tree[node->right].cover);
+      const Column& column = table.columns()[node->feature];
+      const auto is_rows_level = [&](std::uint32_t level) {
+        const std::int32_t index = column.indexes()[row];
+        return index >= 0 && column.levels()[index] == schema.features[node->feature].levels[level];
+      };
+      const bool right = column.is_categorical()
+                             ? std::ranges::any_of(node->right_levels, is_rows_level)
+                         : std::isnan(column.number(row)) ? node->missing_right
+                                                          : column.number(row) > node->cut;
+      node = &tree[right ? node->right : node->left];
+    }
+    EXPECT_GT(node->cover, 0U);
+    output += node->value;
+  }
+  return output;
+}
+
+TEST(Blend, ItsPublicViewsGiveItsScoresAndProbabilities) {
+  const Model model = Model::from_bytes(blend_of(mixed_dataset(600, 1, true)).model.to_bytes());
+  const Table rows = mixed_dataset(12, 2, true).features;
+  const std::vector<double> scores = model.score(rows);
+  const std::vector<PartView> parts = model.parts();
+  ASSERT_EQ(parts.size(), 2U);
+  for (std::size_t row = 0; row < scores.size(); ++row) {
+    double votes = 0;
+    for (std::size_t place = 0; place < parts.size(); ++place) {
+      const auto [link, member_weight, members] = parts[place];
+      double sum = 0;
+      for (std::size_t index = 0; index < members; ++index) {
+        sum += output_by_hand(model.member(place, index), model.schema(), rows, row);
+      }
+      if (link == Link::kLogistic) {
+        const double logit = std::floor(sum / kLogitUnit / members) * kLogitUnit;
+        sum = members * std::round(1 / kVoteUnit / (1 + std::exp(-logit))) * kVoteUnit;
+      }
+      votes += member_weight * sum;
+    }
+    EXPECT_EQ(votes / (20 + 6 * 5), scores[row]);
+  }
+  EXPECT_THROW((void)model.member(1, 5), std::out_of_range);
+  ASSERT_GT(model.calibration().size(), 2U);
+  for (const auto [score, probability] : model.calibration()) {
+    EXPECT_EQ(model.probability(score), probability);
+  }
 }
 
 // A threshold is one of these scores, so one bit would flag all the rows that tie with it.

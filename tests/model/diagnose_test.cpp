@@ -143,7 +143,7 @@ TEST(Diagnose, EverySummaryIsFiniteAndSurvivesItsRecord) {
                                                    {.confidence = 0.999999999}}};
     const auto record = to_record(diagnose(votes, {rules[run % 5], run % 3 == 0}, {.threads = 1}));
     // Reading refuses any number that is not finite.
-    EXPECT_EQ(to_record(summary_from_record(record)), record);
+    EXPECT_EQ(to_record(from_record<Summary>(record, "summary")), record);
   }
 }
 

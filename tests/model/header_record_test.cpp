@@ -7,6 +7,14 @@
 namespace rocwood::test {
 namespace {
 
+Summary summary_from(const nlohmann::json& record) {
+  return from_record<Summary>(record, "summary");
+}
+
+Calibration calibration_from(const nlohmann::json& record) {
+  return from_record<Calibration>(record, "calibration");
+}
+
 Analysis full_analysis() {
   Random random(1);
   Analysis analysis =
@@ -18,13 +26,13 @@ Analysis full_analysis() {
   return analysis;
 }
 
-nlohmann::json through_cbor(const nlohmann::json& record) {
-  return nlohmann::json::from_cbor(nlohmann::json::to_cbor(record));
+nlohmann::json through_msgpack(const nlohmann::json& record) {
+  return nlohmann::json::from_msgpack(nlohmann::json::to_msgpack(record));
 }
 
-TEST(HeaderRecord, LosesNothingThroughCbor) {
+TEST(HeaderRecord, LosesNothingThroughMessagePack) {
   const auto [summary, calibration] = full_analysis();
-  const Summary read = summary_from_record(through_cbor(to_record(summary)));
+  const Summary read = summary_from(through_msgpack(to_record(summary)));
   EXPECT_EQ(to_record(read), to_record(summary));
   EXPECT_EQ(read.decision.threshold, summary.decision.threshold);
   EXPECT_EQ(read.decision.promise->limit, 0.4);
@@ -32,7 +40,7 @@ TEST(HeaderRecord, LosesNothingThroughCbor) {
   EXPECT_EQ(read.forest->voting, Voting::kHard);
   EXPECT_EQ(read.importances[0].feature, "not \xff UTF-8");
   EXPECT_FALSE(read.importances[0].negative_strength_drop);
-  const Calibration curve = calibration_from_record(through_cbor(to_record(calibration)));
+  const Calibration curve = calibration_from(through_msgpack(to_record(calibration)));
   EXPECT_EQ(curve.scores, calibration.scores);
   EXPECT_EQ(curve.probabilities, calibration.probabilities);
 }
@@ -41,14 +49,14 @@ TEST(HeaderRecord, StaysSmall) {
   Random random(2);
   const auto bytes = [&](int negatives, int positives) {
     const Summary summary = random_scores(random, negatives, positives).decided({});
-    return nlohmann::json::to_cbor(to_record(summary)).size();
+    return nlohmann::json::to_msgpack(to_record(summary)).size();
   };
   EXPECT_LT(bytes(150, 50), 16'000U);
   EXPECT_LT(bytes(100'000, 100'000), 35'000U);
 }
 
 TEST(HeaderRecord, AllowsAbsentAndUnknownKeys) {
-  const Summary summary = summary_from_record(
+  const Summary summary = summary_from(
       {{"rows", 3U}, {"decision", {{"threshold", 0.25}}}, {"from_a_later_version", 1}});
   EXPECT_EQ(summary.rows, 3U);
   EXPECT_EQ(summary.decision.threshold, 0.25);
@@ -60,7 +68,7 @@ TEST(HeaderRecord, RefusesWhatNoAnalysisWrites) {
   const auto refused = [&](const char* path, const nlohmann::json& value, const char* field) {
     nlohmann::json record = sound;
     record[nlohmann::json::json_pointer(path)] = value;
-    EXPECT_THAT([&] { summary_from_record(record); }, FailsWith<DataError>(field)) << path;
+    EXPECT_THAT([&] { summary_from(record); }, FailsWith<DataError>(field)) << path;
   };
   refused("", 7, "'summary'");
   refused("/rows", -1, "'rows'");
@@ -84,7 +92,7 @@ TEST(HeaderRecord, RefusesWhatNoAnalysisWrites) {
 TEST(HeaderRecord, RefusesACalibrationThatCannotBeLookedUp) {
   for (const Calibration& curve : std::vector<Calibration>{
            {{0.1, 0.2}, {0.5}}, {{0.2, 0.2}, {0, 1}}, {{0.1, 0.2}, {1, 0}}, {{0.1}, {2}}}) {
-    EXPECT_THROW(calibration_from_record(to_record(curve)), DataError);
+    EXPECT_THROW(calibration_from(to_record(curve)), DataError);
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include "model/bytes.hpp"
 #include "model/header_record.hpp"
-#include "rocwood/model.hpp"
+#include "model/state.hpp"
 #include "rocwood/read.hpp"
 #include "support/tables.hpp"
 
@@ -53,8 +53,7 @@ TEST(ModelFile, KeepsEverything) {
 }
 
 /// The table has new rows, then the scores and probabilities that the model gave when it was saved.
-Model open_and_check(const std::string& name) {
-  Model model = Model::load(fixture(name + ".rocwood"));
+void expect_saved_scores(const Model& model, const std::string& name) {
   const Dataset rows =
       read_dataset(fixture(name + ".csv"), {.label = "prediction", .positive = "yes"});
   const std::vector<Column>& columns = rows.features.columns();
@@ -65,6 +64,20 @@ Model open_and_check(const std::string& name) {
     EXPECT_EQ(model.probability(scores[row]), columns.at(4).number(row));
     EXPECT_EQ(model.flags(scores[row]), rows.labels[row] == 1);
   }
+}
+
+/// It must be whole as it opens, and again once it has been saved in today's format.
+Model open_and_check(const std::string& name) {
+  const Model opened = Model::load(fixture(name + ".rocwood"));
+  const std::string bytes = opened.to_bytes();
+  EXPECT_EQ(bytes[12], kFormatVersion);
+  Model model = Model::from_bytes(bytes);
+  expect_saved_scores(opened, name);
+  expect_saved_scores(model, name);
+  EXPECT_EQ(model.to_bytes(), bytes);
+  EXPECT_EQ(model.member(0, 0).trees.at(0).at(0).cover, 0U);
+  const Summary& summary = model.summary();
+  EXPECT_EQ(summary.notices.size(), summary.notes.size() + summary.warnings.size());
   return model;
 }
 
@@ -72,6 +85,7 @@ TEST(ModelFile, OpensABlendOfFormatVersion1) {
   const Model model = open_and_check("format-1-blend");
   EXPECT_EQ(model.options().method, Method::kBoost);
   EXPECT_EQ(model.options().boost.max_depth, 2);
+  EXPECT_EQ(model.parts().size(), 4U);
   EXPECT_EQ(model.summary().forest->trees, 30U);
   EXPECT_EQ(model.summary().boost->members, 30U);
   EXPECT_EQ(model.summary().tuning->settings.at(0).share, 0.25);
@@ -84,6 +98,7 @@ TEST(ModelFile, OpensFormatVersion1) {
   EXPECT_EQ(model.options().decision.max_far, 0.3);
   EXPECT_EQ(model.summary().rows, 3000U);
   EXPECT_TRUE(model.summary().decision.promise.has_value());
+  EXPECT_EQ(ModelState::of(model).rule.promise.value().limit, 0.3);
   EXPECT_TRUE(model.summary().importances.at(0).positive_strength_drop.has_value());
 }
 
@@ -156,16 +171,60 @@ TEST(ModelFile, OpensWithOptionsThatTrainingWouldRefuse) {
 TEST(ModelFile, RequiresTheFieldsThatScoresAndFlagsDependOn) {
   const std::string bytes = small_model_bytes();
   for (const char* path :
-       {"/summary/decision", "/summary/decision/threshold", "/calibration/scores",
-        "/calibration/probabilities", "/schema/features", "/schema/features/0/3", "/schema/classes",
-        "/schema/classes/positive", "/schema/classes/negative", "/schema/label_column",
-        "/schema/conventions", "/schema/conventions/columns", "/schema/conventions/date_columns",
+       {"/rule/kind", "/rule/threshold", "/summary/decision", "/summary/decision/threshold",
+        "/calibration/scores", "/calibration/probabilities", "/schema/features",
+        "/schema/features/0/3", "/schema/classes", "/schema/classes/positive",
+        "/schema/classes/negative", "/schema/label_column", "/schema/conventions",
+        "/schema/conventions/columns", "/schema/conventions/date_columns",
         "/schema/conventions/date_order", "/schema/conventions/missing"}) {
     EXPECT_THAT([&] { Model::from_bytes(patched_model(bytes, "remove", path)); },
                 FailsWith<DataError>("is absent"))
         << path;
   }
   EXPECT_NO_THROW(Model::from_bytes(patched_model(bytes, "remove", "/summary/notes")));
+}
+
+TEST(ModelFile, FlagsByItsRuleAndNotByItsSummary) {
+  const nlohmann::json rule = {{"kind", "max_far"},
+                               {"threshold", 0.9},
+                               {"promise", {{"limit", 0.2}, {"confidence", 0.8}}},
+                               {"confidence", 0.75}};
+  const std::string bytes = patched_model(small_model_bytes(), "replace", "/rule", rule);
+  const Model model = Model::from_bytes(bytes);
+  EXPECT_EQ(model.summary().decision.threshold, 0.5);
+  EXPECT_EQ(model.threshold(), 0.9);
+  EXPECT_FALSE(model.flags(0.7));
+  const Summary fresh = evaluate(model, mixed_dataset(200, 2));
+  EXPECT_EQ(fresh.decision.threshold, 0.9);
+  EXPECT_EQ(fresh.confidence, 0.75);
+  EXPECT_TRUE(fresh.decision.promise.value().check.has_value());
+  EXPECT_THAT([&] { Model::from_bytes(patched_model(bytes, "remove", "/rule")); },
+              FailsWith<DataError>("'rule'"));
+  EXPECT_THAT([&] { Model::from_bytes(patched_model(bytes, "remove", "/rule/promise")); },
+              FailsWith<DataError>("'promise'"));
+}
+
+TEST(ModelFile, DamageToTheTreesOfFormat1IsRefusedOrHarmless) {
+  const std::string bytes = contents(fixture("format-1-blend.rocwood"));
+  const std::string body(unframe_model(bytes, "m"));
+  ByteReader reader(body);
+  reader.take(reader.count(1));
+  const Table rows =
+      read_dataset(fixture("format-1-blend.csv"), {.label = "prediction", .positive = "yes"})
+          .features;
+  Random random(1);
+  int refusals = 0;
+  for (int trial = 0; trial < 100; ++trial) {
+    std::string damaged = body;
+    damaged[body.size() - 1 - random.below(reader.remaining())] = static_cast<char>(random.next());
+    try {
+      const std::vector<double> scores = Model::from_bytes(frame_model(damaged, 1)).score(rows);
+      ASSERT_THAT(scores, testing::Each(testing::AllOf(testing::Ge(0), testing::Le(1))));
+    } catch (const DataError&) {
+      ++refusals;
+    }
+  }
+  EXPECT_GT(refusals, 20);
 }
 
 TEST(ModelFile, DamageBehindAValidChecksumIsRefusedOrHarmless) {

@@ -91,6 +91,28 @@ TEST(Evaluate, NeverTakesOtherClassesForTheModelsInSilence) {
   EXPECT_EQ(respelled.warnings, same.warnings);
 }
 
+TEST(ScoreRow, GivesTheScoreAndTheSurprisesOfATable) {
+  constexpr std::size_t kRows = 100;
+  for (const std::size_t width : {3, 80}) {
+    Random random(1);
+    std::vector<float> by_column(kRows * width);
+    for (float& cell : by_column) cell = static_cast<float>(normal(random));
+    const Table table = Table::view(by_column.data(), kRows, width, 1, kRows);
+    const auto labels =
+        labels_from(kRows, [&](auto row) { return by_column[row] > normal(random); });
+    const Model model = train({table, labels}, {.forest = {.trees = 10}}).model;
+    by_column[7] = std::nanf("");
+    const std::vector<double> scores = model.score(table);
+    Surprises surprises;
+    for (std::size_t row = 0; row < kRows; ++row) {
+      ASSERT_EQ(model.score_row(&by_column[row], width, kRows, &surprises), scores[row]);
+    }
+    EXPECT_EQ(surprises.missing_values.at(0), 1U);
+    EXPECT_THAT([&] { (void)model.score_row(by_column.data(), 2); },
+                FailsWith<DataError>("2 unnamed columns"));
+  }
+}
+
 TEST(MatrixViews, GiveOneModelInEitherOrderAndWidth) {
   Random random(1);
   std::vector<float> by_row(300 * 4);

@@ -63,13 +63,14 @@ def test_a_blend(numbers):
 
 
 def test_every_logit_gets_the_nearest_vote():
-    logits = np.r_[-(2**40), -17 * _core.unit_logit : 17 * _core.unit_logit, 2**40][:, None]
+    last = int(17 / _core.logit_unit)
+    logits = np.r_[-(2**40), -last:last, 2**40][:, None] * _core.logit_unit
     graph = _onnx_graph._Graph()
-    votes = _onnx_graph._logistic_votes(graph, graph.input("logits", float, 1))
+    votes = _onnx_graph._logistic_votes(graph, graph.input("logits", float, 1), 1)
     graph.output("votes", votes, float, 1)
     session = onnxruntime.InferenceSession(graph.model().SerializeToString())
-    exact = _core.full_vote * expit(logits.astype(np.longdouble) / _core.unit_logit)
-    assert_array_equal(session.run(None, {"logits": logits.astype(float)})[0], np.rint(exact))
+    exact = np.rint(expit(logits.astype(np.longdouble)) / _core.vote_unit) * _core.vote_unit
+    assert_array_equal(session.run(None, {"logits": logits})[0], exact)
 
 
 def test_neighbouring_doubles_stay_apart():

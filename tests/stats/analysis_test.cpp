@@ -106,7 +106,8 @@ TEST(Analysis, NoFigureComesFromOneTrainingClassAlone) {
 
 TEST(Analysis, AModelWithoutScoresCanStillBeEvaluated) {
   const Scores scores = reference_scores();
-  const Summary trained = analyse_unscored(scores.facts(), {.decision = {.threshold = 0.3}});
+  const Summary trained =
+      analyse_unscored(census_of(scores.facts()), {.decision = {.threshold = 0.3}});
   EXPECT_EQ(trained.source, ScoreSource::kNone);
   EXPECT_THAT(trained.warnings, Mentions("--no-oob"));
   const Summary fresh = scores.as_new_rows({trained, {}});

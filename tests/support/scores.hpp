@@ -52,7 +52,9 @@ struct Scores {
 
   [[nodiscard]] Summary as_new_rows(const Analysis& trained) const {
     Job job;
-    return analyse_new_rows(votes(), facts(), trained.summary, trained.calibration, false, job);
+    return analyse_new_rows(votes(), facts(),
+                            {rule_of(trained.summary), trained.calibration, trained.summary}, false,
+                            job);
   }
 };
 

@@ -1,9 +1,12 @@
-// Notices about writing files, and about reading a model's.
+// Notices about the processor, about writing files, and about reading a model's.
 #pragma once
 
 #include "base/catalogue/entry.hpp"
 
 namespace rocwood::msg {
+
+OPTION_ERROR(unknown_kernels, (wanted, available),
+             "ROCWOOD_KERNELS is {wanted}, but this processor runs only {available:12}");
 
 FILE_ERROR(cannot_write, (file, reason, error_number),
            "cannot write {file:plain}: {reason:plain}. Check that its folder exists, is writable "

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <numeric>
 #include <utility>
 
@@ -91,9 +90,23 @@ GrowthSums sum_growth(std::span<const StepTree> trees, std::size_t features) {
 
 }  // namespace
 
-std::int64_t best_of_trial(const CodedTable& table, const BoosterRows& rows,
-                           const BoosterRules& rules, Random random, Job& job) {
-  Descent descent(table, rows.fitted, rows.stopping, rules, random);
+StepOptions resolve_step_options(const BoostOptions& options, std::size_t features) {
+  StepOptions steps = {.max_features = features_to_draw(options.max_features, features),
+                       .max_leaves = static_cast<std::size_t>(options.max_leaves),
+                       .learning_rate = options.learning_rate};
+  if (options.max_depth) steps.max_depth = *options.max_depth;
+  return steps;
+}
+
+std::optional<std::int64_t> best_of_trial(const CodedTable& table, const BoosterRows& rows,
+                                          const BoosterRules& rules, Random random, Job& job) {
+  if (rows.stopping.empty()) return {};
+  std::vector<Draw> fitted;
+  std::vector<Draw> stopping;
+  for (const Draw draw : rows.draws)
+    (rows.stopping[draw.row] != 0 ? stopping : fitted).push_back(draw);
+  if (stopping.empty()) return {};
+  Descent descent(table, fitted, stopping, rules, random);
   double least_loss = HUGE_VAL;
   std::int64_t best = 0;
   std::int64_t trees = 0;
@@ -110,25 +123,23 @@ std::int64_t best_of_trial(const CodedTable& table, const BoosterRows& rows,
 
 GrownBooster grow_booster(const CodedTable& table, const BoosterRows& rows,
                           const BoosterRules& rules, Random random, Job& job) {
-  GrownBooster grown;
+  bool unfinished = false;
   std::int64_t count = rules.options.trees;
-  if (!rows.stopping.empty()) {
-    const auto best = static_cast<double>(best_of_trial(table, rows, rules, random, job));
+  if (const auto trial = best_of_trial(table, rows, rules, random, job)) {
+    const auto best = static_cast<double>(*trial);
     const auto limit = static_cast<double>(count);
     const double per_fold =
         (best + kStepsPastBest / rules.options.learning_rate) / (kStoppingFolds - 1);
-    grown.unfinished = best > kNearLimit * limit;
+    unfinished = best > kNearLimit * limit;
     count = static_cast<std::int64_t>(std::min(limit, per_fold * kStoppingFolds));
   }
 
-  std::vector<Draw> all;
-  std::ranges::merge(rows.fitted, rows.stopping, std::back_inserter(all), {}, &Draw::row,
-                     &Draw::row);
-  Descent descent(table, all, {}, rules, random);
+  Descent descent(table, rows.draws, {}, rules, random);
   std::vector<StepTree> trees(count);
   for (StepTree& tree : trees) tree = descent.add_tree(job);
-  grown.sums = sum_growth(trees, table.features().size());
-  grown.booster.start = static_cast<std::uint32_t>(kNoStep + descent.prior());
+  GrownBooster grown = {{static_cast<std::uint32_t>(kNoStep + descent.prior())},
+                        sum_growth(trees, table.features().size())};
+  grown.sums.unfinished = unfinished ? 1 : 0;
   for (StepTree& tree : trees) grown.booster.trees.push_back(std::move(tree.tree));
   return grown;
 }

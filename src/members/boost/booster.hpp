@@ -5,14 +5,15 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "base/job.hpp"
 #include "base/random.hpp"
 #include "members/boost/step_grower.hpp"
-#include "members/members.hpp"
-#include "members/tree_grower.hpp"
+#include "members/growth.hpp"
+#include "members/part.hpp"
 #include "rocwood/options.hpp"
 
 namespace rocwood {
@@ -23,10 +24,10 @@ StepOptions resolve_step_options(const BoostOptions& options, std::size_t featur
 /// One of so many folds of a booster's rows stops its trial.
 inline constexpr std::int64_t kStoppingFolds = 5;
 
-/// All the rows that a booster reads. Both lists ascend.
 struct BoosterRows {
-  std::vector<Draw> fitted;    ///< Not empty.
-  std::vector<Draw> stopping;  ///< With none there is no trial, and it grows all its trees.
+  std::vector<Draw> draws;  ///< All that the booster reads, ascending.
+  /// By row, 1 for those that stop its trial. Without any it has none, and grows all its trees.
+  std::vector<std::uint8_t> stopping = {};
 };
 
 struct BoosterRules {
@@ -37,13 +38,12 @@ struct BoosterRules {
 
 struct GrownBooster {
   Booster booster;
-  GrowthSums sums;          ///< Its impurity falls are shares of all that its splits gained.
-  bool unfinished = false;  ///< Whether its trial was still improving near the limit on trees.
+  GrowthSums sums;  ///< Its impurity falls are shares of all that its splits gained.
 };
 
-/// After how many trees the trial had its least loss.
-std::int64_t best_of_trial(const CodedTable& table, const BoosterRows& rows,
-                           const BoosterRules& rules, Random random, Job& job);
+/// After how many trees the trial had its least loss, if there is one.
+std::optional<std::int64_t> best_of_trial(const CodedTable& table, const BoosterRows& rows,
+                                          const BoosterRules& rules, Random random, Job& job);
 
 GrownBooster grow_booster(const CodedTable& table, const BoosterRows& rows,
                           const BoosterRules& rules, Random random, Job& job);

@@ -12,7 +12,7 @@ namespace {
 /// when rows keep hitting the same bin.
 constexpr std::size_t kMostFeaturesInPass = 6;
 
-/// A node with less than this part of the table's rows touches less memory by row than by column.
+/// A node with less than this share of the table's rows touches less memory by row than by column.
 constexpr std::size_t kSparseNodeDivisor = 24;
 
 template <std::size_t kFeatures>
@@ -75,9 +75,9 @@ void HistogramPlan::fill(Pass pass, std::span<const Draw> draws, const Gradients
                            histogram);
 }
 
-void HistogramPlan::subtract(Pass pass, const Gradients* part, Gradients* whole) const {
+void HistogramPlan::subtract(Pass pass, const Gradients* child, Gradients* parent) const {
   for (std::size_t bin = columns_[pass.first].first_bin, end = end_of(pass); bin < end; ++bin) {
-    whole[bin] = whole[bin] - part[bin];
+    parent[bin] = parent[bin] - child[bin];
   }
 }
 

@@ -38,8 +38,8 @@ class HistogramPlan {
   void fill(Pass pass, std::span<const Draw> draws, const Gradients* gradients,
             Gradients* histogram) const;
 
-  /// Takes the pass's bins of `part` from those of `whole`.
-  void subtract(Pass pass, const Gradients* part, Gradients* whole) const;
+  /// Takes the pass's bins of `child` from those of `parent`.
+  void subtract(Pass pass, const Gradients* child, Gradients* parent) const;
 
  private:
   [[nodiscard]] std::size_t end_of(Pass pass) const;

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <vector>
 
-#include "members/members.hpp"
+#include "members/logit.hpp"
 
 namespace rocwood {
 namespace {
@@ -70,8 +70,8 @@ Derivatives BoostLoss::derive(std::span<const Draw> draws, const std::int64_t* l
     Gradients sums = {};
     double squares = 0;
   };
-  std::vector<Piece> parts(pieces(draws.size(), kRowsDerivedAtOnce));
-  job.parallel_for(parts.size(), [&](std::size_t task, std::size_t /*worker*/) {
+  std::vector<Piece> by_piece(pieces(draws.size(), kRowsDerivedAtOnce));
+  job.parallel_for(by_piece.size(), [&](std::size_t task, std::size_t /*worker*/) {
     const std::size_t first = task * kRowsDerivedAtOnce;
     Piece piece;
     for (const Draw draw :
@@ -82,10 +82,10 @@ Derivatives BoostLoss::derive(std::span<const Draw> draws, const std::int64_t* l
       piece.sums += gradients[draw.row] = scale_.of_row(gradient, row_weight * vote * (1 - vote));
       piece.squares += gradient * gradient;
     }
-    parts[task] = piece;
+    by_piece[task] = piece;
   });
   Derivatives all;
-  for (const Piece& piece : parts) {
+  for (const Piece& piece : by_piece) {
     all.sums += piece.sums;
     all.dispersion += piece.squares;
   }

@@ -5,8 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "members/crown.hpp"
-#include "members/members.hpp"
+#include "members/logit.hpp"
 #include "members/split.hpp"
 
 namespace rocwood {
@@ -41,7 +40,6 @@ StepTree StepGrower::grow(const StepRows& rows, const StepRule& rule, Random& ra
   gathered_.make_room(rows.draws.size());
   cuts_.resize(2 * features.size());
   kept_histograms_ = 0;
-  reach_.assign(1, 0);
   leaves_.clear();
   leaves_.push_back({{rows.draws, spare_draws_.data()},
                      {rows.passengers, spare_draws_.data() + rows.draws.size()},
@@ -60,14 +58,14 @@ StepTree StepGrower::grow(const StepRows& rows, const StepRule& rule, Random& ra
   for (Leaf& leaf : leaves_) {
     const double newton = std::clamp(rule.step(leaf.sums), -kLongestStep, kLongestStep);
     const std::int64_t step = std::llround(options_.learning_rate * newton * kUnitLogit);
-    grown.tree.nodes[leaf.index] = Node::leaf(leaf.index, kNoStep + step);
+    Node& node = grown.tree.nodes[leaf.index];
+    node.value = kNoStep + step;
+    node.cover = leaf.draws.rows.size() + leaf.passengers.rows.size();
     grown.depth = std::max(grown.depth, leaf.depth);
     for (const Draw draw : leaf.draws.rows) logits[draw.row] += step;
     for (const Draw draw : leaf.passengers.rows) logits[draw.row] += step;
     if (leaf.histogram.size() > 0) spare_histograms_.push_back(std::move(leaf.histogram));
   }
-  for (float& reach : reach_) reach /= static_cast<float>(rows.draws.size());
-  grown.tree.crown = choose_crown(grown.tree, reach_);
   return grown;
 }
 
@@ -167,10 +165,6 @@ void StepGrower::branch(const Round& round, std::size_t place, StepTree& grown) 
 
   grown.tree.nodes.resize(first_child + 2);
   grown.gains.push_back({cut.feature, cut.gain});
-  reach_.resize(first_child + 2);
-  if (!feature.categorical || fits_crown(feature.values)) {
-    reach_[parent.index] = static_cast<float>(parent.draws.rows.size());
-  }
   const std::uint32_t depth = parent.depth + 1;
   leaves_[place] = {draws[0], passengers[0], cut.left, first_child, depth};
   leaves_.push_back({draws[1], passengers[1], parent.sums - cut.left, first_child + 1, depth});

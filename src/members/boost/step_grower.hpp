@@ -88,7 +88,6 @@ class StepGrower {
   StepOptions options_;
   std::vector<std::uint32_t> usable_;
   std::vector<Leaf> leaves_;
-  std::vector<float> reach_;  // per node, for choose_crown()
   std::vector<Buffer<Gradients>> spare_histograms_;
   std::size_t kept_histograms_ = 0;
   std::vector<GradientCut> cuts_;       // per column, for a leaf and then for its sibling

@@ -36,7 +36,9 @@ def features(frame):
 
 def figures(summary):
     """Every figure but the notes, which say how the rows were held."""
-    return {**summary.to_dict(), "notes": None}
+    found = summary.to_dict()
+    others = [notice for notice in found["notices"] if notice["severity"] != "note"]
+    return {**found, "notes": None, "notices": others}
 
 
 def assert_close(found, expected, where=""):

@@ -1,0 +1,287 @@
+#include "members/forest/sampler.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <numeric>
+#include <utility>
+
+#include "base/catalogue/training.hpp"
+#include "members/forest/row_counter.hpp"
+
+namespace rocwood {
+namespace {
+
+/// The share of rows that a bootstrap sample holds, so that as many stay out of bag.
+constexpr double kDefaultClassShare = 0.632;
+
+/// The most draws with replacement from a smaller class. More would only repeat its rows.
+constexpr std::uint64_t kLargestOversample = 10'000'000;
+
+std::uint64_t share_of(double share, std::uint64_t count) {
+  return std::max<std::uint64_t>(1, std::llround(share * static_cast<double>(count)));
+}
+
+/// A bit for each of 64 bytes, set unless the byte is 0.
+std::uint64_t nonzero_bytes(const std::uint8_t* bytes) {
+  static_assert(std::endian::native == std::endian::little, "bytes are read in words");
+  constexpr std::uint64_t kLowBits = 0x7f7f7f7f7f7f7f7f;
+  constexpr std::uint64_t kGatherHighBits = 0x0002040810204081;  // into the top byte
+  std::uint64_t bits = 0;
+  for (int first = 0; first < 64; first += 8) {
+    std::uint64_t eight = 0;
+    std::memcpy(&eight, bytes + first, sizeof eight);
+    const std::uint64_t high_bits = (((eight & kLowBits) + kLowBits) | eight) & ~kLowBits;
+    bits |= high_bits * kGatherHighBits >> 56 << first;
+  }
+  return bits;
+}
+
+}  // namespace
+
+Sampling resolve_sampling(const ForestOptions& options, bool unlabeled) {
+  if (options.sampling != Sampling::kAuto) return options.sampling;
+  const bool sized = options.sample_positives || options.sample_negatives;
+  return unlabeled || sized ? Sampling::kPerClass : Sampling::kBootstrap;
+}
+
+std::uint64_t class_sample_size(const DrawableClasses& drawable, int label,
+                                const ForestOptions& options, bool needs_oob) {
+  const std::optional<Amount>& asked = label ? options.sample_positives : options.sample_negatives;
+  const std::uint64_t rows = drawable.rows[label];
+  std::uint64_t size = share_of(kDefaultClassShare, std::min(drawable.rows[0], drawable.rows[1]));
+  if (asked) {
+    const double* share = std::get_if<double>(&*asked);
+    size = share != nullptr ? share_of(*share, rows) : std::get<std::int64_t>(*asked);
+  }
+  const auto refuse = [&](const Notice& remedy) {
+    throw msg::sample_too_large(OptionName{label ? "sample-positives" : "sample-negatives"}, size,
+                                label ? drawable.classes.positive : drawable.classes.negative, rows,
+                                drawable.beside_holdout, remedy);
+  };
+  if (rows == 0 || (size > rows && !options.replace)) refuse(msg::ask_fewer());
+  if (size > std::max(rows, kLargestOversample)) refuse(msg::ask_at_most(kLargestOversample));
+  if (asked && size == rows && !options.replace && needs_oob) refuse(msg::none_out_of_bag());
+  return size;
+}
+
+Sampler::Sampler(const TrainingRows& rows, const ForestOptions& options, Sampling sampling,
+                 bool needs_oob, std::uint64_t seed)
+    : rows_(rows),
+      seed_(seed),
+      replace_(sampling != Sampling::kPerClass || options.replace),
+      strata_(sampling == Sampling::kPerClass ? 2 : 1) {
+  const RowCensus census = census_of({rows_.labels, {}, rows_.held_out});
+  for (const int label : {0, 1}) {
+    sample_sizes_[label] = census.all.rows[label] - census.held.rows[label];
+  }
+  if (rows_.groups.empty()) {
+    list_rows();
+  } else {
+    index_groups();
+    list_groups();
+  }
+  find_heaviest_weight();
+  class_rows_ = sample_sizes_;
+  if (sampling == Sampling::kPerClass) {
+    size_class_strata(options, needs_oob);
+  } else {
+    strata_[0].draws = strata_[0].units.size();
+  }
+}
+
+bool Sampler::is_drawable(std::size_t row) const {
+  return rows_.labels[row] != kLeftOut && (rows_.held_out.empty() || rows_.held_out[row] == 0);
+}
+
+std::uint32_t Sampler::unit_of(std::uint32_t row) const {
+  return 2 * rows_.groups[row] + (strata_.size() == 2 ? rows_.labels[row] : 0);
+}
+
+void Sampler::index_groups() {
+  const std::size_t groups = *std::max_element(rows_.groups.begin(), rows_.groups.end()) + 1;
+  units_ = 2 * groups;
+  group_starts_.assign(groups + 1, 0);
+  for (const std::uint32_t group : rows_.groups) ++group_starts_[group];
+  std::partial_sum(group_starts_.begin(), group_starts_.end(), group_starts_.begin());
+  rows_by_group_.resize(rows_.groups.size());
+  for (std::uint32_t row = 0; row < rows_.groups.size(); ++row) {
+    rows_by_group_[--group_starts_[rows_.groups[row]]] = row;
+  }
+}
+
+// No other thread has work meanwhile, so this takes no branch on a label.
+void Sampler::list_rows() {
+  units_ = rows_.labels.size();
+  const bool by_class = strata_.size() == 2;
+  for (std::size_t label = 0; label < strata_.size(); ++label) {
+    std::vector<std::uint32_t>& units = strata_[label].units;
+    units.resize(1 + sample_sizes_[label] + (by_class ? 0 : sample_sizes_[1]));
+    std::uint32_t* end = units.data();
+    for (std::uint32_t row = 0; row < units_; ++row) {
+      *end = row;
+      end += is_drawable(row) && (!by_class || rows_.labels[row] == label) ? 1 : 0;
+    }
+    units.pop_back();
+  }
+}
+
+void Sampler::list_groups() {
+  std::vector<bool> listed(units_);
+  for (std::uint32_t row = 0; row < rows_.labels.size(); ++row) {
+    const std::uint32_t unit = unit_of(row);
+    if (!is_drawable(row) || listed[unit]) continue;
+    listed[unit] = true;
+    strata_[unit % 2].units.push_back(unit);
+  }
+}
+
+void Sampler::find_heaviest_weight() {
+  double lightest = HUGE_VAL;
+  for (std::size_t row = 0; row < rows_.weights.size(); ++row) {
+    if (!is_drawable(row)) continue;
+    lightest = std::min(lightest, rows_.weights[row]);
+    heaviest_weight_ = std::max(heaviest_weight_, rows_.weights[row]);
+  }
+  if (lightest == heaviest_weight_) heaviest_weight_ = 0;
+}
+
+void Sampler::size_class_strata(const ForestOptions& options, bool needs_oob) {
+  const DrawableClasses drawable = {sample_sizes_, rows_.classes, !rows_.held_out.empty()};
+  for (const int label : {0, 1}) {
+    const std::uint64_t rows = drawable.rows[label];
+    const std::uint64_t size = class_sample_size(drawable, label, options, needs_oob);
+
+    // The same share of the units as of the rows; short of all units if short of all rows.
+    Stratum& stratum = strata_[label];
+    const std::size_t units = stratum.units.size();
+    stratum.draws = share_of(static_cast<double>(size) / static_cast<double>(rows), units);
+    if (size < rows && stratum.draws == units && units > 1) --stratum.draws;
+    sample_sizes_[label] = stratum.draws * rows / units;
+  }
+}
+
+template <class Take, class IsTaken>
+void Sampler::draw_units(Random random, const Take& take, const IsTaken& is_taken) const {
+  for (const Stratum& stratum : strata_) {
+    const std::uint32_t* units = stratum.units.data();
+    const std::size_t count = stratum.units.size();
+    const auto draw_from = [&](const auto& unit_at) {
+      draw_places(
+          random, count, stratum.draws, replace_,
+          [&](std::size_t place) { return is_taken(unit_at(place)); },
+          [&](std::size_t place) { take(unit_at(place)); });
+    };
+    if (count == units_ && rows_.groups.empty()) {
+      draw_from([](std::size_t place) { return static_cast<std::uint32_t>(place); });
+    } else {
+      draw_from([units](std::size_t place) { return units[place]; });
+    }
+  }
+}
+
+template <class Times>
+std::span<Draw> Sampler::list_draws(RowBits in_bag, std::size_t most, Scratch& scratch,
+                                    const Times& times) const {
+  scratch.draws_.make_room(most);
+  Draw* const begin = scratch.draws_.data();
+  Draw* end = begin;
+  const std::uint8_t* labels = rows_.labels.data();
+  for (std::size_t word = 0; word < in_bag.size(); ++word) {
+    for_each_row(in_bag[word], word, [&](std::uint32_t row) {
+      const std::uint32_t count = times(row);
+      if (count > 0) *end++ = Draw::make(row, labels[row], count);
+    });
+  }
+  return {begin, end};
+}
+
+std::span<Draw> Sampler::draw_rows_once(Random random, Scratch& scratch, RowBits in_bag) const {
+  draw_units(
+      random, [=](std::uint32_t row) { add_row(in_bag, row); },
+      [=](std::uint32_t row) { return has_row(in_bag, row); });
+  const std::size_t draws = strata_[0].draws + strata_[1].draws;
+  return list_draws(in_bag, draws, scratch, [](std::uint32_t /*row*/) { return 1U; });
+}
+
+std::span<Draw> Sampler::draw_rows_with_repeats(Random random, Scratch& scratch,
+                                                RowBits in_bag) const {
+  scratch.row_counts_.make_room(in_bag.size() * kRowsPerWord);
+  std::uint8_t* counts = scratch.row_counts_.data();
+  std::fill_n(counts, in_bag.size() * kRowsPerWord, 0);
+  std::vector<std::uint32_t> carries;
+  RowCounter counter(counts, carries);
+  draw_units(
+      random, [&](std::uint32_t row) { counter.add(row); },
+      [](std::uint32_t /*row*/) { return false; });
+  counter.finish();
+
+  std::size_t rows = 0;
+  for (std::size_t word = 0; word < in_bag.size(); ++word) {
+    in_bag[word] = nonzero_bytes(counts + word * kRowsPerWord);
+    rows += std::popcount(in_bag[word]);
+  }
+  const std::span draws =
+      list_draws(in_bag, rows, scratch, [counts](std::uint32_t row) { return counts[row]; });
+  for (const std::uint32_t row : carries) {
+    std::ranges::lower_bound(draws, row, {}, &Draw::row)->label_and_weight += UINT8_MAX;
+  }
+  return draws;
+}
+
+std::span<Draw> Sampler::draw_groups(Random random, Scratch& scratch, RowBits in_bag) const {
+  scratch.unit_counts_.assign(units_, 0);
+  std::uint32_t* counts = scratch.unit_counts_.data();
+  std::size_t most = 0;
+  const auto take = [&](std::uint32_t unit) {
+    if (++counts[unit] > 1) return;
+    for (std::size_t i = group_starts_[unit / 2]; i < group_starts_[unit / 2 + 1]; ++i, ++most) {
+      add_row(in_bag, rows_by_group_[i]);
+    }
+  };
+  draw_units(random, take, [&](std::uint32_t unit) { return counts[unit] > 0; });
+  return list_draws(in_bag, std::min(most, rows_.labels.size()), scratch,
+                    [&](std::uint32_t row) { return is_drawable(row) ? counts[unit_of(row)] : 0; });
+}
+
+Bag Sampler::draw(std::uint64_t tree, Scratch& scratch, RowBits in_bag) const {
+  const Random random(seed_, Purpose::kBag, tree);
+  std::fill(in_bag.begin(), in_bag.end(), 0);
+  if (!rows_.groups.empty()) return weigh(draw_groups(random, scratch, in_bag));
+  return weigh(replace_ ? draw_rows_with_repeats(random, scratch, in_bag)
+                        : draw_rows_once(random, scratch, in_bag));
+}
+
+Bag weigh_bag(std::span<Draw> draws, std::span<const double> weights, double heaviest,
+              std::array<std::uint64_t, 2> class_rows) {
+  const auto add_up = [&] {
+    std::array<std::int64_t, 2> sums = {};  // of all, and of the positives
+    for (const Draw& draw : draws) {
+      sums[0] += draw.weight();
+      sums[1] += draw.weight() * draw.label();
+    }
+    return sums;
+  };
+  std::array<std::int64_t, 2> sums = add_up();
+  const std::int64_t times = sums[0];
+  if (heaviest > 0 || times >= kHeaviestBag) {
+    // Scale the weights to fill the room there is, leaving some to round each one up to 1.
+    const auto real_weight = [&](const Draw& draw) {
+      return draw.weight() * (heaviest > 0 ? weights[draw.row] / heaviest : 1);
+    };
+    double total = 1e-200;
+    for (const Draw& draw : draws) total += real_weight(draw);
+    const double scale = static_cast<double>(kHeaviestBag - 1 - draws.size()) / total;
+    for (Draw& draw : draws) {
+      const auto weight = static_cast<std::uint32_t>(real_weight(draw) * scale);
+      draw = Draw::make(draw.row, draw.label(), std::max(weight, 1U));
+    }
+    sums = add_up();
+  }
+  return {draws,
+          {static_cast<std::int32_t>(sums[0] - sums[1]), static_cast<std::int32_t>(sums[1])},
+          static_cast<double>(sums[0]) / static_cast<double>(times),
+          class_rows};
+}
+
+}  // namespace rocwood

@@ -1,0 +1,246 @@
+#include "members/forest/split_search.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace rocwood {
+namespace {
+
+constexpr std::uint32_t kFewValues = kByteCodes / 2;
+
+/// A gain this close to the perfect one ends the search.
+constexpr float kNearlyPerfect = 0.99999F;
+
+/// The best subset of L random levels explains about (L - 1) / n of a node's impurity with n draws,
+/// and a quarter more when draws repeat. Features compete on what they gain beyond two levels'
+/// worth of that, or one with many levels would win every node.
+constexpr float kChancePerLevel = 1.25F;
+
+/// With more levels than this, a split that is no better than chance is only a last resort.
+constexpr std::size_t kManyLevels = 32;
+
+/// The split for the cut at this place. A number is split midway across the gap in the node's
+/// values, or after the bin `edge`. Missing values that the node lacks go to its heavier side.
+Split split_numbers(const CodedFeature& feature, const Cuts& cuts, std::size_t place,
+                    ClassWeights node, std::optional<std::uint32_t> edge) {
+  Split split = {.feature = cuts.feature, .gain = cuts.gains[place], .left = cuts.left[place]};
+  const bool missing_left = place >= cuts.count;
+  const std::uint32_t low = cuts.code(missing_left ? place - cuts.count : place);
+  const std::uint32_t high = cuts.next_code(low + 1);
+  const bool missing_alone = missing_left ? split.left == cuts.missing : high >= feature.values;
+  if (missing_alone) {
+    split.left = node - cuts.missing;
+    split.last_left = feature.values - 1;
+    split.missing_right = true;
+    return split;
+  }
+  split.last_left = edge ? *edge : feature.bins.midway(low, high);
+  split.missing_right =
+      cuts.missing.total() > 0 ? !missing_left : 2 * split.left.total() < node.total();
+  return split;
+}
+
+/// The same for a category. `is_right` has room for every code.
+Split split_levels(const CodedFeature& feature, const Cuts& cuts, std::size_t place,
+                   ClassWeights node, std::uint8_t* is_right) {
+  Split split = {.feature = cuts.feature,
+                 .gain = cuts.gains[place],
+                 .left = cuts.left[place],
+                 .levels = {cuts.codes.data(), cuts.count},
+                 .is_right = is_right};
+  const std::int32_t last_rank = cuts.ranks[place];
+  // A tree sends unlisted levels left, so left must be where missing values belong.
+  bool swap_sides = 2 * split.left.total() < node.total();
+  for (std::size_t i = 0; feature.has_missing && i < cuts.count; ++i) {
+    if (cuts.code(i) == feature.values) swap_sides = cuts.ranks[i] > last_rank;
+  }
+  if (swap_sides) split.left = node - split.left;
+  for (std::size_t i = 0; i < cuts.count; ++i) {
+    is_right[split.levels[i]] =
+        static_cast<std::uint8_t>((cuts.ranks[i] > last_rank) != swap_sides);
+  }
+  return split;
+}
+
+}  // namespace
+
+SplitSearch::SplitSearch(const CodedTable& table, const SplitOptions& options)
+    : table_(table),
+      options_(options),
+      node_codes_(table, options.max_features),
+      rule_{{}, 1, options.criterion},
+      codes_(table.by_column()),
+      lister_(table, *options.kernels),
+      cuts_{Cuts(CutLister::most_cuts(table)), Cuts(CutLister::most_cuts(table))},
+      is_right_(CutLister::most_cuts(table)) {
+  for (std::uint32_t feature = 0; feature < table.features().size(); ++feature) {
+    if (!table.features()[feature].is_constant()) usable_.push_back(feature);
+  }
+}
+
+void SplitSearch::start_tree(Random random, std::int32_t lightest_side) {
+  random_ = random;
+  rule_.lightest_side = lightest_side;
+  order_ = usable_;
+}
+
+std::optional<Split> SplitSearch::find(OpenNode& node) {
+  rule_.node = node.weights;
+  perfect_ = perfect_gain(rule_);
+  codes_ = node_codes_.view_for(node.draws, node.copies);
+  lister_.enter(node.draws, rule_, codes_,
+                options_.splitter == Splitter::kRandom ? &random_ : nullptr);
+  next_undrawn_ = undrawn_constants_ = node.constants;
+  best_ = {};
+
+  // Small nodes draw one feature at a time, since the first often splits them perfectly.
+  const bool small = node.draws.size() <= CutLister::kFewDraws;
+  const std::size_t at_once = small ? 1 : Histograms::kMostFeatures;
+  const float enough = small ? kNearlyPerfect * perfect_ : HUGE_VALF;
+  std::size_t to_draw = options_.max_features;
+  while (next_undrawn_ < order_.size() && best_.merit < enough &&
+         (to_draw > 0 || !best_.convincing)) {
+    const std::size_t first = next_undrawn_;
+    const std::size_t count = std::clamp<std::size_t>(to_draw, 1, at_once);
+    to_draw -= std::min(to_draw, count);
+    draw_features(count);
+    if (first == next_undrawn_) continue;
+    if (small && is_plainly_constant(order_[first], node.draws)) {
+      std::swap(order_[first], order_[node.constants++]);
+    } else {
+      try_features(first, node);
+    }
+  }
+  if (best_.gain < 0) return std::nullopt;
+  return winning_split(node.weights);
+}
+
+// Known constants take their turn in the draw, as they would if they were tried again.
+void SplitSearch::draw_features(std::size_t count) {
+  for (std::size_t i = 0; i < count && next_undrawn_ < order_.size(); ++i) {
+    const std::size_t others = order_.size() - next_undrawn_;
+    const std::size_t pick = random_.below(others + undrawn_constants_);
+    if (pick < others) {
+      std::swap(order_[next_undrawn_], order_[next_undrawn_ + pick]);
+      ++next_undrawn_;
+    } else {
+      --undrawn_constants_;
+    }
+  }
+}
+
+// In a small node a feature with few values often has only one, and looking is quicker than rating.
+bool SplitSearch::is_plainly_constant(std::uint32_t feature, std::span<const Draw> draws) const {
+  if (table_.features()[feature].values > kFewValues) return false;
+  const std::uint8_t* codes = codes_.feature(feature);
+  const std::uint8_t first = codes[draws.front().row * codes_.row_stride];
+  int differences = 0;
+  for (const Draw& draw : draws) differences |= first ^ codes[draw.row * codes_.row_stride];
+  return differences == 0;
+}
+
+void SplitSearch::try_features(std::size_t first, OpenNode& node) {
+  std::array<std::uint32_t, Histograms::kMostFeatures> counted;
+  std::array<std::size_t, Histograms::kMostFeatures> histogram_of;
+  std::size_t count = 0;
+  for (std::size_t place = first; place < next_undrawn_; ++place) {
+    histogram_of[place - first] = count;
+    counted[count] = order_[place];
+    count += lister_.needs_histogram(table_.features()[order_[place]]) ? 1 : 0;
+  }
+  histograms_.fill(codes_, {counted.data(), count}, node.draws);
+  for (std::size_t place = first; place < next_undrawn_; ++place) {
+    try_feature(place, histograms_[histogram_of[place - first]], node);
+  }
+}
+
+void SplitSearch::try_feature(std::size_t place, ClassArrays histogram, OpenNode& node) {
+  Cuts& cuts = cuts_[1 - winner_];
+  cuts.feature = order_[place];
+  const CodedFeature& feature = table_.features()[cuts.feature];
+  const float to_beat = best_.convincing ? best_.merit : kNoGain;
+  if (!lister_.list(histogram, to_beat, cuts)) return;
+
+  Offer offer;
+  if (!feature.categorical || cuts.count > 1) {
+    offer.gain =
+        options_.kernels->rate_cuts(rule_, cuts.left.arrays(), cuts.total(), cuts.gains.data());
+  }
+  if (offer.gain < 0) {
+    // Levels are ranked anew in each node, so several may yet split a descendant.
+    // A wide feature's list may lack the cuts that cannot beat an earlier feature's.
+    const bool complete = !feature.is_wide() || to_beat < 0;
+    if (feature.categorical ? cuts.count == 1 : complete) {
+      std::swap(order_[place], order_[node.constants++]);
+    }
+    return;
+  }
+  if (options_.splitter == Splitter::kRandom) {
+    offer = random_offer(feature, cuts);
+    if (offer.gain < 0) return;
+  }
+  offer.merit = offer.gain;
+  if (feature.categorical && options_.splitter == Splitter::kBest) {
+    // In entropy, what chance gains does not shrink with the rarer class's share.
+    const float whole = rule_.criterion == Criterion::kGini
+                            ? perfect_
+                            : log_series::kLnTwo * static_cast<float>(node.weights.total());
+    offer.merit -= kChancePerLevel * whole * static_cast<float>(cuts.count - 2) /
+                   static_cast<float>(node.draws.size());
+  }
+  offer.convincing = offer.merit >= 0 || cuts.count <= kManyLevels;
+  if (offer.convincing == best_.convincing ? offer.merit > best_.merit : offer.convincing) {
+    best_ = offer;
+    winner_ = 1 - winner_;
+  }
+}
+
+// Geurts, Ernst and Wehenkel (2006): a threshold uniform between the node's extreme values, or a
+// random subset of its levels.
+SplitSearch::Offer SplitSearch::random_offer(const CodedFeature& feature, const Cuts& cuts) {
+  if (feature.categorical) {
+    std::size_t place = 0;
+    do place = random_.below(cuts.count);
+    while (cuts.gains[place] < 0);
+    return {.gain = cuts.gains[place], .place = place};
+  }
+  // The cut at the highest code up to `limit` that the node holds.
+  const auto cut_up_to = [&](std::uint32_t limit) {
+    if (cuts.one_per_bin) {
+      while (limit > 0 && cuts.left[limit] == cuts.left[limit - 1]) --limit;
+      return std::size_t{limit};
+    }
+    std::size_t place = 0;
+    for (std::size_t i = 1; i < cuts.count; ++i) {
+      if (limit - cuts.code(i) < limit - cuts.code(place)) place = i;
+    }
+    return place;
+  };
+  const std::uint32_t low = cuts.next_code(0);
+  std::size_t place = cut_up_to(feature.values - 1);
+  const std::uint32_t high = cuts.code(place);
+  if (low == high) return {.gain = cuts.gains[place], .place = place};  // missing against present
+
+  const double share = random_.uniform();
+  const double value = feature.bins.centre(low) * (1 - share) + feature.bins.centre(high) * share;
+  const std::uint32_t edge = std::isfinite(value) ? feature.bins.last_up_to(value, low, high)
+                                                  : low + random_.below(high - low);
+  place = cut_up_to(edge);
+  if (cuts.total() > cuts.count && cuts.gains[place + cuts.count] > cuts.gains[place]) {
+    place += cuts.count;
+  }
+  return {.gain = cuts.gains[place], .place = place, .edge = edge};
+}
+
+Split SplitSearch::winning_split(ClassWeights node) {
+  const Cuts& cuts = cuts_[winner_];
+  const CodedFeature& feature = table_.features()[cuts.feature];
+  const std::size_t place = options_.splitter == Splitter::kRandom
+                                ? best_.place
+                                : options_.kernels->find_gain(cuts.gains.data(), best_.gain);
+  return feature.categorical ? split_levels(feature, cuts, place, node, is_right_.data())
+                             : split_numbers(feature, cuts, place, node, best_.edge);
+}
+
+}  // namespace rocwood

@@ -1,0 +1,122 @@
+#include "members/forest/tree_grower.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "stats/tally.hpp"
+
+namespace rocwood {
+namespace {
+
+/// The grower looks at the stop flag after about this many histogram updates.
+constexpr std::size_t kWorkBetweenChecks = 1 << 20;
+
+}  // namespace
+
+TreeGrower::TreeGrower(const CodedTable& table, const TreeOptions& options)
+    : table_(table), options_(options), search_(table, options.split) {
+  sums_.impurity_falls.resize(table.features().size());
+}
+
+Tree TreeGrower::grow(const Bag& bag, Random random, Job& job) {
+  const double min_leaf_weight = static_cast<double>(options_.min_leaf) * bag.weight_per_draw;
+  lightest_side_ = options_.min_leaf == 1 ? 1 : std::lround(std::min(min_leaf_weight, 0x1p29));
+  ties_ = Random(random.next());
+  search_.start_tree(random, lightest_side_);
+  spare_draws_.make_room(bag.draws.size());
+  tree_.nodes.resize(1);
+  tree_.sets.clear();
+  // A sample need not have the classes in the table's proportion, but covers should.
+  rows_per_weight_ = {static_cast<double>(bag.class_rows[0]) / std::max(bag.weights.negative, 1),
+                      static_cast<double>(bag.class_rows[1]) / std::max(bag.weights.positive, 1)};
+  deepest_ = 0;
+
+  pending_.clear();
+  if (can_split(bag.weights, 0)) {
+    const float whole = perfect_gain({bag.weights, 1, options_.split.criterion});
+    fall_scale_ = 0x1p40 / std::max(impurity(whole, bag.weights), 0.5);
+    pending_.push_back({{bag.draws, bag.weights}, spare_draws_.data(), 0, 0});
+  } else {
+    close(0, bag.weights, 0);
+  }
+  for (std::size_t work = 0; !pending_.empty();) {
+    Pending next = pending_.back();
+    pending_.pop_back();
+    if (const std::optional<Split> split = search_.find(next.node)) {
+      branch(next, *split);
+    } else {
+      close(next.index, next.node.weights, next.depth);
+      // A lighter node may be a leaf only because of the least leaf size.
+      if (next.node.weights.total() / 4 >= lightest_side_)
+        sums_.tied_draws += next.node.draws.size();
+    }
+    work += (next.node.draws.size() + kByteCodes) * options_.split.max_features;
+    if (work > kWorkBetweenChecks) {
+      work = 0;
+      job.check();
+    }
+  }
+  sums_.leaves += (tree_.nodes.size() + 1) / 2;
+  sums_.draws += bag.draws.size();
+  sums_.deepest_levels += deepest_;
+  return tree_;
+}
+
+bool TreeGrower::can_split(ClassWeights weights, std::uint32_t depth) const {
+  return !weights.is_pure() && depth < options_.max_depth && weights.total() >= 2 * lightest_side_;
+}
+
+std::uint32_t TreeGrower::vote(ClassWeights weights) {
+  if (weights.is_pure()) return weights.positive > 0 ? kFullVote : 0;
+  if (options_.voting == Voting::kSoft) {
+    const std::uint64_t total = weights.total();
+    return (std::uint64_t{kFullVote} * weights.positive + total / 2) / total;
+  }
+  if (weights.positive == weights.negative) return ties_.below(2) * kFullVote;
+  return weights.positive > weights.negative ? kFullVote : 0;
+}
+
+/// A gain as a fall in impurity times weight, in which form the nodes of a tree add up.
+double TreeGrower::impurity(float gain, ClassWeights node) const {
+  return options_.split.criterion == Criterion::kGini ? gain / static_cast<double>(node.total())
+                                                      : gain;
+}
+
+void TreeGrower::close(std::uint32_t index, ClassWeights weights, std::uint32_t depth) {
+  const double rows =
+      rows_per_weight_[0] * weights.negative + rows_per_weight_[1] * weights.positive;
+  tree_.nodes[index].value = vote(weights);
+  tree_.nodes[index].cover = (static_cast<std::uint32_t>(2 * std::max(rows, 1.0)) + 1) / 2;
+  deepest_ = std::max(deepest_, depth);
+}
+
+void TreeGrower::branch(const Pending& parent, const Split& split) {
+  const OpenNode& node = parent.node;
+  const CodedFeature& feature = table_.features()[split.feature];
+  const auto first_child = static_cast<std::uint32_t>(tree_.nodes.size());
+  for (int child = 0; child < 2; ++child) tree_.nodes.emplace_back();
+  tree_.nodes[parent.index] = make_node(feature, split, first_child, tree_);
+  sums_.impurity_falls[split.feature] +=
+      static_cast<std::int64_t>(impurity(split.gain, node.weights) * fall_scale_);
+
+  const std::uint32_t depth = parent.depth + 1;
+  const ClassWeights weights[] = {split.left, node.weights - split.left};
+  const bool open[] = {can_split(weights[0], depth), can_split(weights[1], depth)};
+  const std::size_t lefts =
+      open[0] || open[1] ? partition(feature, split, search_.codes(), node.draws, parent.spare) : 0;
+  const std::size_t bounds[] = {0, lefts, node.draws.size()};
+  for (const std::uint32_t side : {1U, 0U}) {
+    if (!open[side]) {
+      close(first_child + side, weights[side], depth);
+      continue;
+    }
+    // The children's draws are where the parent had room, and their room is where its draws were.
+    const std::span draws(parent.spare + bounds[side], parent.spare + bounds[side + 1]);
+    pending_.push_back({{draws, weights[side], node.constants, node.copies},
+                        node.draws.data() + bounds[side],
+                        first_child + side,
+                        depth});
+  }
+}
+
+}  // namespace rocwood

@@ -1,0 +1,53 @@
+// The two halves of training: growing a model's parts, and making a model of them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "members/growth.hpp"
+#include "model/training_set.hpp"
+#include "scoring/importance.hpp"
+#include "stats/analysis.hpp"
+
+namespace rocwood {
+
+struct Grown {
+  std::vector<Part> parts = {};
+  GrowthSums sums = {};
+  VoteMoments votes = {};  ///< Empty when no rows are scored.
+  std::vector<Importance> importances = {};
+  std::optional<ForestFacts> forest = {};
+  std::optional<BoostFacts> boost = {};
+};
+
+/// Grows one part, of the kind that options.method says. Members that are numbered apart are
+/// independent, though they share a seed.
+Grown grow_part(const TrainingSet& set, const TrainOptions& options, std::uint64_t first_member,
+                Job& job);
+
+// Its kinds, and a step that they share. `drops` may be empty.
+Grown grow_forest(const TrainingSet& set, const TrainOptions& options, std::uint64_t first_member,
+                  Job& job);
+Grown grow_boosted(const TrainingSet& set, const TrainOptions& options, std::uint64_t first_member,
+                   Job& job);
+std::vector<Importance> list_importances(const Schema& schema, const GrowthSums& sums,
+                                         const StrengthDrops& drops);
+
+/// Joins those that have one part each. The facts are those of each kind's first part, but for
+/// counts and means. A row has a score only if every part gave it one.
+Grown pool_parts(std::vector<Grown> each);
+
+/// Throws DataError if --min-leaf kept every tree from splitting, and that would mislead.
+void require_splits(const Grown& grown, const TrainOptions& options);
+
+/// Sets the threshold and measures the figures on `grown.votes`.
+Training make_model(const TrainingSet& set, const TrainOptions& options, Grown grown,
+                    std::optional<Tuning> tuning, Job& job);
+
+// Its steps, for votes that lie elsewhere. They read only the columns of `set`, not its rows.
+AnalysisOptions analysis_options(const TrainOptions& options, const Grown& grown);
+Model finish_model(const TrainingSet& set, const TrainOptions& options, Grown grown,
+                   Analysis analysis, Job& job);
+
+}  // namespace rocwood

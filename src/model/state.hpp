@@ -1,0 +1,38 @@
+// What a Model is made of.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "rocwood/model.hpp"
+#include "scoring/scorer.hpp"
+#include "stats/analysis.hpp"
+
+namespace rocwood {
+
+/// A copy shares the trees, so a model with another rule or calibration is cheap to make.
+struct ModelState {
+  Schema schema;
+  std::shared_ptr<const Scorer> scorer;
+  Calibration calibration;
+  DecisionRule rule;
+
+  // How it came about. No score, probability or flag depends on these.
+  TrainOptions options;
+  Summary summary;
+
+  [[nodiscard]] const Ensemble& ensemble() const { return scorer->ensemble; }
+  [[nodiscard]] Trained trained() const { return {rule, calibration, summary}; }
+
+  // The only ways into a Model, and out of one.
+  static const ModelState& of(const Model& model) { return *model.state_; }
+  static Model to_model(ModelState state);
+};
+
+/// Adds what the statistics cannot know: the features, the classes' names, notices about the rows,
+/// and their numbers in a file from which some were dropped. It publishes all notices.
+void complete_summary(Summary& summary, std::size_t features, const ClassLabels& classes,
+                      std::span<const Notice> notices,
+                      std::span<const std::uint32_t> source_rows = {});
+
+}  // namespace rocwood

@@ -1,0 +1,139 @@
+#include "scoring/importance.hpp"
+
+#include <memory>
+#include <utility>
+
+#include "base/random.hpp"
+#include "scoring/out_of_bag.hpp"
+
+namespace rocwood {
+namespace {
+
+/// A row's mean change of vote gets this much more precision than a vote.
+constexpr std::int64_t kExtraPrecision = 1 << 10;
+
+/// Only the features on a row's path can change its vote, and only from the first node at which
+/// the donor's value turns the other way. So the cost follows the depth, not the table's width.
+class Permuter {
+ public:
+  explicit Permuter(const CodedTable& table)
+      : table_(table),
+        changes_(table.features().size()),
+        last_turned_(table.features().size()),
+        leaf_changes_(table.features().size()) {}
+
+  /// `voters` is how many members vote on the row.
+  void add(const Member& member, std::uint32_t row, std::uint32_t donor, std::uint8_t label,
+           std::uint32_t voters) {
+    std::uint64_t leaves = 0;
+    changed_.clear();
+    for (const Tree& tree : member.trees) leaves += walk(tree, row, donor);
+    const auto vote_of = [&](std::uint64_t sum) {
+      return static_cast<std::int64_t>(sum_of_votes(member.link, member.output(sum), 1));
+    };
+    const std::int64_t vote = vote_of(leaves);
+    for (const std::uint32_t feature : changed_) {
+      const std::int64_t other = vote_of(leaves + std::exchange(leaf_changes_[feature], 0));
+      changes_[feature][label] += (other - vote) * kExtraPrecision / voters;
+    }
+  }
+
+  [[nodiscard]] const std::vector<std::array<std::int64_t, 2>>& changes() const { return changes_; }
+
+ private:
+  struct Turn {
+    std::uint32_t feature;
+    const Node* node;
+  };
+
+  /// Returns what the row's leaf holds, and adds how each feature's donated value changes that.
+  std::uint32_t walk(const Tree& tree, std::uint32_t row, std::uint32_t donor) {
+    ++visit_;
+    turns_.clear();
+    const Node* node = tree.nodes.data();
+    while (!node->is_leaf()) {
+      const Node* own = &child_of_row(table_, tree, *node, row);
+      const Node* donors = &child_of_row(table_, tree, *node, donor);
+      if (own != donors && std::exchange(last_turned_[node->feature], visit_) != visit_) {
+        turns_.push_back({node->feature, donors});
+      }
+      node = own;
+    }
+    for (auto [feature, other] : turns_) {
+      while (!other->is_leaf()) {
+        other = &child_of_row(table_, tree, *other, other->feature == feature ? donor : row);
+      }
+      if (leaf_changes_[feature] == 0) changed_.push_back(feature);
+      leaf_changes_[feature] += std::int64_t{other->value} - node->value;
+    }
+    return node->value;
+  }
+
+  const CodedTable& table_;
+  std::vector<std::array<std::int64_t, 2>> changes_;
+  std::vector<std::uint64_t> last_turned_;
+  std::uint64_t visit_ = 0;
+  std::vector<Turn> turns_;
+  std::vector<std::int64_t> leaf_changes_;  // by feature; all 0 between rows
+  std::vector<std::uint32_t> changed_;
+};
+
+}  // namespace
+
+ScoreChanges& ScoreChanges::operator+=(const ScoreChanges& other) {
+  by_feature.resize(other.by_feature.size());
+  for (std::size_t feature = 0; feature < by_feature.size(); ++feature) {
+    for (const int label : {0, 1}) by_feature[feature][label] += other.by_feature[feature][label];
+  }
+  return *this;
+}
+
+ScoreChanges permute_members(const CodedTable& table, std::span<const Member> members,
+                             const PermutationPlan& plan, Job& job) {
+  const std::vector<std::uint64_t> scored = rows_to_score({plan.labels}, true);
+  std::vector<std::unique_ptr<Permuter>> permuters(job.threads());
+  job.begin("measuring importance", members.size());
+  job.parallel_for(members.size(), [&](std::size_t place, std::size_t worker) {
+    auto& permuter = permuters[worker];
+    if (!permuter) permuter = std::make_unique<Permuter>(table);
+    std::vector<std::uint64_t> in_bag(scored.size());
+    plan.find_bag(place, worker, in_bag);
+    std::vector<std::uint32_t> rows;
+    for (std::size_t word = 0; word < in_bag.size(); ++word) {
+      for_each_row(scored[word] & ~in_bag[word], word, [&](auto row) { rows.push_back(row); });
+    }
+    std::vector<std::uint32_t> donors = rows;
+    Random(plan.seed, Purpose::kImportance, plan.first_member + place).shuffle(std::span(donors));
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      if (i % 256 == 0) job.check();
+      permuter->add(members[place], rows[i], donors[i], plan.labels[rows[i]], plan.voters[rows[i]]);
+    }
+    job.advance();
+  });
+
+  ScoreChanges changes;
+  for (const auto& permuter : permuters) {
+    if (permuter) changes += {permuter->changes()};
+  }
+  return changes;
+}
+
+StrengthDrops strength_drops(const ScoreChanges& changes, std::span<const std::uint8_t> labels,
+                             std::span<const std::uint32_t> voters) {
+  std::array<double, 2> class_rows = {};
+  for (std::size_t row = 0; row < voters.size(); ++row) {
+    if (voters[row] > 0) ++class_rows[labels[row]];
+  }
+  StrengthDrops drops(changes.by_feature.size());
+  for (std::size_t feature = 0; feature < drops.size(); ++feature) {
+    for (const int label : {0, 1}) {
+      const std::int64_t change = changes.by_feature[feature][label];
+      // A margin moves twice as far as a score: with it for positives, against it for negatives.
+      drops[feature][label] = 2 * static_cast<double>(label == 1 ? -change : change) /
+                              (class_rows[label] * kExtraPrecision * kFullVote);
+    }
+  }
+  return drops;
+}
+
+}  // namespace rocwood

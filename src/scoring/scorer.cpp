@@ -1,0 +1,138 @@
+#include "scoring/scorer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "scoring/out_of_bag.hpp"
+
+namespace rocwood {
+namespace {
+
+/// With fewer rows than this, each row walks many trees at once.
+constexpr std::size_t kFewRows = 8;
+
+void count_cells(std::uint64_t& counter, std::span<const std::uint32_t> codes, std::uint32_t code) {
+  __atomic_fetch_add(&counter, std::count(codes.begin(), codes.end(), code), __ATOMIC_RELAXED);
+}
+
+void code_cells(const Input& input, InputColumn& cells, std::size_t first,
+                std::span<std::uint32_t> codes) {
+  const std::size_t absent = input.is_categorical()
+                                 ? cells.levels.code(*cells.column, first, codes)
+                                 : input.numbers.code(*cells.column, first, codes);
+  if (absent == 0) return;
+  count_cells(cells.missing, codes, kMissingCode);
+  count_cells(cells.unseen, codes, kUnseenCode);
+}
+
+template <class Rows>
+void load_new_rows(const Ensemble& ensemble, std::span<InputColumn> columns, std::size_t first,
+                   std::size_t count, Rows& block) {
+  std::uint32_t storage[kRowsCodedAtOnce];
+  for (std::size_t done = 0; done < count; done += kRowsCodedAtOnce) {
+    const std::span codes(storage, std::min(kRowsCodedAtOnce, count - done));
+    for (std::size_t index = 0; index < columns.size(); ++index) {
+      const Input& input = ensemble.inputs[index];
+      code_cells(input, columns[index], first + done, codes);
+      block.template set_feature<std::uint32_t>(index, codes, input.values(),
+                                                input.is_categorical(), done);
+    }
+  }
+}
+
+}  // namespace
+
+const PackedEnsemble& Scorer::packed(const Job& job) const {
+  if (!is_packed_.load(std::memory_order_acquire)) {
+    // The caller's callbacks might score with this model, so none may run under the lock.
+    Job own({.threads = static_cast<int>(job.threads())});
+    const std::lock_guard lock(packing_);
+    if (!packed_) packed_.emplace(ensemble, own);
+    is_packed_.store(true, std::memory_order_release);
+  }
+  return *packed_;
+}
+
+std::vector<double> Scorer::score(std::span<InputColumn> columns, std::size_t rows,
+                                  Job& job) const {
+  const PackedEnsemble& all = packed(job);
+  std::vector<double> scores(rows);
+  if (rows < kFewRows) {
+    Block<1> block;
+    block.reshape(rows, columns.size(), all.wide);
+    load_new_rows(ensemble, columns, 0, rows, block);
+    for (std::size_t row = 0; row < rows; ++row) {
+      scores[row] = all.wide ? score_slots(all, block.row<std::uint32_t>(row))
+                             : score_slots(all, block.row<std::uint8_t>(row));
+    }
+    return scores;
+  }
+  job.begin("scoring", rows);
+  for_each_block({rows, columns.size(), all.wide}, all.parts[0], job, [&](Voter& voter) {
+    load_new_rows(ensemble, columns, voter.first, voter.count, voter.block);
+    std::vector<std::uint64_t> votes(voter.count);
+    for (std::size_t part = 0; part < all.parts.size(); ++part) {
+      std::vector<std::uint64_t> outputs(voter.count);
+      voter.add_outputs(all.parts[part], outputs.data());
+      for (std::size_t i = 0; i < votes.size(); ++i) votes[i] += all.votes_of(part, outputs[i]);
+    }
+    for (std::size_t i = 0; i < votes.size(); ++i)
+      scores[voter.first + i] = mean_vote(votes[i], all.weight);
+    job.advance(voter.count);
+  });
+  return scores;
+}
+
+template <class T>
+std::optional<double> Scorer::score_uncoded(const T* values, std::ptrdiff_t stride) const {
+  const PackedEnsemble& all = packed(Job({.threads = 1}));
+  if (all.edge_list.inputs.empty()) return {};
+  // Most rows lack nothing, which the row alone shows sooner than the inputs do.
+  std::uint32_t missing = 0;
+  for (std::ptrdiff_t j = 0, last = ensemble.inputs.back().feature; j <= last; ++j) {
+    missing += std::isnan(values[j * stride]) ? 1 : 0;
+  }
+  const auto is_surprise = [&](const Input& input) {
+    return std::isnan(values[input.feature * stride]) && !input.had_missing;
+  };
+  if (missing > 0 && std::ranges::any_of(ensemble.inputs, is_surprise)) return {};
+  return score_values(all, values, stride);
+}
+
+template std::optional<double> Scorer::score_uncoded(const float*, std::ptrdiff_t) const;
+template std::optional<double> Scorer::score_uncoded(const double*, std::ptrdiff_t) const;
+
+std::vector<PartTally> Scorer::tally(std::span<InputColumn> columns,
+                                     std::span<const std::uint8_t> labels, Job& job) const {
+  const PackedEnsemble& all = packed(job);
+  std::vector<PartTally> tallies;
+  tallies.reserve(all.parts.size());
+  for (const PackedMembers& part : all.parts) {
+    tallies.emplace_back(part.link(), labels.size(), part.members.size());
+  }
+  const std::vector<std::uint64_t> scored = rows_to_score({labels}, true);
+  job.begin("scoring", labels.size());
+  for_each_block({labels.size(), columns.size(), all.wide}, all.parts[0], job, [&](Voter& voter) {
+    load_new_rows(ensemble, columns, voter.first, voter.count, voter.block);
+    for (std::size_t part = 0; part < all.parts.size(); ++part) {
+      voter.add_to_tally(all.parts[part], {labels, scored}, 0, tallies[part]);
+    }
+    job.advance(voter.count);
+  });
+  return tallies;
+}
+
+VoteMoments Scorer::votes(std::span<InputColumn> columns, std::span<const std::uint8_t> labels,
+                          Job& job) const {
+  const std::vector<PartTally> tallies = tally(columns, labels, job);
+  std::vector<VoteMoments> moments(tallies.size());
+  std::vector<VotingPart> parts;
+  for (std::size_t i = 0; i < tallies.size(); ++i) {
+    moments[i] = tallies[i].moments();
+    parts.push_back({&moments[i], ensemble.parts[i].member_weight});
+  }
+  return parts.size() == 1 ? std::move(moments[0]) : pool_votes(parts);
+}
+
+}  // namespace rocwood

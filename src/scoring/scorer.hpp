@@ -1,0 +1,56 @@
+// An ensemble's votes on new rows.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "rocwood/table.hpp"
+#include "scoring/one_row.hpp"
+#include "scoring/part_tally.hpp"
+
+namespace rocwood {
+
+/// The cells for one of an ensemble's inputs. Scoring adds up its two counts.
+struct InputColumn {
+  const Column* column = nullptr;  ///< Categorical exactly if the input is.
+  LevelCoder levels = {};
+  std::uint64_t missing = 0;
+  std::uint64_t unseen = 0;
+};
+
+/// It packs the trees when it first scores, so that a model which is only trained and saved holds
+/// them once. Many threads may use it at once.
+class Scorer {
+ public:
+  explicit Scorer(Ensemble given) : ensemble(std::move(given)) {}
+
+  const Ensemble ensemble;
+
+  std::vector<double> score(std::span<InputColumn> columns, std::size_t rows, Job& job) const;
+
+  /// The score of the row whose value of feature j is values[j * stride], without coding it. None
+  /// if that would be no faster, or if the row lacks a value that training never lacked.
+  template <class T>
+  std::optional<double> score_uncoded(const T* values, std::ptrdiff_t stride) const;
+
+  /// By part, every member's votes on every row that is not left out.
+  std::vector<PartTally> tally(std::span<InputColumn> columns, std::span<const std::uint8_t> labels,
+                               Job& job) const;
+  /// The same as those of one ensemble.
+  VoteMoments votes(std::span<InputColumn> columns, std::span<const std::uint8_t> labels,
+                    Job& job) const;
+
+ private:
+  const PackedEnsemble& packed(const Job& job) const;
+
+  mutable std::mutex packing_;
+  mutable std::atomic<bool> is_packed_ = false;
+  mutable std::optional<PackedEnsemble> packed_;
+};
+
+}  // namespace rocwood

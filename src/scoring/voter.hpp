@@ -1,0 +1,63 @@
+// Has member after member vote on the rows of a block, and block after block in parallel.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "scoring/block.hpp"
+#include "scoring/part_tally.hpp"
+
+namespace rocwood {
+
+/// The rows of a table that get votes in a tally. Both lists of bits are RowBits (members/bag.hpp).
+struct TalliedRows {
+  std::span<const std::uint8_t> labels;
+  std::span<const std::uint64_t> scored;
+  /// For one member after another, the rows that it may not vote on. It may be empty.
+  std::span<const std::uint64_t> in_bag = {};
+};
+
+/// One thread's block, which holds `count` rows of a table from `first` on.
+class Voter {
+ public:
+  explicit Voter(Job& job) : job_(job) {}
+
+  Block<> block;
+  std::size_t first = 0;
+  std::size_t count = 0;
+
+  /// Adds every member's output to each row's sum.
+  void add_outputs(const PackedMembers& members, std::uint64_t* sums);
+
+  /// The members take their places in the tally from `first_member` on.
+  void add_to_tally(const PackedMembers& members, const TalliedRows& rows, std::size_t first_member,
+                    PartTally& tally);
+
+ private:
+  const std::uint32_t* leaves_of(const PackedTree& tree, std::span<const std::uint32_t> rows);
+  const std::uint32_t* outputs_of(const PackedMembers& members, std::size_t index,
+                                  std::span<const std::uint32_t> rows);
+
+  Job& job_;
+  const TopKernel& kernel_ = default_top_kernel();
+  Buffer<std::uint32_t> rows_;
+  Buffer<std::uint32_t> values_;  // by row; what those two give
+  std::vector<std::uint64_t> leaf_sums_;
+  std::size_t unchecked_rows_ = 0;
+};
+
+struct TableShape {
+  std::size_t rows;
+  std::size_t features;
+  bool wide;
+};
+
+/// Calls visit() with a voter for each block, whose features it must first set. The blocks are
+/// sized for trees like those of `members`, and each begins a word of RowBits.
+void for_each_block(const TableShape& table, const PackedMembers& members, Job& job,
+                    const std::function<void(Voter&)>& visit);
+
+}  // namespace rocwood
