@@ -34,4 +34,8 @@ struct Command {
   std::vector<Command> commands = {};  ///< In place of `run`.
 };
 
+/// Sets the flags and runs the command that `words` name, or prints help or the version.
+/// Throws OptionError for bad usage.
+void parse_and_run(const Command& program, const std::vector<std::string>& words);
+
 }  // namespace rocwood::cli

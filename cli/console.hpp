@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <string_view>
 
+#include "rocwood/control.hpp"
+
 namespace rocwood::cli {
 
 /// Writes to stdout. It gives false once the reader has gone, as `head` does, which is no error.
@@ -24,5 +26,9 @@ void show_status(std::string_view line);
 
 /// Safe in a signal handler.
 void erase_status();
+
+/// Gives `control` a progress bar with the time left, if stderr is a terminal. It appears once
+/// the work has taken a second.
+Control with_progress_bar(Control control);
 
 }  // namespace rocwood::cli

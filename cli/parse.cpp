@@ -1,4 +1,4 @@
-#include "cli/parse.hpp"
+#include "cli/command.hpp"
 
 #include <fmt/format.h>
 

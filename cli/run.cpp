@@ -3,9 +3,9 @@
 #include <exception>
 #include <new>
 
+#include "cli/command.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/parse.hpp"
 #include "cli/signals.hpp"
 #include "rocwood/error.hpp"
 

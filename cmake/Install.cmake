@@ -6,6 +6,10 @@ get_property(objects GLOBAL PROPERTY ROCWOOD_OBJECTS)
 add_library(rocwood_shared SHARED ${objects})
 add_library(rocwood::rocwood ALIAS rocwood_shared)
 target_link_libraries(rocwood_shared PRIVATE rocwood_layers)
+if(NOT APPLE)
+  # The standard library's templates keep their visibility, whatever the compiler is told.
+  target_link_options(rocwood_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map)
+endif()
 target_compile_features(rocwood_shared INTERFACE cxx_std_20)
 target_include_directories(rocwood_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -4,9 +4,9 @@
 #include <memory>
 #include <string>
 
+#include "cli/console.hpp"
 #include "cli/files.hpp"
 #include "cli/flags.hpp"
-#include "cli/progress.hpp"
 #include "cli/view.hpp"
 #include "rocwood/rocwood.hpp"
 

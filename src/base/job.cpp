@@ -7,7 +7,6 @@
 
 #include "base/catalogue/options.hpp"
 #include "base/limits.hpp"
-#include "base/processors.hpp"
 #include "base/thread_pool.hpp"
 #include "rocwood/error.hpp"
 

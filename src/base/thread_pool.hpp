@@ -14,6 +14,9 @@
 
 namespace rocwood {
 
+/// The processors that this process may use, within its affinity mask and container quota.
+std::size_t usable_processors();
+
 /// One thread makes all the calls: open(), then close() until that succeeds, and so on.
 class ThreadPool {
  public:

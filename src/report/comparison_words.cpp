@@ -105,8 +105,7 @@ std::string correlation_change_words(const Comparison& comparison) {
   if (comparison.a.boosted != comparison.b.boosted) {
     return fmt::format(
         "Only {} has boosters. A booster's vote sums many trees, so its correlation does not "
-        "compare "
-        "with a single tree's.",
+        "compare with a single tree's.",
         comparison.a.boosted ? "A" : "B");
   }
   const bool alike = (positive > 0) == (negative > 0);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/catalogue/advice.hpp"
+#include "base/member_traits.hpp"
 #include "base/text.hpp"
 #include "report/figures.hpp"
 #include "report/page.hpp"
@@ -68,7 +69,7 @@ void add_vote_words(Page& page, const Summary& summary) {
              fmt::format("Strength (how right, -1 to 1): {} on positives, {} on negatives.",
                          decimal(positive.strength), decimal(negative.strength)));
   // A row has so few boosters' votes out of bag that their plain correlation says little.
-  const bool debiased = summary.boost && !summary.forest;
+  const bool debiased = traits_of(summary).all_by_folds;
   const auto figure = debiased ? &Margins::correlation_debiased : &Margins::correlation;
   page.entry("", fmt::format("Correlation (how alike, 0 to 1{}): {} on positives, {} on negatives.",
                              debiased ? ", debiased" : "", decimal(positive.*figure),
@@ -114,7 +115,7 @@ void add_importance(Page& page, const Summary& summary, const Wording& wording, 
   const bool permuted = std::any_of(features.begin(), features.end(), was_permuted);
   if (details || permuted) {
     add_importance_table(page, features, details ? features.size() : kFeaturesListed, permuted,
-                         removed_by_splits(summary), wording);
+                         traits_of(summary).removed, wording);
     return;
   }
   std::string leading;

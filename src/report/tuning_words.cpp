@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/member_traits.hpp"
 #include "base/text.hpp"
 #include "report/figures.hpp"
 
@@ -72,7 +73,7 @@ std::vector<Cells> tried_table(const Tuning& tuning, bool all) {
 
 std::vector<Cells> movement_table(const Summary& summary) {
   const std::optional<Guideline> guideline =
-      summary.boost ? std::nullopt : summary.decision.guideline;
+      traits_of(summary).any_by_folds ? std::nullopt : summary.decision.guideline;
   std::vector<Cells> rows = {{"Votes", "default", "tuned", "moved", "guideline"}};
   const auto add = [&](std::string title, std::optional<double> before, std::optional<double> after,
                        bool raise) {
@@ -96,10 +97,9 @@ std::vector<Cells> movement_table(const Summary& summary) {
 
 std::string movement_words(const Summary& summary) {
   const Decision& decision = summary.decision;
-  if (summary.boost) {
+  if (traits_of(summary).any_by_folds) {
     return "Correlations are debiased. A booster's vote sums many trees, so its correlation does "
-           "not "
-           "compare with a single tree's, and the guideline does not apply.";
+           "not compare with a single tree's, and the guideline does not apply.";
   }
   if (!decision.guideline || !decision.region) {
     return "Correlations are debiased. There is no guideline at this threshold.";

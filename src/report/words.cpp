@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "base/catalogue/advice.hpp"
-#include "base/member_name.hpp"
+#include "base/member_traits.hpp"
 #include "base/text.hpp"
 #include "report/figures.hpp"
 
@@ -19,7 +19,7 @@ std::string scored_on(const Summary& summary) {
   }
   if (summary.source == ScoreSource::kNewRows) return "On these new rows";
   if (summary.source == ScoreSource::kVoteTable) return "On these votes";
-  return fmt::format("On rows that the voting {}s never saw", member_name(summary));
+  return fmt::format("On rows that the voting {}s never saw", traits_of(summary).name);
 }
 
 std::string_view promised_rate(const Decision& decision) {
@@ -37,11 +37,7 @@ std::string verdict_words(const PromiseCheck& check) {
 }
 
 /// Also under evaluate, whose summary has no `tuning`.
-bool is_tuned(const Summary& summary) {
-  const std::uint64_t settings = (summary.forest ? summary.forest->settings : 0) +
-                                 (summary.boost ? summary.boost->settings : 0);
-  return summary.tuning || settings > 1;
-}
+bool is_tuned(const Summary& summary) { return summary.tuning || traits_of(summary).settings > 1; }
 
 std::string rate_bound_words(std::string_view rate, const RateBound& bound) {
   if (bound.upper ? bound.value >= 1 : bound.value <= 0) {
@@ -191,7 +187,7 @@ std::optional<Notice> options_to_try(const Summary& summary) {
           ? "the AUC"
           : fmt::format("the AUC up to {} {}", given_percent(summary.partial_auc.width),
                         region == Region::kI ? "false alarms" : "misses");
-  if (summary.boost) return msg::try_stronger_boosters(area);
+  if (traits_of(summary).any_by_folds) return msg::try_stronger_boosters(area);
   return region == Region::kII ? msg::try_more_randomness() : msg::try_class_samples(area);
 }
 
@@ -281,11 +277,6 @@ std::string boost_words(const Summary& summary) {
   words += boost.weighted ? ", row weights." : ".";
   if (summary.forest) words += fmt::format(" They give {} of the score.", percent(boost.share));
   return words;
-}
-
-std::string_view removed_by_splits(const Summary& summary) {
-  if (!summary.boost) return "impurity";
-  return summary.forest ? "impurity or loss" : "loss";
 }
 
 std::string as_sentence(std::string message) {

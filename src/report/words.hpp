@@ -65,9 +65,6 @@ std::string data_words(const Summary& summary);
 std::string forest_words(const Summary& summary);
 std::string boost_words(const Summary& summary);
 
-/// What Importance::impurity is a share of.
-std::string_view removed_by_splits(const Summary& summary);
-
 /// A note or a warning, with a capital and a full stop.
 std::string as_sentence(std::string message);
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/catalogue/figures.hpp"
-#include "base/member_name.hpp"
+#include "base/member_traits.hpp"
 #include "stats/bounds.hpp"
 #include "stats/curves.hpp"
 #include "stats/intervals.hpp"
@@ -86,7 +86,7 @@ void place_in_region(const ScoredRows& rows, Summary& summary) {
   decision.region = region_of(diagnostics, decision.threshold);
   for (const RegionSpan& span : diagnostics.regions) {
     if (span.region == decision.region && span.visited) {
-      summary.notices.push_back(guideline_advice(span.region, member_name(summary)));
+      summary.notices.push_back(guideline_advice(span.region, traits_of(summary).name));
       decision.guideline = guideline_for(span.region);
       decision.guideline->advice = sentence(summary.notices.back());
     }

@@ -79,13 +79,13 @@ double Bands::top(double value) const {
   return std::ranges::binary_search(opened, closed) ? value : closed;
 }
 
-BandAnswer answer(const BandQuestion& question, const PartitionScores& part) {
+BandAnswer answer(const BandQuestion& question, const PartitionScores& partition) {
   if (question.kind != BandQuestion::kTies) {
     const bool held = question.kind == BandQuestion::kHeldOut;
-    return {count_in_bands(question.bands, held ? part.held_out : part.scored), {}};
+    return {count_in_bands(question.bands, held ? partition.held_out : partition.scored), {}};
   }
   BandList<Tie> ties(question.bands);
-  for (const RowRisk& row : part.risks) {
+  for (const RowRisk& row : partition.risks) {
     if (row.out_of_bag > question.least_risk) ties.add(tie_of_one(row, question.edge));
   }
   return {{}, ties.take()};

@@ -1,4 +1,4 @@
-// Scores of rows that lie in many parts, counted in a form that adds across the parts.
+// Scores of rows that lie in many partitions, counted in a form that adds across the partitions.
 //
 // A *band* is a narrow range of scores. Its rows all count as having the highest score that any of
 // them has, so the counts above that score are exact. Answers grow with the bands, not the rows,
@@ -36,7 +36,7 @@ struct ScoreBand {
   std::array<std::uint32_t, 2> rows = {};  ///< By label.
 };
 
-/// What stays where one part's rows lie.
+/// What stays where one partition's rows lie.
 struct PartitionScores {
   SortedScores scored;
   SortedScores held_out;
@@ -57,9 +57,9 @@ struct BandAnswer {
   std::vector<Tie> ties;  ///< Each has the lowest risk in use of its band.
 };
 
-BandAnswer answer(const BandQuestion& question, const PartitionScores& part);
+BandAnswer answer(const BandQuestion& question, const PartitionScores& partition);
 
-/// The answer for the rows of two parts together.
+/// The answer for the rows of two partitions together.
 BandAnswer add_answers(const BandQuestion& question, const BandAnswer& a, const BandAnswer& b);
 
 }  // namespace rocwood

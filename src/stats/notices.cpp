@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/catalogue/figures.hpp"
-#include "base/member_name.hpp"
+#include "base/member_traits.hpp"
 #include "base/notices.hpp"
 #include "stats/rows.hpp"
 
@@ -23,13 +23,11 @@ void notice_unscored(Summary& summary) {
   const auto is_one_unit = [](const ClassCounts& counts) {
     return counts.scored == 0 && counts.groups.value_or(counts.rows) == 1;
   };
-  const bool needs_each_class =
-      summary.forest ? summary.forest->sampling == Sampling::kPerClass : summary.boost.has_value();
+  const MemberTraits members = traits_of(summary);
   const bool lone =
-      needs_each_class && (is_one_unit(summary.negative) || is_one_unit(summary.positive));
-  summary.notices.push_back(msg::unscored_rows(negatives + positives, positives,
-                                               member_name(summary), lone,
-                                               summary.boost && !summary.forest));
+      members.draws_each_class && (is_one_unit(summary.negative) || is_one_unit(summary.positive));
+  summary.notices.push_back(msg::unscored_rows(negatives + positives, positives, members.name, lone,
+                                               members.all_by_folds));
 }
 
 void notice_missing_class(Summary& summary) {
@@ -48,13 +46,14 @@ void notice_class(Summary& summary, int label) {
   const std::uint64_t units = by_group ? *counts.groups : counts.scored;
   if (units < kFewUnits) notices.push_back(msg::few_units(side, units, by_group));
   if (!margins.correlation) {
-    notices.push_back(msg::no_correlation(side, member_name(summary)));
+    notices.push_back(msg::no_correlation(side, traits_of(summary).name));
   } else if (!margins.correlation_debiased) {
     notices.push_back(msg::no_debiased_correlation(side));
   } else if (*margins.correlation > kImpossibleCorrelation) {
     // Boosters' correlation is near 1 anyway, so on a small table this is no surprise.
-    notices.push_back(summary.boost ? msg::folds_lift_correlation(side)
-                                    : msg::impossible_correlation(side, member_name(summary)));
+    notices.push_back(traits_of(summary).any_by_folds
+                          ? msg::folds_lift_correlation(side)
+                          : msg::impossible_correlation(side, traits_of(summary).name));
   }
 }
 

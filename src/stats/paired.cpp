@@ -1,4 +1,4 @@
-// A resample never sorts. It only gives the units new weights, which range the straight pieces
+// A resample never sorts. It only gives the units new weights, which lengthen the straight pieces
 // of each ROC curve.
 #include "stats/paired.hpp"
 
@@ -204,7 +204,7 @@ std::vector<double> difference_variances(const ScoredRows& a, const ScoredRows& 
 
 /// Near an end of the curve, the few units that lie up to the range's end make most of the
 /// variance. Satterthwaite's rule gives them two degrees of freedom each.
-double stretch_freedom(const RocRange& range, const std::array<std::uint64_t, 2>& units) {
+double range_freedom(const RocRange& range, const std::array<std::uint64_t, 2>& units) {
   const auto limited = static_cast<double>(units[range.side == RocEnd::kLowFar ? 0 : 1]);
   return std::min(std::max(2 * range.to * limited, 1.0),
                   static_cast<double>(std::min(units[0], units[1]) - 1));
@@ -240,7 +240,7 @@ PairedResult paired_bootstrap(std::span<const double> a, std::span<const double>
   const RunningCurve curve_b(rows_b.steps());
   for (const RocRange& range : options.ranges) {
     result.areas.push_back(paired_estimate(curve_a.mean_over(range), curve_b.mean_over(range),
-                                           *variance++, stretch_freedom(range, units),
+                                           *variance++, range_freedom(range, units),
                                            options.confidence));
   }
   if (!options.thresholds) return result;

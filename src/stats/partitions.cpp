@@ -67,15 +67,15 @@ ScoredPartition summarise_partition(const Tally& tally, const RowFacts& rows,
                                     std::uint64_t first_row) {
   const VoteMoments votes = tally.moments();
   ScoredRows scored(votes.scores, rows);
-  ScoredPartition part;
-  part.sums = {sum_scores(votes, scored), tally.members(), highest_unlabeled(scored),
-               VoteSteps(votes, rows.labels, votes.members.size())};
-  for (LikelyPositive& likely : part.sums.highest_negatives) likely.row += first_row;
-  part.scores.scored = std::move(scored).take_sorted();
+  ScoredPartition partition;
+  partition.sums = {sum_scores(votes, scored), tally.members(), highest_unlabeled(scored),
+                    VoteSteps(votes, rows.labels, votes.members.size())};
+  for (LikelyPositive& likely : partition.sums.highest_negatives) likely.row += first_row;
+  partition.scores.scored = std::move(scored).take_sorted();
   if (!rows.held_out.empty()) {
-    part.scores.held_out = sort_scores(votes.scores, rows.labels, rows.held_out);
+    partition.scores.held_out = sort_scores(votes.scores, rows.labels, rows.held_out);
   }
-  return part;
+  return partition;
 }
 
 PartitionedVotes::PartitionedVotes(PartitionSums sums, AskPartitions ask)

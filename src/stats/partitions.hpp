@@ -1,4 +1,5 @@
-// The votes on rows that lie in many parts. Nothing with an entry for each row leaves its part.
+// The votes on rows that lie in many partitions. Nothing with an entry for each row leaves its
+// partition.
 #pragma once
 
 #include <array>
@@ -28,7 +29,7 @@ struct ScoreSums {
   __uint128_t noise = 0;
 };
 
-/// All that the statistics need of some parts, but for the order of their scores.
+/// All that the statistics need of some partitions, but for the order of their scores.
 struct PartitionSums {
   std::array<ScoreSums, 2> classes = {};
   std::vector<MemberSums> members = {};
@@ -43,14 +44,14 @@ struct ScoredPartition {
   PartitionSums sums;
 };
 
-/// `first_row` is the part's place among all rows. It leaves the risks to the caller.
+/// `first_row` is the partition's place among all rows. It leaves the risks to the caller.
 ScoredPartition summarise_partition(const Tally& tally, const RowFacts& rows,
                                     std::uint64_t first_row);
 
-/// Puts a question to every part, and adds up the answers.
+/// Puts a question to every partition, and adds up the answers.
 using AskPartitions = std::function<BandAnswer(const BandQuestion&)>;
 
-/// The figures of all parts. Each call that gives rows or ties asks them once or twice.
+/// The figures of all partitions. Each call that gives rows or ties asks them once or twice.
 class PartitionedVotes {
  public:
   PartitionedVotes(PartitionSums sums, AskPartitions ask);

@@ -6,7 +6,6 @@
 
 #include "base/catalogue/figures.hpp"
 #include "base/limits.hpp"
-#include "base/member_name.hpp"
 #include "base/random.hpp"
 #include "stats/distributions.hpp"
 #include "stats/intervals.hpp"

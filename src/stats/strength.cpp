@@ -9,18 +9,18 @@ namespace rocwood {
 namespace {
 
 /// The count, mean and population variance of some margins.
-struct Spread {
+struct Moments {
   double count = 0;
   double mean = 0;
   double variance = 0;
 };
 
 /// A margin is 2 vote - 1 for a positive row, and 1 - 2 vote for a negative one.
-Spread as_margins(double count, double mean_vote, double vote_variance, int label) {
+Moments as_margins(double count, double mean_vote, double vote_variance, int label) {
   return {count, label == 1 ? 2 * mean_vote - 1 : 1 - 2 * mean_vote, 4 * vote_variance};
 }
 
-Spread pooled(const Spread& a, const Spread& b) {
+Moments pooled(const Moments& a, const Moments& b) {
   if (a.count == 0 || b.count == 0) return a.count == 0 ? b : a;
   const double share = b.count / (a.count + b.count);
   const double gap = b.mean - a.mean;
@@ -52,20 +52,20 @@ using ByClassAndAll = std::array<SumAndCount, 3>;
 ByClassAndAll member_deviations(std::span<const std::array<MemberMoments, 2>> members) {
   ByClassAndAll means;
   for (const std::array<MemberMoments, 2>& member : members) {
-    std::array<Spread, 3> spreads;
+    std::array<Moments, 3> margins;
     for (const int label : {0, 1}) {
       const MemberMoments& of = member[label];
-      spreads[label] = as_margins(static_cast<double>(of.rows), of.mean, of.variance, label);
+      margins[label] = as_margins(static_cast<double>(of.rows), of.mean, of.variance, label);
     }
-    spreads[2] = pooled(spreads[0], spreads[1]);
-    for (std::size_t i = 0; i < spreads.size(); ++i) {
-      if (spreads[i].count > 0) means[i].add(std::sqrt(spreads[i].variance), member[0].weight);
+    margins[2] = pooled(margins[0], margins[1]);
+    for (std::size_t i = 0; i < margins.size(); ++i) {
+      if (margins[i].count > 0) means[i].add(std::sqrt(margins[i].variance), member[0].weight);
     }
   }
   return means;
 }
 
-Margins margins_from(const Spread& rows, const SumAndCount& deviations, const SumAndCount& noise) {
+Margins margins_from(const Moments& rows, const SumAndCount& deviations, const SumAndCount& noise) {
   if (rows.count == 0) return {};
   const double deviation = defined_ratio(deviations.sum, deviations.count).value_or(0);
   Margins margins = {.strength = rows.mean,
@@ -110,13 +110,13 @@ Diagnostics diagnostics_of(const std::array<ClassMoments, 2>& classes,
   const ByClassAndAll deviations = member_deviations(members);
   ByClassAndAll noise = {classes[0].noise, classes[1].noise};
   noise[2] = {noise[0].sum + noise[1].sum, noise[0].count + noise[1].count};
-  const Spread negatives = as_margins(classes[0].rows, classes[0].mean, classes[0].variance, 0);
-  const Spread positives = as_margins(classes[1].rows, classes[1].mean, classes[1].variance, 1);
+  const Moments negatives = as_margins(classes[0].rows, classes[0].mean, classes[0].variance, 0);
+  const Moments positives = as_margins(classes[1].rows, classes[1].mean, classes[1].variance, 1);
   Diagnostics result = {.positive = margins_from(positives, deviations[1], noise[1]),
                         .negative = margins_from(negatives, deviations[0], noise[0])};
   if (negatives.count == 0 || positives.count == 0) return result;
 
-  const Spread all = pooled(negatives, positives);
+  const Moments all = pooled(negatives, positives);
   result.all = margins_from(all, deviations[2], noise[2]);
   if (all.mean > 0) {  // Eq. 1
     result.error_bound = defined_ratio(variance_bound(result.all), all.mean * all.mean);

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/catalogue/advice.hpp"
+#include "base/member_traits.hpp"
 #include "base/text.hpp"
 #include "report/figures.hpp"
 #include "report/html/blocks.hpp"
@@ -109,7 +110,7 @@ Markup importance_section(const Summary& summary, const Wording& wording) {
   };
 
   std::vector<std::vector<Markup>> rows = {
-      {Markup("Feature"), Markup(summary.boost ? "Share" : "Impurity")}};
+      {Markup("Feature"), Markup(traits_of(summary).any_by_folds ? "Share" : "Impurity")}};
   if (permuted) rows[0].insert(rows[0].begin() + 1, {Markup("Positives"), Markup("Negatives")});
   for (const Importance& feature : features) {
     std::vector<Markup>& row = rows.emplace_back(1, short_name(feature.feature));
@@ -120,7 +121,7 @@ Markup importance_section(const Summary& summary, const Wording& wording) {
     row.push_back(bar(percent(feature.impurity), feature.impurity / most_impurity, "muted"));
   }
   const std::string share =
-      fmt::format("feature's share of the {} that all splits removed.", removed_by_splits(summary));
+      fmt::format("feature's share of the {} that all splits removed.", traits_of(summary).removed);
   std::string caption =
       permuted ? "The strength that each class loses when the feature is shuffled, and the " + share
                : "Each " + share + wording.of(msg::how_to_permute());
