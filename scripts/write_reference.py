@@ -93,6 +93,9 @@ def signature(name: str, function: ast.FunctionDef) -> str:
 def fields(section: str) -> str:
     items = []
     for field in re.split(r"\n(?=\S)", section):
+        if field == "{options}":
+            items.append("- [Options](options.md) describes the other parameters.")
+            continue
         head, _, text = field.partition("\n")
         names, _, kind = head.partition(" : ")
         item = f"- `{names}`" + (f" ({kind})" if kind else "")

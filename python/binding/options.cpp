@@ -97,8 +97,7 @@ void read_option(const Option& option, const nb::dict& parameters) {
   } catch (const OptionError&) {
     // The library cannot show the value as Python does.
   }
-  throw OptionError(option.parameter + " must be " +
-                    (option.is_list ? "a list in which each is " : "") + option.takes + ", not " +
+  throw OptionError(option.parameter + " must be " + option.takes + ", not " +
                     nb::repr(given).c_str());
 }
 

@@ -8,7 +8,7 @@ from rocwood._parameters import documented
 from rocwood._running import RandomState
 
 
-@documented
+@documented("train", "boost")
 class RocBoostClassifier(BaseRocClassifier):
     """Boosted trees for two classes, with a threshold set for the errors that matter.
 
@@ -18,7 +18,7 @@ class RocBoostClassifier(BaseRocClassifier):
 
     Parameters
     ----------
-    {parameters}
+    {options}
 
     Examples
     --------

@@ -8,11 +8,13 @@ from numpy.typing import ArrayLike, NDArray
 from rocwood import _core, _running
 from rocwood._base import BaseRocClassifier
 from rocwood._labels import Classes, find_classes, label_vector, match_classes
+from rocwood._parameters import documented
 from rocwood._results import Result, announced
 from rocwood._rows import labelled_rows
 from rocwood._sources import listing, name_of, vector
 
 
+@documented("compare")
 def compare(
     a: Any,
     b: Any,
@@ -47,23 +49,14 @@ def compare(
         The class to detect. By default the first rocwood model's, or else the later in order.
     threshold_a, threshold_b : float, optional
         Each flags the rows that score above this.
-    confidence : float, default=0.95
-        Of the intervals.
-    resamples : int, default=1000
-        Of the paired bootstrap.
-    random_state, n_jobs, verbose
-        As for `RocForestClassifier`.
+    {options}
 
     Returns
     -------
     Result
         With the keys that docs/compare.md lists.
     """
-    options = {
-        "confidence": confidence,
-        "resamples": resamples,
-        "random_state": _running.seed(random_state),
-    }
+    options = {**locals(), "random_state": _running.seed(random_state)}
     if y is None:
         raise ValueError("call compare(a, b, X, y), or compare(a, b, y=y) with two sets of scores")
     classes, positives = _classes_in(label_vector(y), (a, b), pos_label)

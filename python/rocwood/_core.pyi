@@ -91,18 +91,12 @@ def compare(
     progress: _Progress,
     /,
 ) -> Views: ...
-def diagnose(
-    votes: Dataset, options: dict[str, Any], threads: int, progress: _Progress, /
-) -> Views: ...
-def study_split_dimension(
-    data: Dataset, options: dict[str, Any], threads: int, progress: _Progress, /
-) -> Views: ...
-def study_class_sampling(
-    data: Dataset, options: dict[str, Any], threads: int, progress: _Progress, /
-) -> Views: ...
-def study_one_sided_noise(
-    data: Dataset, options: dict[str, Any], threads: int, progress: _Progress, /
-) -> Views: ...
+
+_Compute: TypeAlias = Callable[[Dataset, dict[str, Any], int, _Progress], Views]
+diagnose: _Compute
+study_split_dimension: _Compute
+study_class_sampling: _Compute
+study_one_sided_noise: _Compute
 
 # Models
 

@@ -19,6 +19,7 @@ from rocwood._labels import (
     match_classes,
 )
 from rocwood._messages import warn
+from rocwood._parameters import documented
 from rocwood._results import Result, announced
 from rocwood._rows import group_ids, labelled_rows, training_rows
 from rocwood._sources import listing, name_of
@@ -27,6 +28,7 @@ from rocwood._sources import listing, name_of
 _FEWEST_TELLING_LEAVES = 10
 
 
+@documented("diagnose")
 def diagnose(
     ensemble: Any,
     X: Any = None,
@@ -68,10 +70,7 @@ def diagnose(
     groups : array-like of shape (n_samples,), optional
         Rows that belong together, for intervals and promises. With `oob`, a member does not vote
         on a group of which it drew any row.
-    pos_label, unlabeled, max_far, max_miss, cost_miss, cost_false_alarm, threshold
-        As for `RocForestClassifier`.
-    confidence, prevalence, random_state, n_jobs, verbose
-        As for `RocForestClassifier`.
+    {options}
 
     Returns
     -------

@@ -8,7 +8,7 @@ from rocwood._parameters import documented
 from rocwood._running import RandomState
 
 
-@documented
+@documented("train", "forest")
 class RocForestClassifier(BaseRocClassifier):
     """A random forest for two classes, with a threshold set for the errors that matter.
 
@@ -16,7 +16,7 @@ class RocForestClassifier(BaseRocClassifier):
 
     Parameters
     ----------
-    {parameters}
+    {options}
 
     Attributes
     ----------

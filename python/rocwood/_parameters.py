@@ -2,11 +2,12 @@
 
 import inspect
 import textwrap
-from typing import TypeVar
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from rocwood import _core
 
-Class = TypeVar("Class", bound=type)
+Described = TypeVar("Described", bound=Callable[..., Any])
 
 # The parameters that are Python's own.
 OWN = {
@@ -27,24 +28,29 @@ def parameters_of(call: str) -> set[str]:
     return {row["parameter"] for row in _core.option_table() if row["call"] == call}
 
 
-def descriptions(method: str) -> dict[str, str]:
-    """What each parameter of this method's estimator means."""
-    texts = {
-        row["parameter"]: f"{row['help']}. {row['details']} It takes {row['takes']}."
-        for row in _core.option_table()
-        if row["call"] == "train" and row["method"] in ("", method)
-    }
-    texts["min_samples_leaf"] += " A float below 1 is a share of the training rows."
-    return {name: " ".join(text.split()) for name, text in (texts | OWN).items()}
+def _described(option: dict[str, Any]) -> str:
+    text = f"{option['help']}. {option['details']} It takes {option['takes']}."
+    if isinstance(option["default"], list) and option["default"]:
+        text += f" None stands for {option['default']}."
+    if option["name"] == "min-leaf":
+        text += " A float below 1 is a share of the training rows."
+    return " ".join(text.split())
 
 
-def documented(estimator: Class) -> Class:
-    """Put the estimator's parameters into its docstring, in place of {parameters}."""
-    texts = descriptions(getattr(estimator, "_method", ""))
-    lines = []
-    for name, parameter in inspect.signature(estimator).parameters.items():
-        lines.append(f"{name} : default={parameter.default!r}")
-        lines += ["    " + line for line in textwrap.wrap(texts[name], 88)]
-    text = inspect.cleandoc(estimator.__doc__ or "")
-    estimator.__doc__ = text.replace("{parameters}", "\n".join(lines))
-    return estimator
+def documented(call: str, method: str = "") -> Callable[[Described], Described]:
+    """Describe the parameters that are options of the call, in place of a docstring's {options}."""
+    table = [row for row in _core.option_table() if row["call"] == call]
+    texts = {row["parameter"]: _described(row) for row in table if row["method"] in ("", method)}
+    texts |= OWN
+
+    def describe(described: Described) -> Described:
+        text, lines = inspect.cleandoc(described.__doc__ or ""), []
+        for name, each in inspect.signature(described).parameters.items():
+            if name in texts and f"\n{name} :" not in text:
+                default = each.default is not each.empty
+                lines += [f"{name} : default={each.default!r}" if default else name]
+                lines += ["    " + line for line in textwrap.wrap(texts[name], 88)]
+        described.__doc__ = text.replace("{options}", "\n".join(lines))
+        return described
+
+    return describe

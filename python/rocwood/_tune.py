@@ -8,9 +8,10 @@ from rocwood import _core
 from rocwood._boost import RocBoostClassifier
 from rocwood._forest import RocForestClassifier
 from rocwood._methods import estimator_of
-from rocwood._parameters import OWN, parameters_of
+from rocwood._parameters import OWN, documented, parameters_of
 
 
+@documented("tune")
 def tune(
     X: Any,
     y: ArrayLike,
@@ -27,11 +28,7 @@ def tune(
     ----------
     X, y, sample_weight, groups
         As for `RocForestClassifier.fit`.
-    method : {"forest", "boost"}, optional
-        The only one to search. By default it searches both, and blends of the two.
-    budget : float, optional
-        Seconds after which the search starts nothing new. If they run out, the result depends on
-        the machine's speed.
+    {options}
     **parameters
         Those of `RocForestClassifier`, such as `max_far`, `max_miss`, `cost_miss` and
         `random_state`, but for the ones that the search chooses: `max_features`,

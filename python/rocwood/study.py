@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from rocwood import _core, _running
 from rocwood._base import tree_options
-from rocwood._parameters import OWN, parameters_of
+from rocwood._parameters import OWN, documented, parameters_of
 from rocwood._results import Result, announced
 from rocwood._rows import training_rows
 
@@ -20,6 +20,7 @@ __all__ = ["class_sampling", "one_sided_noise", "split_dimension"]
 _OF_ROWS = ("pos_label", "categorical_features")
 
 
+@documented("split_dimension")
 def split_dimension(
     X: Any,
     y: ArrayLike,
@@ -36,21 +37,14 @@ def split_dimension(
     ----------
     X, y, sample_weight, groups
         As for ``RocForestClassifier.fit``.
-    dimensions : iterable of int, optional
-        The values of `max_features` to try. The default is 1 to 15, or to the number of features.
-    trials : int, default=101
-        Forests for each of them.
+    {options}
     **parameters
         Those of `RocForestClassifier` for the columns, the trees, the sampling and the run.
-
-    Returns
-    -------
-    Result
     """
-    parameters |= {"dimensions": dimensions, "trials": trials}
-    return _run("split_dimension", parameters, X, y, sample_weight, groups)
+    return _run("split_dimension", locals(), X, y, sample_weight, groups)
 
 
+@documented("class_sampling")
 def class_sampling(
     X: Any,
     y: ArrayLike,
@@ -68,26 +62,14 @@ def class_sampling(
     ----------
     X, y, sample_weight, groups
         As for ``RocForestClassifier.fit``.
-    sample_positives, sample_negatives : iterable of int or float, optional
-        Rows for each tree, as counts or as shares of the class. Every pair is tried. The default
-        is 0.1, 0.2, 0.4 and 0.7.
-    trials : int, default=21
-        Forests for each pair.
+    {options}
     **parameters
         Those of `RocForestClassifier` for the columns, the trees and the run.
-
-    Returns
-    -------
-    Result
     """
-    parameters |= {
-        "sample_positives": sample_positives,
-        "sample_negatives": sample_negatives,
-        "trials": trials,
-    }
-    return _run("class_sampling", parameters, X, y, sample_weight, groups)
+    return _run("class_sampling", locals(), X, y, sample_weight, groups)
 
 
+@documented("one_sided_noise")
 def one_sided_noise(
     X: Any,
     y: ArrayLike,
@@ -105,34 +87,18 @@ def one_sided_noise(
     ----------
     X, y
         As for ``RocForestClassifier.fit``. `y` is the truth, of which the study hides some.
-    positives : int
-        Labelled positives in each training set.
-    ratios : iterable of float, optional
-        Unlabeled rows for each of them. The default is 1 and 2.
-    noise : iterable of float, optional
-        The share of the unlabeled rows that is positive. The default is 0, 0.1, 0.2, 0.3 and 0.4.
-    trials : int, default=20
-        Training sets for each ratio and noise.
-    confidence : float, default=0.95
-        Of the intervals.
+    {options}
     **parameters
         Those of `RocForestClassifier` for the columns, the trees, the sample sizes and the run.
-
-    Returns
-    -------
-    Result
     """
-    parameters |= {
-        "positives": positives,
-        "ratios": ratios,
-        "noise": noise,
-        "trials": trials,
-        "confidence": confidence,
+    return _run("one_sided_noise", locals(), X, y)
+
+
+def _run(study: str, given: dict[str, Any], *rows: Any) -> Result:
+    """`given` is the locals() of the study's function."""
+    parameters = given["parameters"] | {
+        name: given[name] for name in given.keys() & parameters_of(study)
     }
-    return _run("one_sided_noise", parameters, X, y)
-
-
-def _run(study: str, parameters: dict[str, Any], *rows: Any) -> Result:
     known = sorted(parameters_of(study) | OWN.keys() - {"calibrate"})
     for name in parameters.keys() - known:
         raise TypeError(f"this study has no parameter {name!r}; it takes {', '.join(known)}")

@@ -24,7 +24,7 @@ void Rows::section(std::string title, std::string group, std::optional<Method> m
 void Rows::finish(Option option, const Domain& domain) {
   const bool of_numbers = option.is_list && domain.type != Option::Type::kText;
   option.placeholder = of_numbers ? "LIST" : domain.placeholder;
-  option.takes = domain.described();
+  option.takes = (of_numbers ? "a list in which each is " : "") + domain.described();
   option.check = [name = option.name, get = option.get, domain, of_numbers] {
     const std::vector<OptionValue> values = get();
     if (of_numbers && values.size() > limits::kListedValues) {

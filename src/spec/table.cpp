@@ -218,8 +218,9 @@ std::vector<Option> options_of(OneSidedNoiseOptions& o) {
   rows.add(o.positives, "positives", "positives", whole(2, limits::kRows),
            "Labelled positives in each training set (required)");
   rows.add(o.ratios, "ratios", "ratios", number("", {0, HUGE_VAL, true}),
-           "Unlabeled rows for each of them");
-  rows.add(o.noise, "noise", "noise", share({0, 1, false, true}), "Positive share of those");
+           "Unlabeled rows for each labelled positive");
+  rows.add(o.noise, "noise", "noise", share({0, 1, false, true}),
+           "Positive share of the unlabeled");
   add_confidence(rows, o.confidence, "Of the intervals");
   return rows.take();
 }

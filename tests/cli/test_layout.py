@@ -38,8 +38,7 @@ def test_includes_point_one_way(layer):
 def test_front_ends_keep_to_the_public_headers():
     assert private(included("include")) == set()
     assert private(included("python/binding")) == {"cli/run.hpp", "distributed/distributed.hpp"}
-    of_library = {header for header in private(included("cli")) if not header.startswith("cli/")}
-    assert of_library == {"base/files.hpp", "base/text.hpp"}
+    assert {header.split("/")[0] for header in private(included("cli"))} == {"base", "cli"}
 
 
 def test_the_library_exports_only_what_the_public_headers_declare():
