@@ -58,7 +58,7 @@ struct ColumnRoles {
 };
 
 /// Rows to train on. Every column without a role is a feature, and one without a name is x0, x1 and
-/// so on. The labels may be left out, to come from read_labels().
+/// so on. Labels are compared as a file's are; leave them out to take them from read_labels().
 Dataset read_dataset(const Source& source, const ColumnRoles& roles = {});
 
 /// Rows for a model to score. Columns are found by name if both sides have names, else by position.

@@ -1,50 +1,30 @@
 // Python's columns as a Source, and the rows that are read from one. Numbers are borrowed.
-#include <nanobind/stl/array.h>
 #include <nanobind/stl/tuple.h>
-
-#include <algorithm>
+#include <nanobind/stl/variant.h>
 
 #include "binding.hpp"
 #include "borrowed.hpp"
 #include "rocwood/arrow.hpp"
 
-namespace nanobind::detail {
-
-/// Text, or (text, type, number).
-template <>
-struct type_caster<rocwood::Cell> {
-  NB_TYPE_CASTER(rocwood::Cell, const_name("Cell"))
-
-  bool from_python(handle given, std::uint32_t /*flags*/, cleanup_list* /*cleanup*/) noexcept {
-    value = {};
-    if (isinstance<str>(given)) return try_cast(given, value.text);
-    std::tuple<std::string, rocwood::ColumnType, double> parts;
-    if (!try_cast(given, parts)) return false;
-    std::tie(value.text, value.type, value.number) = std::move(parts);
-    return true;
-  }
-};
-
-}  // namespace nanobind::detail
-
 namespace rocwood::python {
 namespace {
 
 using Names = std::vector<std::string>;
+using GivenCell = std::variant<std::string, std::tuple<std::string, ColumnType, double>>;
 
-Table borrow_matrix(nb::handle array, Names names) {
+Cell to_cell(GivenCell given) {
+  if (given.index() == 0) return {std::get<0>(std::move(given))};
+  auto& [text, type, number] = std::get<1>(given);
+  return {std::move(text), type, number};
+}
+
+Table borrow_matrix(nb::handle array, const std::string& name = {}) {
   const auto memory = std::make_shared<const Borrowed>(array);
-  if (!memory->is_readable(2) || (!names.empty() && names.size() != memory->size(1))) {
-    throw nb::type_error("a table takes a matrix of aligned floats or doubles, and its names");
-  }
-  names.resize(memory->size(1));
+  if (!memory->is_readable(2)) throw nb::type_error("a table takes aligned floats or doubles");
   return memory->with_values([&](const auto* values) {
     std::vector<Column> columns;
-    columns.reserve(names.size());
-    for (std::string& name : names) {
-      columns.push_back(
-          Column::view(std::move(name), values, memory->size(0), memory->stride(0), memory));
-      values += memory->stride(1);
+    for (std::size_t j = 0; j < memory->size(1); ++j, values += memory->stride(1)) {
+      columns.push_back(Column::view(name, values, memory->size(0), memory->stride(0), memory));
     }
     return Table(std::move(columns));
   });
@@ -90,11 +70,32 @@ Table features_like(nb::handle table,
   return read_features(source_of(table), schema);
 }
 
-nb::tuple labels_in(SourceColumn& column, std::optional<Cell> positive,
-                    std::optional<std::array<Cell, 2>> trained) {
-  auto labels = read_labels(lone_column("", column),
-                            {std::move(positive), {}, std::move(trained), DefaultPositive::kLast});
+nb::tuple labels_in(SourceColumn& column, const std::optional<GivenCell>& positive,
+                    const std::vector<GivenCell>& trained) {
+  ClassChoice choice = {.otherwise = DefaultPositive::kLast};
+  if (positive) choice.positive = to_cell(*positive);
+  if (!trained.empty()) choice.trained = {to_cell(trained[0]), to_cell(trained.at(1))};
+  auto labels = read_labels(lone_column("", column), choice);
   return nb::make_tuple(to_array(std::move(labels.rows)), labels.positive_is_usual);
+}
+
+SourceColumn listed(const Values<std::int32_t>& indexes, std::vector<GivenCell> cells,
+                    bool levels) {
+  SourceColumn column = {.indexes = to_vector(indexes)};
+  if (levels) column.type = ColumnType::kCategory;
+  for (GivenCell& cell : cells) column.cells.push_back(to_cell(std::move(cell)));
+  return column;
+}
+
+Source open_stream(const nb::capsule& stream) {
+  return arrow_source(*static_cast<ArrowArrayStream*>(stream.data("arrow_array_stream")));
+}
+
+void set_labels(Dataset& data, const Values<std::uint8_t>& labels, Names classes,
+                std::string name) {
+  data.labels = to_vector(labels);
+  data.classes = {classes.at(0), classes.at(1)};
+  data.label_column = std::move(name);
 }
 
 void bind_sources(nb::module_& module) {
@@ -102,29 +103,16 @@ void bind_sources(nb::module_& module) {
       .value("number", ColumnType::kNumber)
       .value("date", ColumnType::kDate)
       .value("category", ColumnType::kCategory);
-  const auto numbers = [](ColumnType type, nb::handle one_column) {
-    return SourceColumn{type, borrow_matrix(one_column, {}).columns().at(0)};
-  };
-  const auto cells = [](const Values<std::int32_t>& indexes, std::vector<Cell> values,
-                        bool levels) {
-    return SourceColumn{levels ? std::optional(ColumnType::kCategory) : std::nullopt,
-                        {},
-                        std::move(values),
-                        to_vector(indexes)};
-  };
-  nb::class_<SourceColumn>(module, "Column")
-      .def_static("numbers", numbers)
-      .def_static("cells", cells);
-
-  const auto open_stream = [](Source* self, const nb::capsule& stream) {
-    new (self)
-        Source(arrow_source(*static_cast<ArrowArrayStream*>(stream.data("arrow_array_stream"))));
-  };
+  const nb::class_<SourceColumn> source_column(module, "Column");
+  module.def("listed", listed);
+  module.def("numbers", [](ColumnType type, nb::handle one_column) {
+    return SourceColumn{type, borrow_matrix(one_column).columns().at(0)};
+  });
   const auto column = [](const Source& self, std::size_t j, std::optional<ColumnType> wanted) {
     return self.column(j, wanted);
   };
   nb::class_<Source>(module, "ArrowStream")
-      .def("__init__", open_stream)
+      .def(nb::new_(&open_stream))
       .def_ro("names", &Source::names)
       .def_ro("rows", &Source::rows)
       .def("column", column, nb::arg(), nb::arg().none());
@@ -137,17 +125,12 @@ void bind_tables(nb::module_& module) {
   bind_sources(module);
   nb::class_<Table>(module, "Table").def_prop_ro("rows", &Table::rows);
   nb::class_<Dataset>(module, "Dataset")
-      .def("__init__",
-           [](Dataset* self, const Table& table) {
-             new (self) Dataset{table, {}};
-           })
+      .def_static("of",
+                  [](const Table& table) {
+                    return Dataset{table, {}};
+                  })
       .def_prop_ro("rows", [](const Dataset& self) { return self.features.rows(); })
-      .def("set_labels",
-           [](Dataset& self, const Values<std::uint8_t>& labels, Names classes, std::string name) {
-             self.labels = to_vector(labels);
-             self.classes = {classes.at(0), classes.at(1)};
-             self.label_column = std::move(name);
-           })
+      .def("set_labels", set_labels)
       .def("read_role",
            [](Dataset& self, std::string_view role, std::string name, SourceColumn& column) {
              read_role(self, role, lone_column(std::move(name), column));
@@ -155,14 +138,14 @@ void bind_tables(nb::module_& module) {
       .def("set_front_end",
            [](Dataset& self, std::string text) { self.conventions.front_end = std::move(text); });
 
-  module.def("borrow_matrix", borrow_matrix);
+  module.def("borrow_matrix", borrow_matrix, nb::arg(), nb::arg() = "");
   module.def("is_matrix", is_matrix);
   module.def("read_dataset", training_rows, nb::arg(), maybe, nb::arg());
   module.def("read_features", [](nb::handle table, const Model& model) {
     return read_features(source_of(table), model.schema());
   });
   module.def("read_features", features_like);
-  module.def("read_labels", labels_in, nb::arg(), maybe, maybe);
+  module.def("read_labels", labels_in, nb::arg(), maybe, nb::arg());
   module.def("number_text", [](double value) { return number_cell(value).text; });
   module.def("parse", [](std::string text, ColumnType type) {
     const Cell cell = read_cell(std::move(text));

@@ -27,14 +27,14 @@ def column_of(array: NDArray[Any], what: str, as_levels: bool) -> _core.Column:
     if kind in ("iuf" if as_levels else "biufcmM"):
         floats = as_floats(array)[:, None]
         if not as_levels or kind == "f" or (np.abs(floats) < 2**53).all():
-            return _core.Column.numbers(ColumnType["date" if kind == "M" else "number"], floats)
+            return _core.numbers(ColumnType["date" if kind == "M" else "number"], floats)
     return listed(*distinct(array, what))
 
 
 def listed(indexes: NDArray[Any], values: list[Any], declared: bool = False) -> _core.Column:
     """Indexes into distinct values, with -1 for none. `declared` is for a categorical type."""
     cells = [cell(value) for value in values]
-    return _core.Column.cells(np.ascontiguousarray(indexes, np.int32), cells, declared)
+    return _core.listed(np.ascontiguousarray(indexes, np.int32), cells, declared)
 
 
 def distinct(array: NDArray[Any], what: str, sort: bool = False) -> tuple[NDArray[Any], list[Any]]:
@@ -57,18 +57,14 @@ def distinct(array: NDArray[Any], what: str, sort: bool = False) -> tuple[NDArra
     return np.fromiter(map(places.__getitem__, cells), np.int32, len(cells)), values
 
 
-def is_missing(value: Any) -> bool:
-    """None, NaN, NaT and pandas' NA."""
-    try:
-        return value is None or bool(value != value)
-    except TypeError:  # pandas' NA is neither equal nor unequal to itself
-        return True
-
-
 def cell(value: Any) -> Cell:
+    """Empty text for every kind of missing value."""
     if isinstance(value, str):
         return str(value)
-    if is_missing(value):
+    try:
+        if value is None or value != value:
+            return ""
+    except TypeError:  # pandas' NA is neither equal nor unequal to itself
         return ""
     if isinstance(value, dt.timedelta | np.timedelta64):
         return str(value), ColumnType.number, float(as_floats(np.asarray(np.timedelta64(value))))

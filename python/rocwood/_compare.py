@@ -94,7 +94,7 @@ def _contender(
         table = trained.table(X, side)
         return _core.Contender(name, trained.model, table, threshold), table
     scores = _scores_from(side, letter, X, classes) if is_classifier else side
-    table = _core.borrow_matrix(_as_scores(scores, letter)[:, None], [name])
+    table = _core.borrow_matrix(_as_scores(scores, letter)[:, None], name)
     return _core.Contender(name, None, table, threshold), table
 
 

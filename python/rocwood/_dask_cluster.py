@@ -145,6 +145,11 @@ def _shared(value: Any) -> Any:
     return value
 
 
+def call(owner: Any, method: str, *arguments: Any) -> Any:
+    """A method of the library's as a task, since the method itself cannot be pickled."""
+    return getattr(owner, method)(*arguments)
+
+
 def _machine_memory() -> int:
     return int(system.MEMORY_LIMIT)
 

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from distributed import Future
 from rocwood import _core
-from rocwood._dask_cluster import Tasks, ranges, watch
+from rocwood._dask_cluster import Tasks, call, ranges, watch
 from rocwood._dask_input import Part, in_partition, joined, select_rows
 from rocwood._dask_survey import Survey, labelled
 from rocwood._dask_trees import Fitted, Recipe
@@ -55,14 +55,14 @@ def fit_spreading_rows(tasks: Tasks, recipe: Recipe, survey: Survey, weighted: b
 
     def start_batches() -> Iterator[Future]:
         for first, count in batches:
-            draws.append(tasks.submit(_draw, shared_plan, first, count, priority=1))
+            draws.append(tasks.submit(call, shared_plan, "draw", first, count, priority=1))
             pieces = tasks.beside(_gather, partitions, checksums, draws[-1])
             grown.append(tasks.submit(_grow, *shared, first, pieces, recipe.threads))
             del pieces
             yield grown[-1]
 
     tasks.wait("growing trees", start_batches(), len(batches), at_once)
-    forest = tasks.submit(_join, grown)
+    forest = tasks.submit(call, _core.TreeRange, "join", grown)
     grown.clear()
 
     scored = partitions if plan.scores_rows else []
@@ -128,7 +128,7 @@ def _code_partitions(
         partitions = _for_each(tasks, survey, _code, plan, shared)
         tasks.wait("coding", partitions, len(partitions))
         findings = tasks.beside(methodcaller("findings"), partitions)
-        return partitions, tasks.add_in_order(_add_findings, findings, shared)
+        return partitions, tasks.add_in_order(call, findings, shared, "add_findings")
 
     partitions, findings = code_all(draft)
     coding = tasks.submit(partial(_revise, recipe), plan, sample, draft, findings).result()
@@ -183,10 +183,6 @@ def _code(
     return coding.code(index, _core.read_features(source, features), rows)
 
 
-def _add_findings(coding: _core.Coding, findings: list[_core.Findings]) -> _core.Findings:
-    return coding.add_findings(findings)
-
-
 def _require_unchanged(partition: _core.CodedPartition, checksums: list[int]) -> None:
     """A partition that died with its worker is read and coded again."""
     if partition.checksum != checksums[partition.index]:
@@ -194,10 +190,6 @@ def _require_unchanged(partition: _core.CodedPartition, checksums: list[int]) ->
 
 
 # Growing
-
-
-def _draw(plan: _core.RowPlan, first: int, count: int) -> _core.BatchDraws:
-    return plan.draw(first, count)
 
 
 def _gather(
@@ -215,10 +207,6 @@ def _grow(
     threads: int,
 ) -> _core.TreeRange:
     return _core.grow_batch(plan, coding, first, pieces, threads, watch())
-
-
-def _join(grown: list[_core.TreeRange]) -> _core.TreeRange:
-    return _core.TreeRange.join(grown)
 
 
 # Tallying
@@ -251,27 +239,18 @@ def _tally_new(
 
 def _add_totals(tasks: Tasks, tallied: list[Future]) -> _core.VoteTotals:
     if not tallied:
-        return _sum_totals([])
+        return _core.VoteTotals.add([])
     tasks.wait("scoring", tallied, len(tallied))
-    totals: _core.VoteTotals = tasks.add_beside(
-        methodcaller("totals"), tallied, _sum_totals
-    ).result()
+    add = partial(call, _core.VoteTotals, "add")
+    totals: _core.VoteTotals = tasks.add_beside(methodcaller("totals"), tallied, add).result()
     return totals
 
 
-def _sum_totals(totals: list[_core.VoteTotals]) -> _core.VoteTotals:
-    return _core.VoteTotals.add(totals)
-
-
 def _ask(tasks: Tasks, tallied: list[Future], question: _core.BandQuestion) -> _core.BandAnswer:
-    add = partial(_add_answers, question)
+    add = partial(call, question, "add_answers")
     answer: _core.BandAnswer = tasks.add_beside(partial(_answer, question), tallied, add).result()
     return answer
 
 
 def _answer(question: _core.BandQuestion, partition: _core.TalliedPartition) -> _core.BandAnswer:
     return partition.answer(question)
-
-
-def _add_answers(question: _core.BandQuestion, answers: list[_core.BandAnswer]) -> _core.BandAnswer:
-    return question.add_answers(answers)

@@ -10,11 +10,17 @@ from dask.sizeof import sizeof
 from numpy.typing import NDArray
 
 from rocwood import _core
-from rocwood._cells import is_missing
+from rocwood._cells import cell
 from rocwood._dask_cluster import Tasks
 from rocwood._dask_input import Part, in_partition
 from rocwood._labels import Classes, find_classes, label_vector, match_classes
 from rocwood._rows import row_weights
+
+# The rest is for the trees, and for Dask, which starts to spill at 60%.
+_SHARE_FOR_THE_TABLE = 0.5
+
+# The last task holds the ranges of trees, their joined copy and the model.
+_COPIES_OF_THE_FOREST = 3
 
 
 class _Counted(NamedTuple):
@@ -77,7 +83,7 @@ def _count(known: Classes | None, part: Part, number: int) -> _Counted | None:
 def _labels_in(y: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.bool_]]:
     """The one or two labels, and which rows have the second."""
     try:
-        if not is_missing(y[0]) and (y == y[:1]).all():
+        if cell(y[0]) != "" and (y == y[:1]).all():
             return y[:1].copy(), np.zeros(len(y), bool)
     except TypeError:  # pandas' NA, which find_classes explains
         pass
@@ -93,3 +99,18 @@ def labelled(plan: _core.RowPlan, index: int, part: Part, classes: Classes) -> _
     """The labels of the survey's partition with this index, in a later pass."""
     positives = np.asarray(label_vector(part.y) == classes.by_flag[1:], bool)
     return plan.label(index, positives.view(np.uint8), _weights_of(part))
+
+
+def memory_shortage(tasks: Tasks, survey: Survey, forest_bytes: int = 0) -> str | None:
+    """Why a worker lacks the memory for the whole table, or for that and the forest."""
+    for memory, threads in sorted(tasks.rooms()):
+        # The partitions, their joined copy, three layouts of the codes, and each thread's tallies.
+        table = 2 * survey.size + survey.rows * (3 * survey.columns + 128 * threads)
+        needed = table + _COPIES_OF_THE_FOREST * forest_bytes
+        if needed > (1 if forest_bytes else _SHARE_FOR_THE_TABLE) * memory:
+            more = " and the forest, which a higher min_samples_leaf would shrink,"
+            return (
+                f"The whole table{more if forest_bytes else ''} would take about "
+                f"{needed / 1e9:,.2f} GB on a worker that has {memory / 1e9:,.2f} GB in all."
+            )
+    return None

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from distributed import Future
 from rocwood import _core
-from rocwood._dask_cluster import Tasks, ranges, watch
+from rocwood._dask_cluster import Tasks, call, ranges, watch
 from rocwood._dask_input import Part, joined
 from rocwood._forest import RocForestClassifier
 from rocwood._labels import Classes
@@ -65,8 +65,9 @@ def fit_spreading_trees(tasks: Tasks, recipe: Recipe, coded: CodedTable) -> Fitt
     spans = ranges(recipe.trees, -(-recipe.trees // (_RANGES_PER_THREAD * tasks.threads())))
     grown = [tasks.submit(_grow, table, *span, recipe.threads) for span in spans]
     forest = [tasks.submit(getitem, pair, 0) for pair in grown]
-    tally = tasks.add_in_order(_add_tallies, [tasks.submit(getitem, pair, 1) for pair in grown])
-    del grown
+    tallies = [tasks.submit(getitem, pair, 1) for pair in grown]
+    tally = tasks.add_in_order(call, tallies, _core.Tally, "add")
+    del grown, tallies
     tasks.wait("growing trees", forest, len(forest))
 
     permuted = forest if recipe.forest.importance else []
@@ -108,10 +109,6 @@ def _grow(
     table: _core.WholeTable, first: int, count: int, threads: int
 ) -> tuple[_core.TreeRange, _core.Tally]:
     return table.grow(first, count, threads, watch())
-
-
-def _add_tallies(tallies: list[_core.Tally]) -> _core.Tally:
-    return _core.Tally.add(tallies)
 
 
 def _permute(

@@ -84,7 +84,7 @@ def diagnose(
         classes = _classes_of(ensemble, pos_label)
         votes = _member_votes(ensemble, X, classes.positive, voting, oob, groups)
         positives = match_classes(label_vector(y), classes)
-        table = _core.borrow_matrix(votes, [])
+        table = _core.borrow_matrix(votes)
         data = labelled_rows(table, positives, classes, name_of(y), None, groups)
     elif (X is None) == (y is None):
         raise ValueError("call diagnose(votes, y), or diagnose(ensemble, X, y) with a fitted one")

@@ -53,7 +53,7 @@ def find_classes(y: NDArray[Any], pos_label: Any) -> tuple[Classes, NDArray[np.b
     """The two classes of `y`, and which rows are positive: by default those that sort last."""
     indexes, values = distinct(y, "y", sort=True)
     named = None if pos_label is None else _cell_among(values, pos_label)
-    flags, usual = _core.read_labels(listed(indexes, values), named, None)
+    flags, usual = _core.read_labels(listed(indexes, values), named, [])
     by_flag = y[[flags.argmin(), flags.argmax()]]
     try:
         order = np.argsort(by_flag)

@@ -34,7 +34,7 @@ def training_rows(
     places = _positions(categorical_features, source)
     categorical = [source.names[place] if source.names else str(place + 1) for place in places]
     matrix = None if categorical else source.matrix()
-    numbers = None if matrix is None else _core.borrow_matrix(matrix, [])
+    numbers = None if matrix is None else _core.borrow_matrix(matrix)
     data = _core.read_dataset(source, numbers, categorical)
     classes, positives = find_classes(_one_per_row(labels, "y", data.rows), pos_label)
     labelled_rows(data, positives, classes, name_of(y), sample_weight, groups)
@@ -49,7 +49,7 @@ def labelled_rows(
     sample_weight: Any,
     groups: Any,
 ) -> _core.Dataset:
-    data = _core.Dataset(rows) if isinstance(rows, _core.Table) else rows
+    data = _core.Dataset.of(rows) if isinstance(rows, _core.Table) else rows
     labels = _one_per_row(positives, "y", data.rows).view(np.uint8)
     data.set_labels(labels, classes.spellings, label_name)
     weights = None if sample_weight is None else row_weights(sample_weight, data.rows)

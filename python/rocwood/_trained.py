@@ -55,7 +55,7 @@ class Trained:
 
     def table(self, X: Any, owner: object) -> _core.Table:
         rows = self.rows(X, owner)
-        return rows if isinstance(rows, _core.Table) else _core.borrow_matrix(rows, [])
+        return rows if isinstance(rows, _core.Table) else _core.borrow_matrix(rows)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return unpickle, (self.model.to_bytes(), self.classes.labels, self.classes.positive)

@@ -20,9 +20,8 @@ except ImportError as error:
 from rocwood import _core, _running
 from rocwood._dask_cluster import Tasks, cluster_tasks
 from rocwood._dask_input import Part, as_collection, partitions_of, rows_in_memory
-from rocwood._dask_memory import forest_shortage, table_shortage
 from rocwood._dask_rows import evaluate_partitions, fit_spreading_rows
-from rocwood._dask_survey import take_survey
+from rocwood._dask_survey import memory_shortage, take_survey
 from rocwood._dask_trees import (
     Fitted,
     Recipe,
@@ -125,11 +124,11 @@ class DaskRocForestClassifier(RocForestClassifier):
         parts = partitions_of(*given)
         survey = take_survey(tasks, parts, self.pos_label)
         if self.spread == "auto":
-            shortage = table_shortage(tasks, survey)
+            shortage = memory_shortage(tasks, survey)
             if shortage is None:
                 coded = code_whole_table(tasks, recipe, parts)
                 forest_bytes = estimate_forest_bytes(tasks, recipe, coded)
-                shortage = forest_shortage(tasks, survey, forest_bytes)
+                shortage = memory_shortage(tasks, survey, forest_bytes)
                 if shortage is None:
                     return "trees", fit_spreading_trees(tasks, recipe, coded)
                 coded.table.release()

@@ -42,15 +42,16 @@ inline std::string_view trimmed(std::string_view text) {
   return text;
 }
 
-/// Removes `prefix` from `text` if it is there, and says whether it was.
+/// Removes `prefix` from `text` if it is there, and says whether it was. Most often it is not,
+/// which one byte shows without a call to memcmp().
 inline bool take_prefix(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
+  if (!text.starts_with(prefix.front()) || !text.starts_with(prefix)) return false;
   text.remove_prefix(prefix.size());
   return true;
 }
 
 inline bool take_suffix(std::string_view& text, std::string_view suffix) {
-  if (!text.ends_with(suffix)) return false;
+  if (!text.ends_with(suffix.back()) || !text.ends_with(suffix)) return false;
   text.remove_suffix(suffix.size());
   return true;
 }

@@ -7,7 +7,7 @@
 #include <unordered_map>
 
 #include "base/job.hpp"
-#include "data/missing.hpp"
+#include "data/values.hpp"
 #include "rocwood/error.hpp"
 #include "rocwood/source.hpp"
 

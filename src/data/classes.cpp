@@ -1,26 +1,22 @@
 #include "data/classes.hpp"
 
-#include "base/catalogue/rows.hpp"
+#include "base/catalogue/columns.hpp"
 #include "data/values.hpp"
 
 namespace rocwood {
 namespace {
 
-bool same_class(const std::string& x, const std::string& y) {
-  return reading::label_key(x) == reading::label_key(y);
-}
+using Label = std::string_view;
+
+bool same_class(Label x, Label y) { return reading::label_key(x) == reading::label_key(y); }
 
 }  // namespace
 
 std::optional<bool> are_swapped(const ClassLabels& these, const ClassLabels& those) {
   // Exact spellings come first, since classes from memory may differ only in case.
-  if (these.positive == those.positive && these.negative == those.negative) return false;
-  if (these.positive == those.negative && these.negative == those.positive) return true;
-  if (same_class(these.positive, those.positive) && same_class(these.negative, those.negative)) {
-    return false;
-  }
-  if (same_class(these.positive, those.negative) && same_class(these.negative, those.positive)) {
-    return true;
+  for (const auto same : {+[](Label x, Label y) { return x == y; }, same_class}) {
+    if (same(these.positive, those.positive) && same(these.negative, those.negative)) return false;
+    if (same(these.positive, those.negative) && same(these.negative, those.positive)) return true;
   }
   return std::nullopt;
 }

@@ -12,28 +12,22 @@ constexpr std::string_view kCurrencySigns[] = {"US$", "R$", "$", "€",   "£",
 constexpr std::string_view kMinusSigns[] = {"-", "\u2212", "\u2013"};
 constexpr std::string_view kGroupMarks[] = {" ", "\u202f", "\u2009", "'", "\u2019"};
 
-template <class Signs>
-bool take_leading(std::string_view& text, const Signs& signs) {
-  return std::any_of(std::begin(signs), std::end(signs),
-                     [&](std::string_view sign) { return take_prefix(text, sign); });
-}
-
-template <class Signs>
-bool take_trailing(std::string_view& text, const Signs& signs) {
-  return std::any_of(std::begin(signs), std::end(signs),
-                     [&](std::string_view sign) { return take_suffix(text, sign); });
+/// Removes the first of `signs` that `take` finds in `text`.
+bool take_any(std::string_view& text, std::span<const std::string_view> signs,
+              decltype(take_prefix)* take = take_prefix) {
+  return std::ranges::any_of(signs, [&](std::string_view sign) { return take(text, sign); });
 }
 
 /// Removes what stands around the digits, and says whether the number is negative.
 bool take_signs(std::string_view& text, Number& number) {
   bool negative = text.starts_with('(') && text.ends_with(')');
   if (negative) text = text.substr(1, text.size() - 2);
-  negative = negative || take_leading(text, kMinusSigns);
-  number.currency = take_leading(text, kCurrencySigns) || take_trailing(text, kCurrencySigns);
+  negative = negative || take_any(text, kMinusSigns);
+  number.currency = take_any(text, kCurrencySigns) || take_any(text, kCurrencySigns, take_suffix);
   number.percent = !number.currency && take_suffix(text, "%");
   take_suffix(text, "\u202f");
   text = trimmed(text);
-  negative = negative || take_leading(text, kMinusSigns) || take_suffix(text, "-");
+  negative = negative || take_any(text, kMinusSigns) || take_suffix(text, "-");
   if (!negative) take_prefix(text, "+");
   return negative;
 }
@@ -44,7 +38,7 @@ bool take_whole_part(std::string_view& text, char decimal, std::string& plain, N
   std::string_view group = take_while(text, is_digit);
   const bool may_lead = !group.empty() && group.size() <= 3 && group[0] != '0';
   plain += group;
-  while (take_prefix(text, other_mark) || take_leading(text, kGroupMarks)) {
+  while (take_prefix(text, other_mark) || take_any(text, kGroupMarks)) {
     group = take_while(text, is_digit);
     const bool lakh = group.size() == 2 && decimal == '.' && text.starts_with(',');  // 12,34,567
     if (!may_lead || (group.size() != 3 && !lakh)) return false;

@@ -46,4 +46,26 @@ std::string plain_letters(std::string_view text);
 
 void append_utf8(char32_t code, std::string& text);
 
+/// The spellings of a missing value.
+class Missing {
+ public:
+  /// The usual spellings, or else only the given ones. An empty cell is always missing.
+  explicit Missing(const std::optional<std::vector<std::string>>& given = {});
+
+  [[nodiscard]] bool among_text(std::string_view cell) const;
+
+  /// "none" or "-" may be a level, but is not a number or a date.
+  [[nodiscard]] bool among_numbers(std::string_view cell) const;
+
+  /// The given spellings that are numbers, such as -999, which match by value.
+  [[nodiscard]] const std::vector<double>& codes() const { return codes_; }
+  [[nodiscard]] bool is_code(double value) const;
+
+  [[nodiscard]] bool is_given() const { return given_.has_value(); }
+
+ private:
+  std::optional<std::vector<std::string>> given_;
+  std::vector<double> codes_;
+};
+
 }  // namespace rocwood::reading

@@ -1,8 +1,8 @@
-#include "io/arff.hpp"
-
+// Weka's attribute-relation file format.
 #include <charconv>
 
 #include "base/limits.hpp"
+#include "io/formats.hpp"
 
 namespace rocwood::reading {
 namespace {

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <chrono>
 #include <cmath>
+#include <cstring>
 #include <deque>
 #include <system_error>
 
@@ -14,7 +15,6 @@
 #include "data/dictionary.hpp"
 
 namespace rocwood {
-namespace arrow_format {
 namespace {
 
 using reading::take_suffix;
@@ -77,7 +77,7 @@ bool is_extension(const ArrowSchema& field) {
   return false;
 }
 
-std::optional<Type> type_of(const ArrowSchema& field) {
+std::optional<Type> arrow_type_of(const ArrowSchema& field) {
   const std::string_view format = field.format;
   const Type* known = std::ranges::find_if(
       kTypes, [&](const Type& type) { return format.starts_with(type.format); });
@@ -193,8 +193,7 @@ template <class Visit>
 void for_each_row(const Batches& table, std::size_t position, const Visit& visit) {
   for (const ArrowArray& batch : table.arrays) {
     const ArrowArray& array = *batch.children[position];
-    for (std::int64_t row = 0; row < batch.length; ++row) {
-      const std::int64_t at = batch.offset + row;
+    for (std::int64_t row = 0, at = batch.offset; row < batch.length; ++row, ++at) {
       visit(is_null(batch, row) || is_null(array, at) ? nullptr : &array, at);
     }
   }
@@ -223,13 +222,18 @@ Column numbers_of(const std::shared_ptr<const Batches>& table, std::size_t posit
 SourceColumn read_column(const std::shared_ptr<const Batches>& table, std::size_t position,
                          std::optional<ColumnType> wanted) {
   // A column of nulls has no type worth the name: Arrow's writers give it any.
-  bool is_empty = true;
-  for_each_row(*table, position, [&](const ArrowArray* array, auto) { is_empty &= !array; });
-  if (is_empty) return {.indexes = std::vector<std::int32_t>(table->rows, -1)};
+  const auto is_empty = [&](const ArrowArray& batch) {
+    std::int64_t row = 0;
+    while (row < batch.length && is_null(*batch.children[position], batch.offset + row)) ++row;
+    return row == batch.length;
+  };
+  if (std::ranges::all_of(table->arrays, is_empty)) {
+    return {.indexes = std::vector<std::int32_t>(table->rows, -1)};
+  }
 
   const ArrowSchema& field = *table->schema.children[position];
-  const std::optional<Type> own = type_of(field);
-  const std::optional<Type> type = field.dictionary ? type_of(*field.dictionary) : own;
+  const std::optional<Type> own = arrow_type_of(field);
+  const std::optional<Type> type = field.dictionary ? arrow_type_of(*field.dictionary) : own;
   const bool is_text = type && (type->kind == Kind::kText || type->kind == Kind::kView);
   if (!own || !type || (field.dictionary && !is_text && type->kind != Kind::kInteger)) {
     const std::string_view format = (field.dictionary ? *field.dictionary : field).format;
@@ -237,12 +241,12 @@ SourceColumn read_column(const std::shared_ptr<const Batches>& table, std::size_
     throw msg::arrow_type(field.name ? field.name : "",
                           is_list ? "List" : fmt::format("that Arrow calls '{}'", format));
   }
-  SourceColumn column;
   if (type->kind == Kind::kFloat || (!is_text && type->kind != Kind::kTime && !field.dictionary &&
                                      wanted != ColumnType::kCategory)) {
     return {type->kind == Kind::kDate ? ColumnType::kDate : ColumnType::kNumber,
             numbers_of(table, position, *type)};
   }
+  SourceColumn column;
   if (field.dictionary) column.type = ColumnType::kCategory;
   reading::Dictionary distinct;
   column.indexes.reserve(table->rows);
@@ -259,17 +263,16 @@ SourceColumn read_column(const std::shared_ptr<const Batches>& table, std::size_
 }
 
 }  // namespace
-}  // namespace arrow_format
 
 Source arrow_source(ArrowArrayStream& stream) {
   if (stream.release == nullptr) throw msg::arrow_failed("it has already been released");
-  arrow_format::Owned<ArrowArrayStream> own(std::exchange(stream, {}));
+  Owned<ArrowArrayStream> own(std::exchange(stream, {}));
   const auto require = [&](int error) {
     if (error == 0) return;
     const char* const reason = own.get_last_error(&own);
     throw msg::arrow_failed(reason != nullptr ? reason : std::generic_category().message(error));
   };
-  const auto table = std::make_shared<arrow_format::Batches>();
+  const auto table = std::make_shared<Batches>();
   require(own.get_schema(&own, &table->schema));
   if (std::string_view(table->schema.format) != "+s") throw msg::arrow_not_a_table();
   do {
@@ -282,7 +285,7 @@ Source arrow_source(ArrowArrayStream& stream) {
   for (const ArrowSchema* field : std::span(table->schema.children, table->schema.n_children)) {
     names.emplace_back(field->name != nullptr ? field->name : "");
   }
-  return {std::move(names), table->rows, std::bind_front(arrow_format::read_column, table)};
+  return {std::move(names), table->rows, std::bind_front(read_column, table)};
 }
 
 }  // namespace rocwood

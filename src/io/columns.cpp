@@ -56,8 +56,8 @@ Source text_source(std::vector<RawColumn>& raw, const std::vector<Form>& forms, 
     for (Cell& cell : column.cells) {
       file.check(step++);
       cell.type = column.type;
-      cell.number = cell_value(cell.text, form, file.missing, {cell.line, file.layout.names[j]},
-                               file.oddities);
+      cell.number =
+          cell_value(cell.text, form, file.missing, cell.line, file.layout.names[j], file.oddities);
       if (form.kind == Kind::kNumber && file.missing.is_code(cell.number)) {
         cell.number = std::numeric_limits<double>::quiet_NaN();
       }

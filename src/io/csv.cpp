@@ -1,6 +1,7 @@
-#include "io/csv.hpp"
-
+// The layout of delimited text.
 #include <unordered_set>
+
+#include "io/formats.hpp"
 
 namespace rocwood::reading {
 namespace {

@@ -2,7 +2,7 @@
 #include <map>
 
 #include "data/values.hpp"
-#include "io/csv.hpp"
+#include "io/formats.hpp"
 
 namespace rocwood::reading {
 namespace {

@@ -39,8 +39,8 @@ bool is_value(std::string_view cell) {
   return has_digit(cell) && (is_number(cell) || is_date(cell));
 }
 
-double cell_value(std::string_view cell, const Form& form, const Missing& missing, Place place,
-                  Oddities& oddities) {
+double cell_value(std::string_view cell, const Form& form, const Missing& missing,
+                  std::uint64_t line, std::string_view column, Oddities& oddities) {
   std::optional<double> value;
   if (missing.among_numbers(cell)) {
     if (!cell.empty()) oddities.missing_spellings.emplace(cell);
@@ -51,10 +51,10 @@ double cell_value(std::string_view cell, const Form& form, const Missing& missin
     value = number_value(cell, form, oddities);
   }
   if (form.weight && !(value && is_weight(*value))) {
-    throw LineError(place.line, msg::unusable_weight(msg::the_column(place.column), cell));
+    throw LineError(line, msg::unusable_weight(msg::the_column(column), cell));
   }
   if (value) return *value;
-  throw LineError(place.line, why_unreadable(cell, place.column, form));
+  throw LineError(line, why_unreadable(cell, column, form));
 }
 
 void Oddities::add(const Oddities& more) {

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "data/missing.hpp"
+#include "data/values.hpp"
 #include "io/errors.hpp"
 #include "rocwood/table.hpp"
 
@@ -45,15 +45,9 @@ struct Oddities {
 bool is_number(std::string_view cell);
 bool is_value(std::string_view cell);
 
-/// A cell's place, for an error.
-struct Place {
-  std::uint64_t line;
-  std::string_view column;
-};
-
 /// The value of a cell in a numeric column, NaN if it is missing. Throws LineError for a cell that
 /// does not fit the form.
-double cell_value(std::string_view cell, const Form& form, const Missing& missing, Place place,
-                  Oddities& oddities);
+double cell_value(std::string_view cell, const Form& form, const Missing& missing,
+                  std::uint64_t line, std::string_view column, Oddities& oddities);
 
 }  // namespace rocwood::reading

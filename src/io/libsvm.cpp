@@ -1,9 +1,9 @@
-#include "io/libsvm.hpp"
-
+// The sparse format of LIBSVM and SVMlight: a label, then INDEX:VALUE for each value that is not 0.
 #include <charconv>
 
 #include "base/limits.hpp"
 #include "data/values.hpp"
+#include "io/formats.hpp"
 
 namespace rocwood::reading {
 namespace {

@@ -5,8 +5,7 @@
 #include <limits>
 
 #include "data/values.hpp"
-#include "io/arff.hpp"
-#include "io/libsvm.hpp"
+#include "io/formats.hpp"
 
 namespace rocwood::reading {
 namespace {
@@ -119,8 +118,8 @@ class ChunkParser {
       if (bare.size() > 1 && dialect_.is_quote(bare[0])) bare = bare.substr(1, bare.size() - 2);
       if (const auto value = parse_plain_number(bare, form.decimal)) return *value;
     }
-    return cell_value(cell_text(field, dialect_), form, plan_.missing,
-                      {line_, layout_.names[column]}, piece_.oddities);
+    return cell_value(cell_text(field, dialect_), form, plan_.missing, line_, layout_.names[column],
+                      piece_.oddities);
   }
 
   void store(std::size_t column, std::string_view field) {

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "base/limits.hpp"
-#include "io/csv.hpp"
+#include "io/formats.hpp"
 
 namespace rocwood::reading {
 namespace {
@@ -16,7 +16,7 @@ constexpr std::size_t kMostChunksPerRound = 256;
 constexpr std::size_t kSparseChunkBytesTimesColumns = 16 * kChunkBytes;
 
 /// Room for this many times the rows that the file's size suggests.
-constexpr double kRowEstimateMargin = 1.03;
+constexpr double kSpareRowFactor = 1.03;
 
 constexpr auto kLockWait = std::chrono::milliseconds(50);
 
@@ -134,8 +134,7 @@ bool RowReader::read_more() {
   place_chunks();
 
   const double share = reads_all_ ? file_.stream.share_read() : 0;
-  const double likely_rows =
-      share > 0 ? kRowEstimateMargin * static_cast<double>(rows_) / share : 0;
+  const double likely_rows = share > 0 ? kSpareRowFactor * static_cast<double>(rows_) / share : 0;
   for (NumberArray& numbers : numbers_) {
     numbers.grow(rows_, static_cast<std::size_t>(std::min<double>(likely_rows, limits::kRows)));
   }
@@ -148,8 +147,7 @@ bool RowReader::read_more() {
 std::vector<RawColumn> RowReader::take() {
   std::vector<RawColumn> columns(plan_.slots.size());
   for (std::size_t j = 0; j < numbers_.size(); ++j) {
-    const std::size_t column = plan_.numeric_columns[j];
-    columns[column].numbers = numbers_[j].release(file_.layout.names[column], rows_);
+    columns[plan_.numeric_columns[j]].numbers = numbers_[j].release(rows_);
   }
   for (std::size_t j = 0; j < text_.size(); ++j) {
     columns[plan_.text_columns[j]] = std::exchange(text_[j], {});

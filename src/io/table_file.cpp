@@ -1,8 +1,6 @@
 #include "io/table_file.hpp"
 
-#include "io/arff.hpp"
-#include "io/csv.hpp"
-#include "io/libsvm.hpp"
+#include "io/formats.hpp"
 
 namespace rocwood::reading {
 namespace {

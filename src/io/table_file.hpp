@@ -34,8 +34,4 @@ struct TableFile : Reading {
   Guesser guesser;
 };
 
-/// Gives a file with no header the names of the training file's columns, if it has all of them, or
-/// all but the label, or only the features. Throws DataError if that leaves any doubt.
-void name_as_in_training(TableFile& file, const Schema& schema, bool needs_label);
-
 }  // namespace rocwood::reading

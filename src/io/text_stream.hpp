@@ -1,4 +1,6 @@
 // A file as text: its head, to learn its form from, and then chunks of whole records.
+// UTF-16 is decoded as it is read. The 8-bit encodings spell delimiters, quotes and line ends
+// alike, so they are decoded later, chunk by chunk.
 #pragma once
 
 #include <filesystem>

@@ -1,6 +1,6 @@
 // What exports put around a table: titles and comments above it, units below its header, and
 // totals after it.
-#include "io/csv.hpp"
+#include "io/formats.hpp"
 
 namespace rocwood::reading {
 namespace {

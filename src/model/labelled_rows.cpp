@@ -2,19 +2,11 @@
 
 #include <algorithm>
 
-#include "base/catalogue/rows.hpp"
+#include "base/catalogue/columns.hpp"
 #include "base/limits.hpp"
 #include "data/cells.hpp"
 
 namespace rocwood {
-namespace {
-
-void require_one_per_row(std::size_t count, std::string_view noun, std::size_t rows) {
-  if (count == rows) return;
-  throw msg::not_one_per_row(count, noun, rows);
-}
-
-}  // namespace
 
 LabelledRows::LabelledRows(const Dataset& data)
     : labels(data.labels), weights(data.weights), classes(data.classes) {
@@ -24,17 +16,18 @@ LabelledRows::LabelledRows(const Dataset& data)
   if (rows > limits::kRows || data.features.columns().size() > limits::kColumns) {
     throw msg::table_too_large(limits::kRows, limits::kColumns);
   }
-  require_one_per_row(labels.size(), "label", rows);
-  if (!weights.empty()) require_one_per_row(weights.size(), "weight", rows);
+  const auto require_one_per_row = [rows](std::size_t count, std::string_view noun) {
+    if (count != rows) throw msg::not_one_per_row(count, noun, rows);
+  };
+  require_one_per_row(labels.size(), "label");
+  if (!weights.empty()) require_one_per_row(weights.size(), "weight");
   if (!data.groups.empty()) {
-    require_one_per_row(data.groups.size(), "group id", rows);
+    require_one_per_row(data.groups.size(), "group id");
     groups = dense_groups(data.groups);
   }
 
   const auto odd = std::find_if(labels.begin(), labels.end(), [](auto label) { return label > 1; });
-  if (odd != labels.end()) {
-    throw msg::label_not_0_or_1(odd - labels.begin() + 1, *odd);
-  }
+  if (odd != labels.end()) throw msg::label_not_0_or_1(odd - labels.begin() + 1, *odd);
   leave_out_weightless();
   if (!weights.empty()) require_weight(count_rows({labels}));
 }
@@ -53,8 +46,7 @@ void LabelledRows::require_both_classes() const {
 }
 
 void require_weight(const RowCounts& counts) {
-  if (counts.all_units > 0) return;
-  throw msg::all_weights_zero();
+  if (counts.all_units == 0) throw msg::all_weights_zero();
 }
 
 void require_both_classes(const RowCounts& counts, const ClassLabels& classes, bool weighted) {

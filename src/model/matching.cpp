@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "base/catalogue/rows.hpp"
+#include "base/catalogue/columns.hpp"
 #include "base/text.hpp"
 #include "data/names.hpp"
 

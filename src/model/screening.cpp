@@ -8,7 +8,7 @@
 #include <string_view>
 #include <unordered_set>
 
-#include "base/catalogue/rows.hpp"
+#include "base/catalogue/columns.hpp"
 #include "data/names.hpp"
 
 namespace rocwood {
@@ -61,9 +61,7 @@ std::vector<std::string> column_names(const Table& table) {
   std::unordered_set<std::string_view> taken;
   for (const Column& column : table.columns()) {
     names.push_back(column.name().empty() ? reading::default_name(names.size()) : column.name());
-    if (!taken.insert(names.back()).second) {
-      throw msg::column_named_twice(names.back());
-    }
+    if (!taken.insert(names.back()).second) throw msg::column_named_twice(names.back());
   }
   return names;
 }

@@ -94,7 +94,7 @@ def test_a_warning_on_a_worker_reaches_the_client_once(client, table):
         ({}, {"sample_weight": np.ones(3)}, "sample_weight has 3 values, but X has 800 rows"),
         ({}, {"y": "label"}, "y names the column 'label', but X has the columns 'amount'"),
         ({}, {"y": 7}, "y must have a value for each row, or name a column"),
-        ({}, {"y": np.repeat(["", "a", "b"], [300, 250, 250])}, "partition 1: .*300 in all"),
+        ({}, {"y": np.repeat(["", "a", "b"], [300, 250, 250])}, "partition 1: .*300 rows in all"),
         ({}, {"y": "shop"}, "In partition .: .*y has 4 classes"),
         ({}, {"y": "known"}, "In partition .: .*missing label"),
         ({}, {"y": np.repeat([1, 2, 3], [300, 250, 250])}, "y has 3 classes"),

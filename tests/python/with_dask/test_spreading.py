@@ -100,7 +100,7 @@ def test_the_model_depends_on_neither_workers_nor_partitions(cluster, table):
 
 def test_auto_spreads_the_rows_of_a_table_too_large_and_says_so(client, numbers, monkeypatch):
     X, y = numbers
-    monkeypatch.setattr("rocwood._dask_memory._SHARE_FOR_THE_TABLE", X.nbytes / 2e9)
+    monkeypatch.setattr("rocwood._dask_survey._SHARE_FOR_THE_TABLE", X.nbytes / 2e9)
     with pytest.warns(RocwoodWarning, match="per class, not by the bootstrap"):
         model = spread("auto").fit(da.from_array(X, (200, 5)), y)
     assert model.spread_ == "rows"

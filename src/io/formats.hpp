@@ -1,4 +1,4 @@
-// The layout of delimited text.
+// Finding the layout of a file in each format.
 #pragma once
 
 #include "io/layout.hpp"
@@ -33,5 +33,25 @@ void remove_footer(std::string& text, const Dialect& dialect, std::vector<Notice
 /// Whether the first of `records` names the columns.
 bool starts_with_header(std::span<const Record> records, const Expected& expected,
                         std::vector<Notice>& notices);
+
+// ARFF and LIBSVM, whose rows may list only some of their columns.
+
+bool looks_like_arff(std::string_view head);
+
+/// Reads the declarations, and moves `stream` to the first row.
+Layout arff_layout(TextStream& stream, const ReadOptions& options, std::vector<Notice>& notices);
+
+/// Splits a sparse row, such as {0 1.5, 3 red}, and moves past it.
+void split_arff_row(Scanner& scanner, const Layout& layout, std::vector<SparseField>& fields);
+
+bool looks_like_libsvm(std::string_view head);
+
+/// Names the columns label, feature_1, feature_2, ... Only the whole file shows how many there are,
+/// so it is read into memory unless `schema` tells.
+Layout libsvm_layout(TextStream& stream, const ReadOptions& options, const Schema* schema, Job& job,
+                     std::vector<Notice>& notices);
+
+/// Splits a row and moves past it. Features beyond the layout's are passed over.
+void split_libsvm_row(Scanner& scanner, const Layout& layout, std::vector<SparseField>& fields);
 
 }  // namespace rocwood::reading
