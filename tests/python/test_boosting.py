@@ -46,14 +46,15 @@ def train(mixed, tmp_path_factory):
 def test_the_signature_and_the_manual_have_the_librarys_defaults(train, tmp_path):
     run(*train, "-o", tmp_path / "m")
     library, ours = rocwood.load(tmp_path / "m").get_params(), RocBoostClassifier().get_params()
-    manual = (ROOT / "docs/boosting.md").read_text()
+    page = (ROOT / "docs/reference/options.md").read_text()
+    manual = page.split("### Boosters")[1].split("\n#")[0]
     for name, (flag, _) in OPTIONS.items():
         default = library[name]
         assert (name, ours[name], type(ours[name])) == (name, default, type(default))
         (line,) = re.findall(rf"^{name} : .*", inspect.getdoc(RocBoostClassifier), re.MULTILINE)
-        assert line.endswith("optional" if default is None else f"default={default!r}")
-        (cell,) = re.findall(rf"^\| `{flag}` \| `{name}` \| (\S+) \|", manual, re.MULTILINE)
-        assert (name, None if cell == "none" else float(cell)) == (name, default)
+        assert line.endswith(f"default={default!r}")
+        (cell,) = re.findall(rf"^\| `{flag} \w+` \| `{name}` \| (\S*) \|", manual, re.MULTILINE)
+        assert (name, float(cell) if cell else None) == (name, default)
 
 
 @pytest.mark.parametrize("patience", [3, None])

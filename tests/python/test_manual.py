@@ -34,5 +34,6 @@ def test_the_reference_has_every_public_name(module):
         ours = [base for base in getattr(thing, "__mro__", []) if "rocwood" in base.__module__]
         for member in {key for base in ours for key in vars(base) if not key.startswith("_")}:
             # scikit-learn adds methods such as set_fit_request to its subclasses.
-            if "sklearn" not in type(inspect.getattr_static(thing, member)).__module__:
+            is_ours = "sklearn" not in type(inspect.getattr_static(thing, member)).__module__
+            if is_ours and f"\n{member} : " not in inspect.getdoc(thing):
                 assert {f"{base.__name__}.{member}" for base in ours} & headings, member
