@@ -1,6 +1,6 @@
 """Training and evaluating with the rows spread over the workers.
 
-src/distributed/row_plan.hpp has the steps. Raw partitions are read for each pass and then dropped.
+src/distributed/distributed.hpp has the steps. Raw partitions are read for each pass, then dropped.
 """
 
 from collections.abc import Callable, Iterator

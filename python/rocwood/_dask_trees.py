@@ -1,4 +1,4 @@
-"""Training with the trees spread over the workers, by src/distributed/whole_table.hpp."""
+"""Training with the trees spread over the workers, by src/distributed/distributed.hpp."""
 
 import sys
 from dataclasses import dataclass

@@ -67,14 +67,15 @@ struct Tree {
     return nodes[split.left + (right ? 1 : 0)];
   }
 
-  /// Each node's cover, which for a split is that of the leaves below it. No leaf's is below
-  /// `least`.
+  /// Each node's cover, at least `least` at a leaf. A split's is the sum of its children's.
   [[nodiscard]] std::vector<std::uint64_t> covers(std::uint32_t least = 0) const {
     std::vector<std::uint64_t> covers(nodes.size());
     for (std::size_t index = nodes.size(); index-- > 0;) {
+      // Leaves come in no order, so this takes no branch: a leaf adds the root's, which is still 0.
       const Node& node = nodes[index];
-      covers[index] =
-          node.is_leaf() ? std::max(node.cover, least) : covers[node.left] + covers[node.left + 1];
+      const std::uint32_t splits = node.is_leaf() ? 0 : 1;
+      covers[index] = std::uint64_t{(1 - splits) * std::max(node.cover, least)} +
+                      covers[splits * node.left] + covers[splits * (node.left + 1)];
     }
     return covers;
   }

@@ -42,7 +42,8 @@ Grown pool_parts(std::vector<Grown> each) {
     voting.push_back({&one.votes, one.parts[0].member_weight});
     whole += static_cast<double>(one.parts[0].weight());
   }
-  Grown pooled = {.votes = pool_votes(voting)};
+  Grown pooled;
+  pooled.votes = pool_votes(voting);
   pooled.importances.resize(each[0].importances.size());
   double unboosted = 0;
   for (Grown& one : each) {

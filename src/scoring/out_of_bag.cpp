@@ -74,7 +74,7 @@ void tally_out_of_bag(const CodedTable& table, const TalliedRows& rows,
       job.advance(voter.count * packed.members.size());
     });
   };
-  pack_in_turn(members, shape.rows * shape.features / 8, job, add);
+  pack_in_turn(members, shape.rows * shape.features / 16, job, add);
 }
 
 std::vector<double> score_coded_rows(const CodedTable& table, std::span<const Part> parts,

@@ -13,15 +13,20 @@ void choose_top(const Tree& tree, PackedTree& packed) {
   // A tree from a file of format 1 has no covers, and its number of leaves stands in for them.
   std::vector<std::uint64_t> covers = tree.covers(1);
   auto least = static_cast<std::uint64_t>(kLeastTopShare * static_cast<double>(covers[0])) + 1;
+  std::vector<std::uint32_t> busy = {0};
   std::vector<std::uint64_t> ranked;
-  for (std::size_t index = 0; index < covers.size(); ++index) {
-    if (covers[index] < least) continue;
-    const Node& node = tree.nodes[index];
-    if (node.test == Test::kAbove ||
-        (node.test == Test::kInBits && node.set_words <= kTopSetWords)) {
-      ranked.push_back(covers[index]);
+  busy.reserve(kMostTopSplits);
+  ranked.reserve(kMostTopSplits / 2);
+  for (std::size_t i = 0; i < busy.size(); ++i) {
+    const Node& node = tree.nodes[busy[i]];
+    const bool fits =
+        node.test == Test::kAbove || (node.test == Test::kInBits && node.set_words <= kTopSetWords);
+    if (fits && covers[busy[i]] >= least) {
+      ranked.push_back(covers[busy[i]]);
+      busy.push_back(node.left);
+      busy.push_back(node.left + 1);
     } else {
-      covers[index] = 0;
+      covers[busy[i]] = 0;
     }
   }
   if (ranked.size() > kMostTopSplits) {
@@ -49,15 +54,20 @@ PackedTree pack(const Tree& tree) {
   packed.sets.resize(tree.sets.size() + kTopSetWords);
   std::ranges::copy(tree.sets, packed.sets.begin() + 1);
   packed.nodes.resize(tree.nodes.size());
-  for (std::uint32_t index = 0; index < tree.nodes.size(); ++index) {
-    const Node node = tree.nodes[index];
-    const bool has_set = node.test == Test::kInBits || node.test == Test::kInList;
-    if (has_set) packed.hardest_test = std::max(packed.hardest_test, Test{node.test});
-    const std::uint32_t operand = has_set ? node.set + 1 : node.is_leaf() ? node.value : node.cut;
-    packed.nodes[index] = {
-        node.is_leaf() ? index : node.left, 2U * node.feature + node.missing_right,
-        static_cast<std::uint32_t>(node.test) << PackedNode::kOperandBits | operand};
+  std::uint32_t hardest = 0;
+  std::uint32_t index = 0;
+  // Leaves come in no order, so this takes no branch. The cut shares its place with a set or value.
+  for (const Node& node : tree.nodes) {
+    const auto test = static_cast<std::uint32_t>(node.test);
+    const std::uint32_t has_set = (test + 1) / 2 % 2;  // kInBits or kInList
+    const std::uint32_t is_leaf = node.is_leaf() ? 1 : 0;
+    hardest = std::max(hardest, has_set * test);
+    packed.nodes[index] = {node.left + is_leaf * (index - node.left),
+                           2U * node.feature + node.missing_right,
+                           test << PackedNode::kOperandBits | (node.cut + has_set)};
+    ++index;
   }
+  packed.hardest_test = static_cast<Test>(hardest);
   choose_top(tree, packed);
   return packed;
 }

@@ -1,5 +1,5 @@
 // Keeps a choice from flattering the rows that made it. Settings are chosen once on all rows, for
-// the model, and once without each fold. A row is then judged by the choice that it had no part in.
+// the model, and once without each fold. A row is then judged by the choice that it had no say in.
 #pragma once
 
 #include <cstdint>

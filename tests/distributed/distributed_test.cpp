@@ -172,23 +172,23 @@ TEST(Partitions, CodingFindsWhatTheSampleMissed) {
                  .as_categories()}),
       test::labels_from(kRows, [&](auto row) { return row % 1000 == 1; })};
   const TrainOptions options = {.forest = {.trees = 10, .sampling = Sampling::kPerClass}};
-  Partitioned spread(data, options, {40'000});
-  EXPECT_TRUE(spread.coding.changed_codes);
-  EXPECT_EQ(spread.coding.features[0].values, 21);
-  EXPECT_EQ(spread.coding.features[1].values, 255);
-  EXPECT_EQ(spread.coding.features[3].levels.size(), 21);
-  expect_same_forest(spread.train(10), train(data, options).model, data.features);
+  Partitioned divided(data, options, {40'000});
+  EXPECT_TRUE(divided.coding.changed_codes);
+  EXPECT_EQ(divided.coding.features[0].values, 21);
+  EXPECT_EQ(divided.coding.features[1].values, 255);
+  EXPECT_EQ(divided.coding.features[3].levels.size(), 21);
+  expect_same_forest(divided.train(10), train(data, options).model, data.features);
 }
 
 TEST(Partitions, NoTreeDrawsAHeldOutRowWhereverPartitionsEnd) {
   const Dataset data = with_weights(test::mixed_dataset(1000, 3));
   const TrainOptions options = {.forest = {.trees = 15},
                                 .decision = {.max_far = 0.1, .holdout = 0.3}};
-  Partitioned spread(data, options, {3, 4, 500, 998});
+  Partitioned divided(data, options, {3, 4, 500, 998});
   Job job;
-  const BatchDraws draws = draw_batch(spread.plan, 0, 15, job);
+  const BatchDraws draws = draw_batch(divided.plan, 0, 15, job);
   std::array<std::uint64_t, 2> held = {};
-  for (const CodedPartition& partition : spread.coded) {
+  for (const CodedPartition& partition : divided.coded) {
     const LabelledRows& rows = partition.rows;
     for (const int label : {0, 1})
       held[label] += count_rows(rows.view(), rows.held_out).rows[label];
@@ -196,7 +196,7 @@ TEST(Partitions, NoTreeDrawsAHeldOutRowWhereverPartitionsEnd) {
       for (const std::uint32_t row : bag) EXPECT_TRUE(!rows.held_out[row] && rows.weights[row] > 0);
     }
   }
-  const Model model = spread.train(4);
+  const Model model = divided.train(4);
   const Summary alone = train(data, options).model.summary();
   EXPECT_EQ(held, (std::array{alone.negative.held_out, alone.positive.held_out}));
   EXPECT_EQ(model.summary().decision.negatives, held[0]);

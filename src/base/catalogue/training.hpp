@@ -69,7 +69,7 @@ OPTION_ERROR(partitioned_bins, (exact, most),
              "{exact?{--max-bins} for exact splits|so high a {--max-bins}} needs all rows on one "
              "worker, but they are spread over the workers; give at most {most} bins");
 DATA_ERROR(too_many_partitioned_rows, (rows, most),
-           "the table has {rows#row}, over the limit of {most}; give a part of it");
+           "the table has {rows#row}, over the limit of {most}; give some of them");
 DATA_ERROR(too_many_shared_levels, (column, most),
            "column {column} has more than {most} levels, too many to share between workers. If it "
            "is an id, leave it out");
