@@ -24,7 +24,7 @@ Tree TreeGrower::grow(const Bag& bag, Random random, Job& job) {
   ties_ = Random(random.next());
   search_.start_tree(random, lightest_side_);
   spare_draws_.make_room(bag.draws.size());
-  tree_.nodes.resize(1);
+  tree_.nodes.assign(1, Node());
   tree_.sets.clear();
   // A sample need not have the classes in the table's proportion, but covers should.
   rows_per_weight_ = {static_cast<double>(bag.class_rows[0]) / std::max(bag.weights.negative, 1),
