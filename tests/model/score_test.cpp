@@ -17,7 +17,8 @@ TEST_F(Scoring, MatchesColumnsByName) {
   columns.insert(columns.begin(), numbers_from("extra", 400, [](auto row) { return row; }));
   EXPECT_EQ(model.score(Table(columns)), scores);
   columns.push_back(columns[2]);
-  EXPECT_THAT([&] { (void)model.score(Table(columns)); }, FailsWith<DataError>("two", "'gappy'"));
+  EXPECT_THAT([&] { (void)model.score(Table(columns)); },
+              FailsWith<DataError>("more than one", "'gappy'"));
   columns.resize(5, columns[0]);
   EXPECT_THAT([&] { (void)model.score(Table(columns)); }, FailsWith<DataError>("lacks", "'code'"));
 }
