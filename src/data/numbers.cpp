@@ -20,6 +20,7 @@ bool take_any(std::string_view& text, std::span<const std::string_view> signs,
 
 /// Removes what stands around the digits, and says whether the number is negative.
 bool take_signs(std::string_view& text, Number& number) {
+  if (is_digit(text.front()) && is_digit(text.back())) return false;  // the commonest case
   bool negative = text.starts_with('(') && text.ends_with(')');
   if (negative) text = text.substr(1, text.size() - 2);
   negative = negative || take_any(text, kMinusSigns);

@@ -170,7 +170,8 @@ struct UsedFeatures {
 
 namespace {
 
-Dataset read_for_evaluation(TableFile& file, const Schema& schema, ColumnRoles given) {
+Dataset read_for_evaluation(TableFile& file, const Schema& schema, const ColumnRoles& named) {
+  ColumnRoles given = named;
   const ColumnFinder finder = finder_for(file, schema, true);
   for (const Role& role : all_roles()) {
     if (role.trained != nullptr && (given.*role.column).empty() &&
