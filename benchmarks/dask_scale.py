@@ -15,8 +15,8 @@ import dask.dataframe as dd
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-
 from distributed import Client, LocalCluster, WorkerPlugin
+
 from rocwood.dask import DaskRocForestClassifier
 
 FEATURES = 30

@@ -14,7 +14,7 @@
 #include "base/job.hpp"
 #include "base/sort.hpp"
 #include "cases.hpp"
-#include "stats/distributions.hpp"
+#include "stats/intervals.hpp"
 #include "stats/roc.hpp"
 
 namespace rocwood::coverage {

@@ -1,7 +1,6 @@
 // The commands, one to a file but for tune, which is in train.cpp. run.cpp lists them.
 #pragma once
 
-#include <memory>
 #include <string>
 
 #include "cli/console.hpp"

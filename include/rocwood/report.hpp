@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <string>
+#include <string_view>
 
 #include "rocwood/compare.hpp"
 #include "rocwood/study.hpp"
@@ -44,5 +46,8 @@ std::string to_html(const Comparison& comparison, const HtmlOptions& options = {
 std::string to_html(const SplitDimensionStudy& study, const HtmlOptions& options = {});
 std::string to_html(const ClassSamplingStudy& study, const HtmlOptions& options = {});
 std::string to_html(const OneSidedNoiseStudy& study, const HtmlOptions& options = {});
+
+/// Saves a view, or any other bytes. It replaces the file whole or not at all. Throws FileError.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace rocwood

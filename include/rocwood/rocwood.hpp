@@ -6,7 +6,6 @@
 #include "rocwood/control.hpp"
 #include "rocwood/diagnose.hpp"
 #include "rocwood/error.hpp"
-#include "rocwood/files.hpp"
 #include "rocwood/model.hpp"
 #include "rocwood/notice.hpp"
 #include "rocwood/option_table.hpp"

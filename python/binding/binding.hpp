@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "rocwood/model.hpp"
+#include "rocwood/option_table.hpp"
 
 namespace nb = nanobind;
 
@@ -50,6 +51,24 @@ std::string as_parameter(std::string_view option, std::string_view value);
 
 /// Issues the warnings among the notices as Python's.
 void warn(const std::vector<Notice>& notices);
+
+/// Checks only the type. An absent parameter keeps its default.
+void read_option(const Option& option, const nb::dict& parameters);
+
+/// A parameter that is no option, or is one of another method, is passed over.
+template <class Options>
+Options read_options(const nb::dict& parameters) {
+  Options options;
+  for (const Option& option : options_of(options)) {
+    if constexpr (std::is_same_v<Options, TrainOptions>) {
+      if (option.method.value_or(options.method) != options.method) continue;
+    }
+    read_option(option, parameters);
+  }
+  return options;
+}
+
+nb::dict to_parameters(TrainOptions options);
 
 void bind_options(nb::module_& module);
 void bind_tables(nb::module_& module);

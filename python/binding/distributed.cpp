@@ -4,9 +4,9 @@
 #include <tuple>
 #include <utility>
 
+#include "binding.hpp"
 #include "call.hpp"
 #include "distributed/distributed.hpp"
-#include "options.hpp"
 #include "rocwood/source.hpp"
 #include "views.hpp"
 

@@ -3,8 +3,8 @@
 
 #include <cmath>
 
+#include "binding.hpp"
 #include "call.hpp"
-#include "options.hpp"
 #include "rocwood/source.hpp"
 #include "rocwood/tune.hpp"
 #include "views.hpp"

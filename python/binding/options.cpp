@@ -1,4 +1,4 @@
-#include "options.hpp"
+#include "binding.hpp"
 
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/variant.h>

@@ -1,9 +1,9 @@
 // Calls whose result is only a set of figures.
+#include "binding.hpp"
 #include "call.hpp"
-#include "options.hpp"
 #include "rocwood/compare.hpp"
 #include "rocwood/diagnose.hpp"
-#include "rocwood/files.hpp"
+#include "rocwood/report.hpp"
 #include "rocwood/study.hpp"
 #include "views.hpp"
 

@@ -7,41 +7,33 @@
 namespace rocwood::python {
 namespace {
 
-/// Gives score(control, &surprises).
-template <class Score>
-std::vector<double> warn_of_surprises(const Model& model, int threads, nb::handle progress,
-                                      const Score& score) {
-  Surprises surprises;
-  std::vector<double> scores = without_gil(
-      threads, progress, [&](const Control& control) { return score(control, &surprises); });
-  warn(surprises.notices(model.schema()));
-  return scores;
-}
-
 /// `rows` is a Table, or an array for which is_matrix() holds.
 std::vector<double> score_and_warn(const Model& model, nb::handle rows, int threads,
                                    nb::handle progress) {
+  Surprises found;
   const auto score_table = [&](const Table& table) {
-    return warn_of_surprises(model, threads, progress,
-                             [&](const Control& control, Surprises* found) {
-                               return model.score(table, control, found);
-                             });
+    return without_gil(threads, progress,
+                       [&](const Control& control) { return model.score(table, control, &found); });
   };
-  if (nb::isinstance<Table>(rows)) return score_table(nb::cast<const Table&>(rows));
-  const Borrowed matrix(rows);
-  if (!matrix.is_readable(2) || matrix.size(1) != model.schema().features.size()) {
-    throw nb::type_error("scoring takes a table, or a matrix as wide as the model's");
-  }
-  return matrix.with_values([&](const auto* values) {
-    if (matrix.size(0) != 1) {
-      return score_table(
-          Table::view(values, matrix.size(0), matrix.size(1), matrix.stride(0), matrix.stride(1)));
+  const auto score_matrix = [&](const Borrowed& matrix) {
+    if (!matrix.is_readable(2) || matrix.size(1) != model.schema().features.size()) {
+      throw nb::type_error("scoring takes a table, or a matrix as wide as the model's");
     }
-    return warn_of_surprises(
-        model, 1, nb::none(), [&](const Control& /*control*/, Surprises* found) {
-          return std::vector{model.score_row(values, matrix.size(1), matrix.stride(1), found)};
-        });
-  });
+    return matrix.with_values([&](const auto* values) {
+      const std::size_t width = matrix.size(1);
+      if (matrix.size(0) != 1)
+        return score_table(
+            Table::view(values, matrix.size(0), width, matrix.stride(0), matrix.stride(1)));
+      return without_gil(1, nb::none(), [&](const Control& /*control*/) {
+        return std::vector{model.score_row(values, width, matrix.stride(1), &found)};
+      });
+    });
+  };
+  std::vector<double> scores = nb::isinstance<Table>(rows)
+                                   ? score_table(nb::cast<const Table&>(rows))
+                                   : score_matrix(Borrowed(rows));
+  warn(found.notices(model.schema()));
+  return scores;
 }
 
 nb::object scores_of(const Model& model, nb::handle rows, int threads, nb::handle progress) {

@@ -178,10 +178,6 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict_score(self, X: Any) -> NDArray[np.float64]:
         """Give the members' vote for the positive class, from 0 to 1, whatever `calibrate` is.
 
-        Parameters
-        ----------
-        X : array, sparse matrix or table
-
         Returns
         -------
         ndarray of shape (n_samples,)
@@ -191,10 +187,6 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """Give each class's mean vote, or with ``calibrate=True`` its calibrated probability.
-
-        Parameters
-        ----------
-        X : array, sparse matrix or table
 
         Returns
         -------

@@ -11,7 +11,6 @@ from importlib import import_module
 from typing import Any
 
 from dask.delayed import Delayed
-
 from distributed import (
     Client,
     Future,
@@ -23,6 +22,7 @@ from distributed import (
     system,
     worker_client,
 )
+
 from rocwood import _core
 from rocwood._running import Progress
 

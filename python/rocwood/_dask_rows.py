@@ -12,9 +12,9 @@ from uuid import uuid4
 import numpy as np
 import pandas as pd
 from dask.delayed import delayed
+from distributed import Future
 from numpy.typing import NDArray
 
-from distributed import Future
 from rocwood import _core
 from rocwood._dask_cluster import Tasks, call, ranges, watch
 from rocwood._dask_input import Part, in_partition, joined, select_rows

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from dask.delayed import Delayed, delayed
+from distributed import Future
 from numpy.typing import NDArray
 
-from distributed import Future
 from rocwood import _core
 from rocwood._dask_cluster import Tasks, call, ranges, watch
 from rocwood._dask_input import Part, joined

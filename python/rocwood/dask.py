@@ -8,10 +8,9 @@ import numpy as np
 
 try:
     import dask.dataframe as dd
+    import distributed  # noqa: F401
     import pandas as pd
     from dask.delayed import Delayed, delayed
-
-    import distributed  # noqa: F401
 except ImportError as error:
     raise ImportError(
         f"rocwood.dask needs Dask ({error}); install it with: pip install 'rocwood[dask]'"

@@ -2,10 +2,9 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
 #include <string_view>
 
-#include "rocwood/files.hpp"
+#include "rocwood/report.hpp"
 
 namespace rocwood {
 

@@ -8,7 +8,6 @@
 #include "base/notices.hpp"
 #include "compare/contender.hpp"
 #include "model/labelled_rows.hpp"
-#include "stats/analysis.hpp"
 #include "stats/paired.hpp"
 
 namespace rocwood {

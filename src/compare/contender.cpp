@@ -5,11 +5,10 @@
 
 #include "base/catalogue/comparing.hpp"
 #include "data/classes.hpp"
-#include "model/matching.hpp"
 #include "model/state.hpp"
+#include "stats/analysis.hpp"
 #include "stats/bounds.hpp"
 #include "stats/rows.hpp"
-#include "stats/threshold.hpp"
 
 namespace rocwood::comparing {
 namespace {

@@ -6,7 +6,6 @@
 #include "base/text.hpp"
 #include "data/ascii.hpp"
 #include "data/dictionary.hpp"
-#include "data/values.hpp"
 
 namespace rocwood {
 

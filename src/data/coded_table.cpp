@@ -7,7 +7,6 @@
 
 #include "base/random.hpp"
 #include "base/sort.hpp"
-#include "data/coder.hpp"
 #include "data/transpose.hpp"
 
 namespace rocwood {

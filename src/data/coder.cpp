@@ -1,10 +1,9 @@
-#include "data/coder.hpp"
+#include "data/bins.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <limits>
-#include <type_traits>
 
 namespace rocwood {
 namespace {

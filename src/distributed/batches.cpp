@@ -1,4 +1,4 @@
-#include "distributed/batches.hpp"
+#include "distributed/partitions.hpp"
 
 #include <algorithm>
 #include <bit>

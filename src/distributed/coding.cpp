@@ -1,4 +1,4 @@
-#include "distributed/coding.hpp"
+#include "distributed/partitions.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -6,8 +6,8 @@
 
 #include "base/catalogue/training.hpp"
 #include "base/notices.hpp"
-#include "data/coder.hpp"
-#include "model/screening.hpp"
+#include "data/bins.hpp"
+#include "model/training_set.hpp"
 
 namespace rocwood::distributed {
 namespace {

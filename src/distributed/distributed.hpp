@@ -13,18 +13,18 @@
 //
 // Training with the rows divided among workers, in *partitions* that stay where they are:
 //
-//   plan = plan_rows(count_partition() of each);                          row_plan.hpp
-//   coding = draft_coding(the rows that choose_sample() names in each);   coding.hpp
+//   plan = plan_rows(count_partition() of each);
+//   coding = draft_coding(the rows that choose_sample() names in each);
 //   partitions = code_partition() of each, and again if revise_coding() says so
-//   for each batch of trees:                                              batches.hpp
+//   for each batch of trees:
 //     draws = draw_batch();  trees = grow_batch(gather_drawn() from each partition);
-//   tallied = tally_partition() of each;                                  votes.hpp
+//   tallied = tally_partition() of each;
 //   finish_partitioned(their sums, and a way to ask them more);
 //
 // Every random choice is of a row's place in the whole table or in its class, so the model does not
 // depend on where the partitions end.
 #pragma once
 
-#include "distributed/votes.hpp"
+#include "distributed/partitions.hpp"
 #include "distributed/whole_table.hpp"
 #include "distributed/wire.hpp"

@@ -1,4 +1,4 @@
-#include "distributed/row_plan.hpp"
+#include "distributed/partitions.hpp"
 
 #include <algorithm>
 #include <cmath>

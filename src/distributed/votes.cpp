@@ -1,12 +1,11 @@
-#include "distributed/votes.hpp"
+#include "distributed/partitions.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <iterator>
 #include <utility>
 
 #include "base/notices.hpp"
-#include "model/matching.hpp"
+#include "model/state.hpp"
 #include "scoring/out_of_bag.hpp"
 #include "stats/promise.hpp"
 

@@ -6,18 +6,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <tuple>
 #include <type_traits>
-#include <vector>
 
+#include "base/fields.hpp"
 #include "base/types.hpp"
-#include "distributed/votes.hpp"
+#include "distributed/partitions.hpp"
 #include "model/bytes.hpp"
-#include "model/header_fields.hpp"
 #include "rocwood/version.hpp"
 
 namespace rocwood::distributed {

@@ -4,7 +4,6 @@
 
 #include "data/ascii.hpp"
 #include "data/cells.hpp"
-#include "data/values.hpp"
 
 namespace rocwood::reading {
 namespace {

@@ -1,14 +1,13 @@
 // A finished ensemble: its parts, and just the features and edges that they use.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "base/job.hpp"
+#include "data/bins.hpp"
 #include "data/coded_table.hpp"
-#include "data/coder.hpp"
 #include "members/part.hpp"
 
 namespace rocwood {

@@ -1,7 +1,7 @@
 // Grows boosters on a training set, and tallies their votes on the rows that each left out.
 #include <algorithm>
 
-#include "members/boost/grow_boosters.hpp"
+#include "members/boost/booster.hpp"
 #include "model/grown.hpp"
 #include "scoring/out_of_bag.hpp"
 

@@ -7,7 +7,7 @@
 
 #include "members/growth.hpp"
 #include "model/training_set.hpp"
-#include "scoring/importance.hpp"
+#include "scoring/out_of_bag.hpp"
 #include "stats/analysis.hpp"
 
 namespace rocwood {

@@ -6,12 +6,35 @@
 #include <nlohmann/json.hpp>
 #include <type_traits>
 
+#include "base/fields.hpp"
 #include "base/limits.hpp"
 #include "base/types.hpp"
 #include "model/bytes.hpp"
-#include "model/header_fields.hpp"
 #include "rocwood/option_table.hpp"
-#include "stats/threshold.hpp"
+#include "stats/analysis.hpp"
+
+namespace rocwood {
+
+template <>
+inline constexpr auto kFields<Calibration> =
+    std::tuple{field("scores", &Calibration::scores, true),
+               field("probabilities", &Calibration::probabilities, true)};
+
+template <>
+inline constexpr auto kFields<DecisionRule> =
+    std::tuple{field("kind", &DecisionRule::kind, true),
+               field("threshold", &DecisionRule::threshold, true),
+               field("promise", &DecisionRule::promise, false),
+               field("costs", &DecisionRule::costs, false),
+               field("prevalence", &DecisionRule::prevalence, false),
+               field("confidence", &DecisionRule::confidence, false)};
+
+/// A struct that comes in long lists is stored as an array, in the order of its fields.
+template <class T>
+inline constexpr bool kPositional = kIsAnyOf<T, RateBound, BoundPoint, RocPoint, CurvePoint,
+                                             ReliabilityBin, LikelyPositive, Importance, Feature>;
+
+}  // namespace rocwood
 
 namespace rocwood::record {
 namespace {

@@ -1,4 +1,4 @@
-#include "model/matching.hpp"
+#include "model/state.hpp"
 
 #include <fmt/format.h>
 

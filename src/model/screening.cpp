@@ -1,8 +1,6 @@
-#include "model/screening.hpp"
+#include "model/training_set.hpp"
 
-#include <algorithm>
 #include <array>
-#include <cmath>
 #include <limits>
 #include <optional>
 #include <string_view>

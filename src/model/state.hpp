@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "rocwood/model.hpp"
 #include "scoring/scorer.hpp"
@@ -34,5 +35,27 @@ struct ModelState {
 void complete_summary(Summary& summary, std::size_t features, const ClassLabels& classes,
                       std::span<const Notice> notices,
                       std::span<const std::uint32_t> source_rows = {});
+
+// Finds a model's features among the columns of a table.
+
+class MatchedColumns {
+ public:
+  /// Throws DataError for a feature that is absent, named twice, or text where numbers belong.
+  /// Both arguments must outlive this.
+  MatchedColumns(const ModelState& model, const Table& table);
+
+  /// One for each input of the ensemble.
+  [[nodiscard]] std::span<InputColumn> inputs() { return inputs_; }
+
+  /// After scoring, adds the cells that training had not seen the like of.
+  void add_to(Surprises& surprises) const;
+
+ private:
+  const Column& as_kind(const Column& column, const Feature& feature);
+
+  const ModelState& model_;
+  std::vector<InputColumn> inputs_;
+  std::vector<std::unique_ptr<Column>> converted_;
+};
 
 }  // namespace rocwood

@@ -5,7 +5,6 @@
 
 #include "base/catalogue/training.hpp"
 #include "base/notices.hpp"
-#include "model/screening.hpp"
 #include "stats/analysis.hpp"
 
 namespace rocwood {

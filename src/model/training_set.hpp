@@ -9,8 +9,21 @@
 #include "data/coded_table.hpp"
 #include "model/labelled_rows.hpp"
 #include "rocwood/model.hpp"
+#include "rocwood/table.hpp"
 
 namespace rocwood {
+
+// Finds the columns that would spoil a model: identifiers, row counters and copies of the label.
+
+struct ScreenedColumns {
+  Table table;  ///< A column that was left out keeps its place, with every value missing.
+  std::vector<std::string> names;  ///< x0, x1 and so on for columns that had none.
+  std::size_t kept = 0;
+  std::vector<Notice> notices;
+};
+
+/// Throws DataError if two columns have one name. `data` has a label for each row.
+ScreenedColumns screen_columns(const Dataset& data, Job& job);
 
 struct TrainingSet {
   LabelledRows rows;

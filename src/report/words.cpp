@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <string_view>
 
 #include "base/catalogue/advice.hpp"
 #include "base/member_traits.hpp"

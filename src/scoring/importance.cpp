@@ -1,10 +1,9 @@
-#include "scoring/importance.hpp"
+#include "scoring/out_of_bag.hpp"
 
 #include <memory>
 #include <utility>
 
 #include "base/random.hpp"
-#include "scoring/out_of_bag.hpp"
 
 namespace rocwood {
 namespace {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "members/bag.hpp"
-
 namespace rocwood {
 namespace {
 

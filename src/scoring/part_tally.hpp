@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "members/part.hpp"
-#include "stats/tally.hpp"
+#include "stats/votes.hpp"
 
 namespace rocwood {
 

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "members/bag.hpp"
-#include "scoring/walker.hpp"
 
 namespace rocwood {
 namespace {

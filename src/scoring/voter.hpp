@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "scoring/block.hpp"
 #include "scoring/part_tally.hpp"
+#include "scoring/walker.hpp"
 
 namespace rocwood {
 

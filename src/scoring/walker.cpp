@@ -1,6 +1,5 @@
 #include "scoring/walker.hpp"
 
-#include <algorithm>
 #include <array>
 
 namespace rocwood {

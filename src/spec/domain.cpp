@@ -1,4 +1,4 @@
-#include "spec/domain.hpp"
+#include "spec/rows.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -6,13 +6,11 @@
 #include "base/catalogue/figures.hpp"
 #include "base/member_traits.hpp"
 #include "stats/bounds.hpp"
-#include "stats/curves.hpp"
+#include "stats/figures.hpp"
 #include "stats/intervals.hpp"
-#include "stats/notices.hpp"
 #include "stats/partitions.hpp"
 #include "stats/promise.hpp"
 #include "stats/scored_rows.hpp"
-#include "stats/unlabeled.hpp"
 
 namespace rocwood {
 namespace {

@@ -29,6 +29,11 @@ class PartitionedVotes;
 void require_enough_rows(const RowFacts& rows, const DecisionOptions& options);
 void require_enough_rows(const RowCensus& rows, const DecisionOptions& options);
 
+/// Whether a model may have this threshold.
+constexpr bool is_threshold(double value) {
+  return value == kFlagAll || (value >= 0 && value <= 1);
+}
+
 struct AnalysisOptions {
   ScoreSource source = ScoreSource::kOutOfBag;  ///< Or kHeldOut (--no-oob), or kVoteTable.
   DecisionOptions decision = {};

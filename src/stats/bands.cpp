@@ -1,4 +1,4 @@
-#include "stats/bands.hpp"
+#include "stats/partitions.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "stats/curves.hpp"
+#include "stats/figures.hpp"
 
 #include <algorithm>
 

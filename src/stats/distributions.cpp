@@ -1,4 +1,4 @@
-#include "stats/distributions.hpp"
+#include "stats/intervals.hpp"
 
 #include <algorithm>
 #include <array>

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <functional>
 
-#include "stats/distributions.hpp"
-
 namespace rocwood {
 namespace {
 

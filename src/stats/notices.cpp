@@ -1,6 +1,4 @@
-#include "stats/notices.hpp"
-
-#include <algorithm>
+#include "stats/figures.hpp"
 
 #include "base/catalogue/figures.hpp"
 #include "base/member_traits.hpp"

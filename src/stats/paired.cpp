@@ -8,7 +8,7 @@
 #include <numeric>
 
 #include "base/random.hpp"
-#include "stats/distributions.hpp"
+#include "stats/intervals.hpp"
 #include "stats/scored_rows.hpp"
 
 namespace rocwood {

@@ -10,7 +10,7 @@
 
 #include "base/job.hpp"
 #include "rocwood/summary.hpp"
-#include "stats/roc_range.hpp"
+#include "stats/roc.hpp"
 #include "stats/rows.hpp"
 
 namespace rocwood {

@@ -4,8 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "stats/curves.hpp"
-#include "stats/unlabeled.hpp"
+#include "stats/figures.hpp"
 
 namespace rocwood {
 namespace {

@@ -7,9 +7,7 @@
 #include "base/catalogue/figures.hpp"
 #include "base/limits.hpp"
 #include "base/random.hpp"
-#include "stats/distributions.hpp"
 #include "stats/intervals.hpp"
-#include "stats/ties.hpp"
 
 namespace rocwood {
 namespace {
@@ -66,8 +64,8 @@ std::vector<std::uint8_t> one_row_per_group(const ScoredRows& rows, int label, s
   return marks;
 }
 
-/// The edge (ties.hpp) that leaves so many errors. Rows that tie with it are right, so ties only
-/// add margin.
+/// The edge (out_of_bag_noise.hpp) that leaves so many errors. Rows that tie with it are right, so
+/// ties only add margin.
 double edge_allowing(const ScoredRows& rows, int label, std::uint64_t errors) {
   const RankedClass sorted = rows.sorted()[label];
   if (errors >= sorted.size()) return -HUGE_VAL;

@@ -1,19 +1,17 @@
 // A threshold that keeps one error rate under a limit on new rows, with stated confidence: the
 // Neyman-Pearson order statistic of Tong, Feng and Li (2018). Out of bag it is then moved to the
-// safe side, as vote_step.hpp and ties.hpp explain.
+// safe side, as out_of_bag_noise.hpp explains.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "rocwood/summary.hpp"
 #include "stats/analysis.hpp"
+#include "stats/out_of_bag_noise.hpp"
 #include "stats/scored_rows.hpp"
-#include "stats/ties.hpp"
-#include "stats/vote_step.hpp"
 
 namespace rocwood {
 

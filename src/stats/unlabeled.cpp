@@ -1,4 +1,4 @@
-#include "stats/unlabeled.hpp"
+#include "stats/figures.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -6,9 +6,8 @@
 
 #include "base/catalogue/comparing.hpp"
 #include "base/notices.hpp"
-#include "study/over_trials.hpp"
 #include "study/settings.hpp"
-#include "study/setup.hpp"
+#include "study/trials.hpp"
 
 namespace rocwood {
 namespace study {

@@ -1,4 +1,4 @@
-#include "study/noisy_trial.hpp"
+#include "study/trials.hpp"
 
 #include "base/random.hpp"
 #include "stats/roc.hpp"

@@ -6,9 +6,7 @@
 
 #include "base/catalogue/comparing.hpp"
 #include "base/notices.hpp"
-#include "study/noisy_trial.hpp"
-#include "study/over_trials.hpp"
-#include "study/setup.hpp"
+#include "study/trials.hpp"
 
 namespace rocwood {
 namespace study {

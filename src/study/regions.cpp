@@ -1,11 +1,11 @@
-#include "study/regions.hpp"
+#include "study/settings.hpp"
 
 #include <algorithm>
 #include <functional>
 
 #include "stats/bounds.hpp"
-#include "stats/roc_range.hpp"
-#include "study/over_trials.hpp"
+#include "stats/roc.hpp"
+#include "study/trials.hpp"
 
 namespace rocwood::study {
 namespace {

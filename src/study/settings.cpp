@@ -4,9 +4,7 @@
 
 #include "base/catalogue/comparing.hpp"
 #include "stats/bounds.hpp"
-#include "study/over_trials.hpp"
-#include "study/regions.hpp"
-#include "study/setup.hpp"
+#include "study/trials.hpp"
 
 namespace rocwood::study {
 namespace {

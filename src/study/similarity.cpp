@@ -1,9 +1,9 @@
-#include "study/similarity.hpp"
+#include "study/settings.hpp"
 
 #include <vector>
 
 #include "stats/bounds.hpp"
-#include "study/over_trials.hpp"
+#include "study/trials.hpp"
 
 namespace rocwood::study {
 namespace {

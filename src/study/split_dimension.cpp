@@ -5,10 +5,8 @@
 
 #include "base/catalogue/comparing.hpp"
 #include "base/notices.hpp"
-#include "study/over_trials.hpp"
 #include "study/settings.hpp"
-#include "study/setup.hpp"
-#include "study/similarity.hpp"
+#include "study/trials.hpp"
 
 namespace rocwood {
 namespace study {

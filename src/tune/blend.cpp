@@ -1,4 +1,4 @@
-#include "tune/blend.hpp"
+#include "tune/search.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,8 +6,6 @@
 #include <utility>
 
 #include "members/boost/booster.hpp"
-#include "tune/folds.hpp"
-#include "tune/goal.hpp"
 
 namespace rocwood::tuning {
 namespace {

@@ -1,4 +1,4 @@
-#include "tune/candidates.hpp"
+#include "tune/search.hpp"
 
 #include <algorithm>
 #include <array>

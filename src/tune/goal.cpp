@@ -1,4 +1,4 @@
-#include "tune/goal.hpp"
+#include "tune/search.hpp"
 
 #include <algorithm>
 #include <array>

@@ -2,17 +2,13 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cmath>
 #include <utility>
 
 #include "base/catalogue/training.hpp"
 #include "model/grown.hpp"
 #include "stats/bounds.hpp"
 #include "stats/paired.hpp"
-#include "tune/blend.hpp"
-#include "tune/candidates.hpp"
-#include "tune/folds.hpp"
-#include "tune/goal.hpp"
+#include "tune/search.hpp"
 
 namespace rocwood {
 namespace tuning {

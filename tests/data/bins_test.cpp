@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "data/coded_table.hpp"
-#include "data/coder.hpp"
 #include "support/tables.hpp"
 
 namespace rocwood::test {

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <set>
 
-#include "members/boost/grow_boosters.hpp"
+#include "members/boost/booster.hpp"
 #include "members/boost/loss.hpp"
 #include "support/tables.hpp"
 #include "support/trees.hpp"

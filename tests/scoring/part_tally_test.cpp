@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "members/boost/grow_boosters.hpp"
+#include "members/boost/booster.hpp"
 #include "scoring/out_of_bag.hpp"
 #include "stats/bounds.hpp"
 #include "support/tables.hpp"

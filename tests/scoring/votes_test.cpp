@@ -2,7 +2,6 @@
 #include <iterator>
 #include <thread>
 
-#include "scoring/importance.hpp"
 #include "scoring/out_of_bag.hpp"
 #include "scoring/scorer.hpp"
 #include "support/tables.hpp"

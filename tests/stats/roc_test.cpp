@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include "stats/distributions.hpp"
 #include "stats/intervals.hpp"
 #include "support/scores.hpp"
 

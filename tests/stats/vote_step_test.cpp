@@ -1,6 +1,5 @@
-#include "stats/vote_step.hpp"
+#include "stats/out_of_bag_noise.hpp"
 
-#include "stats/ties.hpp"
 #include "support/scores.hpp"
 
 namespace rocwood::test {

@@ -3,7 +3,7 @@
 
 #include "rocwood/read.hpp"
 #include "rocwood/study.hpp"
-#include "study/noisy_trial.hpp"
+#include "study/trials.hpp"
 #include "support/tables.hpp"
 
 namespace rocwood::study {

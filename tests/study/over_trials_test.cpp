@@ -1,4 +1,4 @@
-#include "study/over_trials.hpp"
+#include "study/trials.hpp"
 
 #include "support/support.hpp"
 

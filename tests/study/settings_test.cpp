@@ -1,10 +1,8 @@
+#include "study/settings.hpp"
 #include "rocwood/model.hpp"
 #include "rocwood/read.hpp"
 #include "stats/bounds.hpp"
-#include "study/over_trials.hpp"
-#include "study/regions.hpp"
-#include "study/setup.hpp"
-#include "study/similarity.hpp"
+#include "study/trials.hpp"
 #include "support/tables.hpp"
 
 namespace rocwood::study {

@@ -4,9 +4,7 @@
 #include <set>
 
 #include "support/tables.hpp"
-#include "tune/blend.hpp"
-#include "tune/folds.hpp"
-#include "tune/goal.hpp"
+#include "tune/search.hpp"
 
 namespace rocwood::test {
 namespace {

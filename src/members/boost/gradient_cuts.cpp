@@ -1,4 +1,4 @@
-#include "members/boost/gradient_cuts.hpp"
+#include "members/boost/gradients.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "members/boost/grow_boosters.hpp"
+#include "members/boost/booster.hpp"
 
 #include <algorithm>
 #include <array>

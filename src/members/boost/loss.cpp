@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <vector>
 
-#include "members/logit.hpp"
+#include "members/part.hpp"
 
 namespace rocwood {
 namespace {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "members/logit.hpp"
+#include "members/part.hpp"
 #include "members/split.hpp"
 
 namespace rocwood {

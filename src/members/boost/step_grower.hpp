@@ -10,8 +10,7 @@
 #include "base/buffer.hpp"
 #include "base/job.hpp"
 #include "base/random.hpp"
-#include "members/boost/gradient_cuts.hpp"
-#include "members/boost/gradient_histogram.hpp"
+#include "members/boost/gradients.hpp"
 #include "members/tree.hpp"
 
 namespace rocwood {

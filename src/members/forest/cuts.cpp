@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <utility>
 
 #include "base/sort.hpp"
 #include "members/forest/histogram.hpp"

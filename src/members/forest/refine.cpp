@@ -1,4 +1,4 @@
-#include "members/forest/refine.hpp"
+#include "members/forest/cuts.hpp"
 
 #include <algorithm>
 

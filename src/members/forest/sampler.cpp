@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstring>
 #include <numeric>
-#include <utility>
 
 #include "base/catalogue/training.hpp"
 #include "members/forest/row_counter.hpp"

@@ -1,9 +1,9 @@
-#include "members/forest/tree_grower.hpp"
+#include "members/forest/grow_trees.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "stats/tally.hpp"
+#include "stats/votes.hpp"
 
 namespace rocwood {
 namespace {

@@ -1,4 +1,4 @@
-#include "report/html/axis.hpp"
+#include "report/html/chart.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,6 @@
 // The class-sampling study as a page.
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "base/text.hpp"
 #include "report/html/study_page.hpp"
 

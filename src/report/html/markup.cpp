@@ -6,7 +6,6 @@
 #include <stdexcept>
 
 #include "base/text.hpp"
-#include "report/html/assets.hpp"
 
 namespace rocwood::report::html {
 namespace {

@@ -40,4 +40,10 @@ struct Slot {
 /// The template that follows <!-- name --> in assets/*.html, with each {{slot}} filled.
 Markup fill(std::string_view name, std::initializer_list<Slot> slots);
 
+// The files of assets/, which the build embeds: see cmake/Embed.cmake.
+
+extern const std::string_view kTemplates;  ///< Every .html file.
+extern const std::string_view kStyle;      ///< Every .css file.
+extern const std::string_view kScript;     ///< Every .js file.
+
 }  // namespace rocwood::report::html

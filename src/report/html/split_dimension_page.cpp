@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/figures.hpp"
 #include "report/html/study_page.hpp"
 #include "report/html/summary_charts.hpp"
 

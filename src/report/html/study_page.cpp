@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "report/figures.hpp"
-
 namespace rocwood::report::html {
 
 std::string study_document(std::string_view kind, const HtmlOptions& options,

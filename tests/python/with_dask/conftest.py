@@ -6,7 +6,6 @@ The folder's name sorts last, so that the cluster does not idle beside the other
 import dask
 import numpy as np
 import pytest
-
 from distributed import Client, LocalCluster
 
 

@@ -9,11 +9,11 @@ import dask.array as da
 import psutil
 import pytest
 from dask import delayed
+from distributed import get_worker
 from forests import forest
 from spreading import file_of, spread
 
 import rocwood
-from distributed import get_worker
 
 
 def test_a_worker_of_another_version_is_named(client, numbers):

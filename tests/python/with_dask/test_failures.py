@@ -10,9 +10,8 @@ import dask.dataframe as dd
 import numpy as np
 import pytest
 from dask import delayed
-from spreading import cut, file_of, spread
-
 from distributed import WorkerPlugin
+from spreading import cut, file_of, spread
 
 
 class DieOnce(WorkerPlugin):

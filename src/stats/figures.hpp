@@ -1,4 +1,4 @@
-// When the negative class is unlabeled, and hides positives.
+// What fills in a summary once its rows are scored.
 #pragma once
 
 #include <span>
@@ -8,6 +8,21 @@
 #include "stats/scored_rows.hpp"
 
 namespace rocwood {
+
+// The curves of a summary. Their size does not depend on the number of rows, beyond a logarithm.
+
+/// From 0 to 1: where the bounds are drawn, and where the bins of every histogram of scores end.
+std::vector<double> even_thresholds();
+
+/// The errors at one threshold, with the prevalence and costs of `decision`. Like the next, it
+/// needs scores of both classes.
+RocPoint roc_point(const ScoredRows& rows, double threshold, const Decision& decision);
+
+BoundPoint bound_point(const ScoredRows& rows, double threshold, const Diagnostics& diagnostics);
+
+Curves curves_of(const ScoredRows& rows, const Diagnostics& diagnostics, const Decision& decision);
+
+// When the negative class is unlabeled, and hides positives.
 
 /// The share of positives among the unlabeled rows, by the best-bin estimate of Garg et al. (2021).
 /// Both classes must have scores.
@@ -26,5 +41,11 @@ void explain_sampling(Summary& summary);
 
 /// Adds the estimates to summary.unlabeled, from its AUC and its decision's rates.
 void estimate_hidden_positives(const ScoredRows& rows, Summary& summary);
+
+// The notes and warnings that a summary's own figures call for.
+
+/// Says why each undefined figure is so, and what could mislead. `weighted` says that the rows came
+/// with weights.
+void add_notices(Summary& summary, bool weighted);
 
 }  // namespace rocwood
