@@ -22,8 +22,9 @@ Definition = ast.ClassDef | ast.FunctionDef
 
 
 def prose(text: str) -> str:
-    """A comment or a docstring as Markdown."""
-    return text.replace("``", "`")
+    """A comment or a docstring as Markdown, in which the path of a page is a link."""
+    text = re.sub(r"docs/reference/([\w-]+\.md)", r"[\1](\1)", text)
+    return re.sub(r"docs/([\w-]+\.md)", r"[\1](../\1)", text).replace("``", "`")
 
 
 def code(language: str, text: str) -> str:

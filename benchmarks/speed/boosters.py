@@ -1,4 +1,4 @@
-"""Time one booster beside LightGBM at equal settings, in turns. docs/boosting.md has results."""
+"""Time one booster beside LightGBM at equal settings, in turns. docs/speed.md has results."""
 
 import argparse
 import os

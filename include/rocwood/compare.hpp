@@ -1,4 +1,4 @@
-// Two models, or columns of scores, on the same labelled rows. docs/compare.md has the definitions.
+// Two models, or columns of scores, on the same rows. docs/reference/statistics.md has definitions.
 #pragma once
 
 #include <cstdint>

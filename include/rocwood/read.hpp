@@ -1,5 +1,5 @@
 // Reading tables from files: delimited text, ARFF and LIBSVM, plain or gzipped.
-// The path "-" is standard input. docs/input.md says how each guess is made.
+// The path "-" is standard input. docs/reference/input.md says how each guess is made.
 #pragma once
 
 #include <cstdint>

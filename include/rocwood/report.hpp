@@ -27,7 +27,7 @@ std::string to_text(const SplitDimensionStudy& study, const TextOptions& options
 std::string to_text(const ClassSamplingStudy& study, const TextOptions& options = {});
 std::string to_text(const OneSidedNoiseStudy& study, const TextOptions& options = {});
 
-/// One object, in ASCII, as docs/json.md describes. A model's schema adds the key "schema".
+/// One object, in ASCII, as docs/reference/json.md describes. A schema adds the key "schema".
 std::string to_json(const Summary& summary, const Spelling& spelling = {});
 std::string to_json(const Summary& summary, const Schema& schema, const Spelling& spelling = {});
 std::string to_json(const Comparison& comparison, const Spelling& spelling = {});

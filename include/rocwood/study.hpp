@@ -1,4 +1,4 @@
-// The experiments of the two papers, on any data. docs/studies.md gives the definitions.
+// The experiments of the two papers, on any data. docs/reference/statistics.md has the definitions.
 // Each bins the data once and grows its forests in parallel. The result does not depend on the
 // number of threads. Trials differ only in their random draws, so an interval or a p-value over
 // trials is about these rows, not about new ones.

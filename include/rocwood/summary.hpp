@@ -4,7 +4,7 @@
 // the threshold. FAR is the share of negatives flagged, and DET the share of positives. An empty
 // optional is a figure that is undefined, with a warning that says why, or was not asked for.
 // No figure is NaN or infinite, and no list but `importances` grows with the data.
-// docs/statistics.md and docs/decisions.md give the definitions.
+// docs/reference/statistics.md gives the definitions.
 #pragma once
 
 #include <cstdint>

@@ -54,7 +54,7 @@ def compare(
     Returns
     -------
     Result
-        With the keys that docs/compare.md lists.
+        With the keys that docs/reference/json.md lists.
     """
     options = {**locals(), "random_state": _running.seed(random_state)}
     if y is None:

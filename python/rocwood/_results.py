@@ -51,7 +51,7 @@ class Record(Mapping[str, Any]):
 class Result(Record):
     """A summary or a study: a `Record` that prints as the command line does, and has a report.
 
-    A notebook shows the report. docs/json.md lists the keys.
+    A notebook shows the report. docs/reference/json.md lists the keys.
     """
 
     def __init__(self, views: "_core.Views | _Rendered") -> None:

@@ -1,4 +1,4 @@
-// The largest inputs that rocwood accepts. docs/limits.md explains them.
+// The largest inputs that rocwood accepts. docs/reference/limits.md explains them.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// A comparison as JSON. docs/compare.md describes the keys, which are kept for ever.
+// A comparison as JSON. docs/reference/json.md describes the keys, which are kept for ever.
 #include "report/json.hpp"
 #include "rocwood/report.hpp"
 #include "rocwood/version.hpp"

@@ -1,4 +1,4 @@
-// The studies as JSON. docs/studies.md describes the keys, which are kept for ever.
+// The studies as JSON. docs/reference/json.md describes the keys, which are kept for ever.
 #include "report/json.hpp"
 #include "rocwood/report.hpp"
 #include "rocwood/version.hpp"

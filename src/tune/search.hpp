@@ -1,4 +1,4 @@
-// The steps of tune(), in their order. docs/tuning.md explains the search.
+// The steps of tune(), in their order. docs/reference/algorithms.md explains the search.
 #pragma once
 
 #include <cstddef>

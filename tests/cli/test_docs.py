@@ -69,6 +69,22 @@ def test_the_readme_links_to_every_page():
     assert set(PAGES[1:]) - {path for path, _ in links_of(ROOT / "README.md")} == set()
 
 
+def test_the_pages_that_sources_name_exist():
+    folders = ("benchmarks", "cli", "include", "python", "src")
+    paths = [path for name in folders for path in (ROOT / name).rglob("*.*")]
+    texts = [path.read_text() for path in paths if path.suffix in (".cpp", ".hpp", ".py")]
+    named = set(re.findall(r"docs/[\w/-]+\.md", "".join(texts)))
+    assert named - set(map(name_of, PAGES)) == set()
+
+
+@pytest.mark.parametrize("name", ["architecture.md", "development.md"])
+def test_the_sources_that_pages_name_exist(name):
+    text = (ROOT / "docs" / name).read_text()
+    named = re.findall(r"`((?:cli|examples|include|python|src|tests)/[\w./]+)`", text)
+    assert named
+    assert [path for path in named if not (ROOT / path).exists()] == []
+
+
 def test_the_cpp_example_is_from_the_project_that_is_built():
     example = (ROOT / "examples/library/screen.cpp").read_text()
     blocks = re.findall(r"```cpp\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.DOTALL)
