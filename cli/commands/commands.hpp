@@ -1,6 +1,7 @@
 // The commands, one to a file but for tune, which is in train.cpp. run.cpp lists them.
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "cli/console.hpp"
@@ -46,5 +47,16 @@ struct TableArguments {
                    flags_for(control)});
   }
 };
+
+// The A and B of compare, in contenders.cpp.
+
+/// The column that an argument names, or none if it names a model file.
+std::optional<std::string> score_column(const std::string& argument);
+
+Contender load_contender(const std::string& argument, std::optional<double> threshold);
+
+/// Reads the file once, since it may be a pipe, and gives each contender its own table.
+Dataset read_for_both(const std::string& path, std::array<Contender, 2>& pair,
+                      const ColumnRoles& roles, const ReadOptions& options, const Control& control);
 
 }  // namespace rocwood::cli

@@ -1,6 +1,5 @@
 
 #include "cli/commands/commands.hpp"
-#include "cli/contenders.hpp"
 
 namespace rocwood::cli {
 namespace {

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,7 @@ class Classes:
     @property
     def spellings(self) -> tuple[str, str]:
         negative, positive = self.by_flag
-        return spelling(negative), spelling(positive)
+        return spelling(_exact(negative)), spelling(_exact(positive))
 
 
 def label_vector(y: Any) -> NDArray[Any]:
@@ -53,7 +54,7 @@ def find_classes(y: NDArray[Any], pos_label: Any) -> tuple[Classes, NDArray[np.b
     """The two classes of `y`, and which rows are positive: by default those that sort last."""
     indexes, values = distinct(y, "y", sort=True)
     named = None if pos_label is None else _cell_among(values, pos_label)
-    flags, usual = _core.read_labels(listed(indexes, values), named, [])
+    flags, usual = _core.read_labels(listed(indexes, list(map(_exact, values))), named, [])
     by_flag = y[[flags.argmin(), flags.argmax()]]
     try:
         order = np.argsort(by_flag)
@@ -67,14 +68,22 @@ def match_classes(y: NDArray[Any], classes: Classes) -> NDArray[np.bool_]:
     """Which rows are positive, for labels that must be those of a trained model."""
     indexes, values = distinct(y, "y")
     trained = [_cell_among(values, label) for label in classes.by_flag]
-    return _core.read_labels(listed(indexes, values), None, trained)[0].view(bool)
+    return _core.read_labels(listed(indexes, list(map(_exact, values))), None, trained)[0].view(
+        bool
+    )
 
 
 def _cell_among(values: list[Any], label: Any) -> Cell:
     """Equal objects may be spelled differently, as an enum's member and its value are."""
     with suppress(ValueError, TypeError):
         label = values[values.index(label)]
-    return cell(label)
+    return cell(_exact(label))
+
+
+def _exact(label: Any) -> Any:
+    """Two whole Decimals may differ by less than a float can tell."""
+    is_whole = isinstance(label, Decimal) and label.is_finite() and label == int(label)
+    return int(label) if is_whole else label
 
 
 def doubt_default_positive(

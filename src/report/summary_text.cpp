@@ -1,7 +1,9 @@
-// A summary as text: the finding, the figures behind it, then what to try.
+// A summary as text: the finding, the figures behind it, then what to try. A model's schema
+// may follow it.
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <vector>
 
 #include "base/catalogue/advice.hpp"
@@ -165,6 +167,34 @@ std::string to_text(const Summary& summary, const TextOptions& options) {
   if (options.details || !summary.unlabeled) report::add_bounds(page, summary, options.details);
   page.entry("Advice", report::advice(summary, wording));
   report::add_notices(page, wording);
+  return page.text();
+}
+
+std::string to_text(const Schema& schema, const TextOptions& options) {
+  constexpr std::size_t kNamesShown = 8;
+  constexpr std::size_t kLevelsShown = 20;
+  report::Page page(options.width);
+  const auto add_column = [&](std::string_view role, const std::string& column) {
+    if (!column.empty()) page.entry(role, quote(column));
+  };
+  add_column("Label", schema.label_column);
+  add_column("Groups", schema.groups_column);
+
+  std::map<std::string_view, std::vector<std::string>> by_type;
+  std::vector<std::string> unused;
+  for (std::size_t i = 0; i < schema.features.size(); ++i) {
+    const Feature& feature = schema.features[i];
+    const std::string name = feature.name.empty() ? fmt::format("column {}", i + 1) : feature.name;
+    if (options.details && feature.used && feature.categorical) {
+      page.entry("Levels of", quote(name) + ": " + quote_list(feature.levels, kLevelsShown));
+    }
+    (feature.used ? by_type[report::type_name(schema, feature)] : unused).push_back(name);
+  }
+  const std::size_t most = options.details ? schema.features.size() : kNamesShown;
+  page.entry("Numbers", quote_list(by_type["number"], most));
+  page.entry("Dates", quote_list(by_type["date"], most));
+  page.entry("Categories", quote_list(by_type["category"], most));
+  page.entry("Not needed", quote_list(unused, most));
   return page.text();
 }
 

@@ -30,30 +30,12 @@ std::string interval_words(std::string_view noun, const Interval& interval) {
 
 }  // namespace
 
-Domain Domain::or_exactly(double number, std::string_view meaning) const {
-  Domain wider = *this;
-  wider.special = number;
-  wider.special_meaning = meaning;
-  return wider;
-}
-
-Domain Domain::none_is(OptionValue value) const {
-  Domain wider = *this;
-  wider.none = std::move(value);
-  return wider;
-}
-
-Domain Domain::because(std::string_view why) const {
-  Domain explained = *this;
-  explained.reason = why;
-  return explained;
-}
-
 bool Domain::contains(const OptionValue& value) const {
   const auto* count = std::get_if<std::int64_t>(&value);
   if (count == nullptr && !std::holds_alternative<double>(value)) return true;
   const double number = count != nullptr ? static_cast<double>(*count) : std::get<double>(value);
-  return number == special || is_inside(number, count != nullptr ? *whole : *real);
+  return (special && number == special->first) ||
+         is_inside(number, count != nullptr ? *whole : *real);
 }
 
 std::string Domain::described() const {
@@ -64,7 +46,7 @@ std::string Domain::described() const {
     ways.push_back(interval_words(type == Option::Type::kShare ? "a share" : "a number", *real));
   if (type == Option::Type::kShare && real->open_high)
     ways.back() += real->low < 0.5 ? ", such as 0.05" : ", such as 0.95";
-  if (special) ways.push_back(fmt::format("{} {}", number_text(*special), special_meaning));
+  if (special) ways.push_back(fmt::format("{} {}", number_text(special->first), special->second));
   if (!characters.empty()) ways.emplace_back("a character");
   for (const std::string_view word : words) ways.emplace_back(word);
   if (ways.empty()) return "text";

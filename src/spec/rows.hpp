@@ -32,14 +32,18 @@ struct Domain {
   std::optional<Interval> real = {};
   std::vector<std::string_view> words = {};  ///< For an enum, in the order of its values.
   std::string_view characters = {};          ///< For a character, the one that each word names.
-  std::optional<double> special = {};        ///< One more number, outside the intervals.
-  std::string_view special_meaning = {};
+  /// One more number, outside the intervals, and what it means.
+  std::optional<std::pair<double, std::string_view>> special = {};
   std::string_view reason = {};  ///< Why the range ends where it does.
   OptionValue none = {};         ///< What none stands for, where the field cannot be empty.
 
-  [[nodiscard]] Domain or_exactly(double number, std::string_view meaning) const;
-  [[nodiscard]] Domain none_is(OptionValue value) const;
-  [[nodiscard]] Domain because(std::string_view why) const;
+  /// A copy with one more field set.
+  template <class T>
+  [[nodiscard]] Domain with(T Domain::*field, std::type_identity_t<T> value) const {
+    Domain changed = *this;
+    changed.*field = std::move(value);
+    return changed;
+  }
 
   /// Whether a value of the right type is in range.
   [[nodiscard]] bool contains(const OptionValue& value) const;

@@ -18,7 +18,7 @@ constexpr double kLargestAsymmetry = 1e4;
 constexpr double kMostLeaves = 4096;
 constexpr double kMostTrials = 10'000;
 
-Domain feature_count() { return amount(names_of<FeatureRule>()).none_is(1.0); }
+Domain feature_count() { return amount(names_of<FeatureRule>()).with(&Domain::none, 1.0); }
 
 void add_confidence(Rows& rows, double& confidence, const char* help) {
   rows.add(confidence, "confidence", "confidence", share({0.5, 1, false, true}), help);
@@ -41,7 +41,7 @@ void add_decision(Rows& rows, DecisionOptions& o) {
            "Minimise expected cost, with this cost for a false alarm",
            "If only one of the two costs is given, the other is 1.");
   rows.add(o.threshold, "threshold", "threshold",
-           number("SCORE", {0, 1}).or_exactly(kFlagAll, "to flag every row"),
+           number("SCORE", {0, 1}).with(&Domain::special, {{kFlagAll, "to flag every row"}}),
            "Flag rows that score above this; with no rule it is 0.5");
   add_confidence(rows, o.confidence, "Of the promise and of intervals");
   rows.add(o.holdout, "holdout", "holdout", share(kBetween0And1),
@@ -58,7 +58,9 @@ void add_forest_size(Rows& rows, Options& o) {
   rows.add(o.max_depth, "max-depth", "max_depth", whole(1, limits::kRows),
            "Most splits above a leaf", "Without it, trees grow until their leaves are pure.");
   rows.add(o.max_bins, "max-bins", "max_bins",
-           whole(2, limits::kRows).or_exactly(0, "for exact splits").none_is(std::int64_t{0}),
+           whole(2, limits::kRows)
+               .with(&Domain::special, {{0, "for exact splits"}})
+               .with(&Domain::none, std::int64_t{0}),
            "Bins per feature; 0 or none gives exact splits");
   rows.add(o.voting, "voting", "voting", one_of(names_of<Voting>()),
            "soft: a leaf votes its share; hard: 0 or 1");
@@ -94,7 +96,7 @@ void add_boosters(Rows& rows, BoostOptions& o) {
            "Each leaves out a fifth of the rows, so every five give a row one out-of-bag vote.");
   rows.add(o.trees, "trees", "n_estimators", whole(1, limits::kTrees), "Most trees in one booster");
   rows.add(o.patience, "patience", "n_iter_no_change",
-           whole(0, limits::kTrees).none_is(std::int64_t{0}),
+           whole(0, limits::kTrees).with(&Domain::none, std::int64_t{0}),
            "Stop after this many trees that do not help",
            "A trial on rows set aside settles each booster's number of trees. With 0 or none there "
            "is no trial, and it grows them all.");
@@ -116,7 +118,7 @@ void add_boosters(Rows& rows, BoostOptions& o) {
   rows.add(o.l2, "l2", "l2_regularization", number("PENALTY", {0, 1e6}),
            "The penalty on the square of a leaf's value");
   rows.add(o.max_bins, "max-bins", "max_bins",
-           whole(2, limits::kBoosterBins).because("boosters have no exact splits"),
+           whole(2, limits::kBoosterBins).with(&Domain::reason, "boosters have no exact splits"),
            "Bins per feature, at most 256");
 }
 

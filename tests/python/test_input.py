@@ -16,6 +16,7 @@ from forests import forest
 from numpy.testing import assert_array_equal
 from scipy import sparse
 
+import rocwood
 from rocwood import RocwoodWarning
 
 
@@ -337,3 +338,12 @@ def test_weights(numbers):
     assert_array_equal(np.isnan(model.oob_scores_), weights == 0)
     with pytest.raises(ValueError, match="sample_weight must be finite and at least 0"):
         forest().fit(*numbers, sample_weight=-weights)
+
+
+def test_labels_stay_apart_where_floats_would_not(numbers):
+    X, y = numbers
+    labels = np.array([Decimal(2**53), Decimal(2**53 + 1)])[y]
+    model = rocwood.RocForestClassifier(20, random_state=0).fit(X, labels)
+    plain = rocwood.RocForestClassifier(20, random_state=0).fit(X, y)
+    assert (model.predict(X) == labels[y.argmax()]).tolist() == plain.predict(X).tolist()
+    assert model.evaluate(X, labels).auc == plain.evaluate(X, y).auc

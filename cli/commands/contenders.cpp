@@ -1,4 +1,5 @@
-#include "cli/contenders.hpp"
+// The A and B of compare, and the one reading of a file that serves both.
+#include "cli/commands/commands.hpp"
 
 #include <fmt/format.h>
 
@@ -8,8 +9,6 @@
 
 #include "base/catalogue/columns.hpp"
 #include "base/text.hpp"
-#include "cli/files.hpp"
-#include "rocwood/error.hpp"
 
 namespace rocwood::cli {
 namespace {
