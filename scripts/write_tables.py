@@ -80,12 +80,10 @@ def option_cells(option: dict[str, Any]) -> list[str]:
     else:
         forms = {False: [name], True: [f"no-{name}"], None: [name, f"no-{name}"]}[default]
         flag = ", ".join(f"`--{form}`" for form in forms)
-        shown = {False: "off", True: "on"}.get(default)
-    takes = (
-        f"It takes {option['takes']}."
-        if option["placeholder"] and option["takes"] != "text"
-        else ""
-    )
+        shown = {False: "off", True: "on; the flag turns it off"}.get(default)
+    told = all(word in option["help"] for word in re.split(", | or ", option["takes"]))
+    plain = told or not option["placeholder"] or option["takes"] == "text"
+    takes = "" if plain else f"It takes {option['takes']}."
     meaning = " ".join(f"{option['help']}. {option['details']} {takes}".split())
     required = option["help"].endswith("(required)")
     parameter = f"`{option['parameter']}`" if option["parameter"] else ""
