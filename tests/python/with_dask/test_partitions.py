@@ -81,10 +81,10 @@ def test_a_warning_on_a_worker_reaches_the_client_once(client, table):
     ("parameters", "more", "message"),
     [
         ({}, {"groups": "customer"}, "^groups needs all rows"),
-        ({"importance": True}, {}, "^importance needs all rows"),
-        ({"sampling": "bootstrap"}, {}, "^sampling 'bootstrap' needs .* sampling='per-class'"),
+        ({"importance": True}, {}, "^importance=True needs all rows"),
+        ({"sampling": "bootstrap"}, {}, "^sampling='bootstrap' needs .* sampling='per-class'"),
         ({"max_bins": None}, {}, "^max_bins for exact splits needs all rows"),
-        ({"max_far": 2}, {}, "max_far must be above 0"),
+        ({"max_far": 2}, {}, "max_far is 2; give a share above 0"),
         ({"max_far": 1e-4}, {}, "needs 29,956 negative rows"),
         ({"sample_positives": 5000}, {}, "sample_positives asks for 5,000 rows of class 'yes'"),
         ({"pos_label": "maybe"}, {}, "pos_label is 'maybe'"),
