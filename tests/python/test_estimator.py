@@ -200,7 +200,7 @@ def test_a_bad_parameter_is_named_as_python_spells_it(numbers, parameters, messa
 
 def test_warnings_point_at_the_caller_and_leave_names_alone(mixed):
     X, y = mixed
-    with pytest.warns(RocwoodWarning, match="'a --trees': a copy.*Drop it from X") as caught:
+    with pytest.warns(RocwoodWarning, match="'a --trees': a copy.*Leave it out[.]$") as caught:
         model = forest().fit(X.assign(**{"a --trees": y == "yes"}), y)
     assert caught[0].filename == __file__
     assert str(caught[0].message) in model.summary_.warnings
