@@ -174,7 +174,7 @@ std::vector<Option> options_of(TuneOptions& o) {
   rows.add(o.method, "method", "method", one_of(names_of<Method>()),
            "Only forest, or only boost; without it, both and blends");
   rows.add(o.budget, "budget", "budget", number("SECONDS", {0, HUGE_VAL, true}),
-           "Start no more candidates after this many seconds",
+           "End the search after this many seconds",
            "If they run out, the result depends on the machine's speed.");
   add_analysis(rows, o);
   rows.section("Trees");

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/sort.hpp"
+#include "rocwood/error.hpp"
 
 namespace rocwood::tuning {
 namespace {
@@ -92,6 +93,32 @@ std::vector<std::size_t> all_leaders(const Race& race, std::size_t leaders) {
   return places;
 }
 
+/// Nothing if the budget runs out first: boosters that were cut off would differ in length.
+std::optional<Grown> grow_in_time(const TrainOptions& options, std::size_t place,
+                                  const TrainingSet& set, const RaceRules& rules, Control control) {
+  bool late = rules.has_used(1);
+  if (late) return {};
+  control.should_stop = [&, asked = control.should_stop] {
+    return (asked && asked()) || (late = rules.has_used(1));
+  };
+  try {
+    Job job(control);
+    return grow_part(set, options, first_member_of(place), job);
+  } catch (const Interrupted&) {
+    if (!late) throw;
+    return {};
+  }
+}
+
+/// A few long steps and no trial, for when the budget allows no candidate.
+TrainOptions quick_boosters(TrainOptions options) {
+  options.boost.members = 5;
+  options.boost.trees = 40;
+  options.boost.patience = 0;
+  options.boost.learning_rate = 0.2;
+  return options;
+}
+
 }  // namespace
 
 Race race_forests(const TrainingSet& set, std::span<const TrainOptions> candidates,
@@ -129,12 +156,16 @@ Race race_forests(const TrainingSet& set, std::span<const TrainOptions> candidat
 Race race_boosters(const TrainingSet& set, std::span<const TrainOptions> candidates,
                    const RaceRules& rules, bool needs_one, const Control& control) {
   Race race;
-  for (std::size_t place = 0; place < candidates.size(); ++place) {
-    race.cut_short = (place > 0 || !needs_one) && rules.has_used(1);
-    if (race.cut_short) break;
-    Job job(within_round(control, "trying boosters", place, candidates.size()));
-    Runner& runner = race.runners.emplace_back(Runner{candidates[place]});
-    runner.kept = grow_part(set, runner.options, first_member_of(place), job);
+  for (std::size_t place = 0; place < candidates.size() && !race.cut_short; ++place) {
+    const Control round = within_round(control, "trying boosters", place, candidates.size());
+    std::optional<Grown> grown = grow_in_time(candidates[place], place, set, rules, round);
+    race.cut_short = !grown;
+    if (!grown && (place > 0 || !needs_one)) break;
+    Job job(round);
+    Runner& runner = race.runners.emplace_back(
+        Runner{grown ? candidates[place] : quick_boosters(candidates[place])});
+    runner.kept =
+        grown ? std::move(*grown) : grow_part(set, runner.options, first_member_of(place), job);
     runner.trees = runner.kept.boost->trees;
     runner.scores = std::move(runner.kept.votes.scores);
     measure_merits(runner, set, rules, job);

@@ -92,7 +92,8 @@ struct RaceRules {
 Race race_forests(const TrainingSet& set, std::span<const TrainOptions> candidates,
                   const RaceRules& rules, double budget, const Control& control);
 
-/// With `needs_one`, the first is tried even if the budget is gone.
+/// A candidate that is still growing when the budget runs out is dropped. With `needs_one`, a quick
+/// form of the first then takes its place.
 Race race_boosters(const TrainingSet& set, std::span<const TrainOptions> candidates,
                    const RaceRules& rules, bool needs_one, const Control& control);
 

@@ -138,6 +138,28 @@ TEST(Tune, WithNoTimeGivesTheDefaultForest) {
   EXPECT_EQ(tuned.model.summary().tuning->gain->value, 0);
 }
 
+TEST(Tune, ABudgetStopsBoostersThatHaveBegun) {
+  Job job;
+  const TrainingSet set = prepare_training_set(mixed_dataset(200, 4), {}, job);
+  const std::vector<std::uint8_t> folds =
+      deal_folds(set.rows.view(), tuning::kFoldCount, Random(1));
+  const std::array<TrainOptions, 1> slow = {
+      {{.method = Method::kBoost, .boost = {.trees = 5000, .patience = 0}}}};
+  const auto race = [&](bool needs_one, const std::function<bool()>& should_stop) {
+    bool begun = false;
+    return tuning::race_boosters(
+        set, slow, {{RocEnd::kLowFar, 1}, folds, [&](double) { return begun; }}, needs_one,
+        {.on_progress = [&](const Progress&) { begun = true; }, .should_stop = should_stop});
+  };
+  const tuning::Race dropped = race(false, {});
+  EXPECT_TRUE(dropped.cut_short);
+  EXPECT_TRUE(dropped.runners.empty());
+  const tuning::Race quick = race(true, {});
+  EXPECT_TRUE(quick.cut_short);
+  EXPECT_EQ(quick.runners.at(0).trees, 200U);
+  EXPECT_THROW(race(false, [] { return true; }), Interrupted);
+}
+
 // Every model's true AUC is 0.5 here.
 TEST(Tune, ChoosingFlattersTheMeritButNotTheFigures) {
   constexpr int kRuns = 30;
