@@ -49,17 +49,16 @@ std::vector<std::size_t> ColumnFinder::features(const Schema& schema, const Noti
   std::vector<std::size_t> columns;
   std::vector<std::string> absent;
   for (const Feature& feature : schema.features) {
-    std::optional<std::size_t> column = feature.used ? named(feature.name) : std::nullopt;
+    const std::size_t column = feature.used ? named(feature.name).value_or(size()) : size();
     // A loose match must not take a column that was another in training: X is not x.
-    if (column && names_[*column] != feature.name && trained.contains(names_[*column])) {
-      column.reset();
-    }
-    if (feature.used && !column) absent.push_back(feature.name);
-    if (column && repeated_.contains(names_[*column]) &&
+    const bool found =
+        column < size() && (names_[column] == feature.name || !trained.contains(names_[column]));
+    if (feature.used && !found) absent.push_back(feature.name);
+    if (found && repeated_.contains(names_[column]) &&
         !(were_made_distinct && trained.contains(feature.name + ".1"))) {
       throw msg::column_named_twice(feature.name);
     }
-    columns.push_back(column.value_or(0));
+    columns.push_back(found ? column : 0);
   }
   if (!absent.empty()) throw msg::table_lacks_columns(absent, true, advice);
   return columns;
