@@ -4,6 +4,7 @@
 #include <exception>
 #include <fstream>
 #include <limits>
+#include <string>
 
 #ifdef __linux__
 #include <sched.h>
@@ -21,15 +22,17 @@ void wait_awake(const Condition& is_met) {
   while (!is_met() && std::chrono::steady_clock::now() < end) std::this_thread::yield();
 }
 
-/// A container's CPU quota in whole processors, from control groups version 2 or 1.
-std::size_t container_quota() {
+constexpr std::size_t kNoQuota = std::numeric_limits<std::size_t>::max();
+
+/// One control group's quota in whole processors, in version 2 or 1.
+std::size_t quota_of(const std::filesystem::path& group) {
   long long quota = 0;
   long long period = 0;
-  if (!(std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period)) {
-    std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_quota_us") >> quota;
-    std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_period_us") >> period;
+  if (!(std::ifstream(group / "cpu.max") >> quota >> period)) {
+    std::ifstream(group / "cpu.cfs_quota_us") >> quota;
+    std::ifstream(group / "cpu.cfs_period_us") >> period;
   }
-  if (quota <= 0 || period <= 0) return std::numeric_limits<std::size_t>::max();
+  if (quota <= 0 || period <= 0) return kNoQuota;
   return static_cast<std::size_t>((quota + period - 1) / period);
 }
 
@@ -43,8 +46,29 @@ std::size_t processors_in_mask() {
 
 }  // namespace
 
+std::size_t cgroup_quota(const std::filesystem::path& memberships,
+                         const std::filesystem::path& mounts) {
+  std::size_t least = kNoQuota;
+  std::ifstream lines(memberships);
+  std::string number;
+  std::string controllers;  // none in version 2
+  std::string group;
+  while (getline(lines, number, ':') && getline(lines, controllers, ':') && getline(lines, group)) {
+    if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos) {
+      continue;
+    }
+    // A container may have its own group mounted as the top, where the folders below are absent.
+    std::filesystem::path folder = controllers.empty() ? mounts : mounts / "cpu";
+    least = std::min(least, quota_of(folder));
+    for (const std::filesystem::path& step : std::filesystem::path(group).relative_path()) {
+      least = std::min(least, quota_of(folder /= step));
+    }
+  }
+  return least;
+}
+
 std::size_t usable_processors() {
-  static const std::size_t quota = container_quota();
+  static const std::size_t quota = cgroup_quota("/proc/self/cgroup", "/sys/fs/cgroup");
   return std::max<std::size_t>(1, std::min(quota, processors_in_mask()));
 }
 

@@ -7,6 +7,7 @@
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <mutex>
 #include <thread>
@@ -14,7 +15,11 @@
 
 namespace rocwood {
 
-/// The processors that this process may use, within its affinity mask and container quota.
+/// The least quota of processors among a process's control groups and their ancestors.
+std::size_t cgroup_quota(const std::filesystem::path& memberships,
+                         const std::filesystem::path& mounts);
+
+/// The processors that this process may use, within its affinity mask and that quota.
 std::size_t usable_processors();
 
 /// One thread makes all the calls: open(), then close() until that succeeds, and so on.

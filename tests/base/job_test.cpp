@@ -4,10 +4,32 @@
 #include <latch>
 #include <vector>
 
+#include "base/thread_pool.hpp"
 #include "support/support.hpp"
 
 namespace rocwood::test {
 namespace {
+
+TEST(Threads, KeepToTheLeastQuotaOfTheOwnControlGroupAndItsAncestors) {
+  const Folder top;
+  std::filesystem::create_directories(top.path() / "slice/unit/job");
+  std::filesystem::create_directories(top.path() / "cpu/batch");
+  top.write("slice/cpu.max", "800000 100000\n");
+  top.write("slice/unit/cpu.max", "250000 100000\n");
+  top.write("slice/unit/job/cpu.max", "max 100000\n");
+  top.write("cpu/cpu.cfs_quota_us", "600000\n");
+  top.write("cpu/cpu.cfs_period_us", "100000\n");
+  top.write("cpu/batch/cpu.cfs_quota_us", "200000\n");
+  top.write("cpu/batch/cpu.cfs_period_us", "100000\n");
+  const auto quota = [&](std::string_view lines) {
+    return cgroup_quota(top.write("memberships", lines), top.path());
+  };
+  EXPECT_EQ(quota("0::/slice/unit/job\n"), 3U);
+  EXPECT_EQ(quota("0::/slice\n"), 8U);
+  EXPECT_EQ(quota("3:cpu,cpuacct:/batch\n0::/\n"), 2U);
+  EXPECT_EQ(quota("4:cpuset:/batch\n3:cpu:/docker/unseen\n"), 6U);
+  EXPECT_EQ(quota("0::/\n"), SIZE_MAX);
+}
 
 TEST(Job, RunsEveryTaskOnceOnAWorkerInRange) {
   Job job({.threads = 3});
