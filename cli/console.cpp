@@ -1,7 +1,6 @@
 #include "cli/console.hpp"
 
 #include <fmt/format.h>
-#include <poll.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -9,6 +8,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "rocwood/error.hpp"
 
@@ -18,22 +18,6 @@ namespace {
 constexpr std::size_t kUsualWidth = 80;
 
 std::atomic<bool> status_shown = false;
-
-/// Gives 0, or the reason for failing.
-int write_all(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
-    if (written >= 0) {
-      bytes.remove_prefix(static_cast<std::size_t>(written));
-    } else if (errno == EAGAIN) {  // Some parents hand down a pipe that does not block.
-      pollfd writable = {.fd = descriptor, .events = POLLOUT, .revents = 0};
-      ::poll(&writable, 1, -1);
-    } else if (errno != EINTR) {
-      return errno;
-    }
-  }
-  return 0;
-}
 
 }  // namespace
 

@@ -29,8 +29,7 @@ std::string file_identity(const std::string& path, int standard_stream) {
   if (exists && S_ISREG(file.st_mode)) return fmt::format("{}:{}", file.st_dev, file.st_ino);
   if (standard) return fmt::format("stream {}", standard_stream);
   if (exists) return {};
-  std::error_code unknown;
-  return std::filesystem::weakly_canonical(std::filesystem::absolute(path, unknown), unknown);
+  return follow_links(path);
 }
 
 std::string all_standard_input() {
@@ -48,19 +47,22 @@ std::string all_standard_input() {
 
 }  // namespace
 
+Output::Output(std::string path) : path_(std::move(path)) {
+  if (is_standard()) {
+    terminal_ = ::isatty(STDOUT_FILENO) != 0;
+  } else if (std::error_code unknown; !std::filesystem::is_fifo(path_, unknown)) {
+    // A trial would give the reader of a named pipe an early end of file.
+    terminal_ = GuardedFile(path_).get().is_terminal();
+  }
+}
+
 bool Output::write(std::string_view bytes) {
   if (is_standard()) return print(bytes);
   if (!file_) file_.emplace(path_);
-  (*file_)->write(bytes);
+  if (terminal_) erase_status();
+  file_->get().write(bytes);
   return true;
 }
-
-void Output::commit() {
-  if (file_) (*file_)->commit();
-  file_.reset();
-}
-
-bool Output::is_terminal() const { return is_standard() && ::isatty(STDOUT_FILENO) != 0; }
 
 Files::Files(const std::vector<std::string>& inputs) {
   if (std::count(inputs.begin(), inputs.end(), kStandardStream) > 1) {
@@ -75,7 +77,7 @@ Files::Files(const std::vector<std::string>& inputs) {
 
 Output* Files::output(std::string_view flag, std::string path) {
   if (path.empty()) return nullptr;
-  if (path == "/dev/stdout") path = kStandardStream;
+  if (named_descriptor(path) == STDOUT_FILENO) path = kStandardStream;
   const bool standard = path == kStandardStream;
   if (path.ends_with(".gz")) {
     throw OptionError(fmt::format("{0} is {1}, but rocwood does not compress. Use {0} - | gzip",
@@ -88,11 +90,6 @@ Output* Files::output(std::string_view flag, std::string path) {
                                   flag, standard ? "standard output" : quote(path), claim.role));
   }
   claims_.push_back({identity, fmt::format("the output of {}", flag)});
-
-  // A trial would give the reader of a named pipe an early end of file.
-  if (std::error_code unknown; !standard && !std::filesystem::is_fifo(path, unknown)) {
-    const GuardedFile trial(path);
-  }
   return &outputs_.emplace_back(std::move(path));
 }
 
@@ -101,8 +98,20 @@ bool Files::uses_standard_output() const {
                      [](const Output& output) { return output.is_standard(); });
 }
 
+void Files::close() {
+  for (Output& output : outputs_) {
+    if (output.file_) output.file_->get().close();
+  }
+}
+
 void Files::commit() {
-  for (Output& output : outputs_) output.commit();
+  close();
+  std::vector<AtomicFile*> written;
+  for (Output& output : outputs_) {
+    if (output.file_) written.push_back(&output.file_->get());
+  }
+  const SignalsHeldBack held;
+  AtomicFile::commit(written);
 }
 
 Model load_model(const std::string& path) {

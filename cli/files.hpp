@@ -17,17 +17,20 @@ inline constexpr std::string_view kStandardStream = "-";
 /// Standard output, or a file that appears only when it is committed.
 class Output {
  public:
-  explicit Output(std::string path) : path_(std::move(path)) {}
+  /// Throws FileError if the path cannot be written.
+  explicit Output(std::string path);
 
   /// False once the reader of standard output has gone.
   bool write(std::string_view bytes);
-  void commit();
 
   [[nodiscard]] bool is_standard() const { return path_ == kStandardStream; }
-  [[nodiscard]] bool is_terminal() const;
+  [[nodiscard]] bool is_terminal() const { return terminal_; }
 
  private:
+  friend class Files;
+
   std::string path_;
+  bool terminal_ = false;
   std::optional<GuardedFile> file_;  // opened at the first write, after the long work
 };
 
@@ -45,7 +48,10 @@ class Files {
   /// The inputs' names without their folders, for a title.
   [[nodiscard]] const std::string& subject() const { return subject_; }
 
-  /// Puts every output in place.
+  /// Ends the writing of every output, and replaces nothing yet.
+  void close();
+
+  /// Puts every output in place, or none. Call it last, so that a run that fails replaces nothing.
   void commit();
 
  private:

@@ -12,8 +12,8 @@
 
 namespace rocwood::cli {
 
-/// While this lives, SIGINT, SIGTERM and SIGHUP exit with 128 plus their number, and a closed
-/// pipe or a file size limit makes a write fail rather than kill the process.
+/// While this lives, SIGINT, SIGTERM and SIGHUP remove unfinished files before they end the
+/// process, and a closed pipe or a file size limit makes a write fail rather than kill it.
 class SignalHandling {
  public:
   SignalHandling();
@@ -25,8 +25,19 @@ class SignalHandling {
   std::vector<std::pair<int, struct sigaction>> earlier_;
 };
 
-/// An AtomicFile whose temporary file those signals remove. Make and destroy one only while no
-/// other thread runs, which is between calls into the library.
+/// Makes those signals wait. Like GuardedFile, it is for the thread that made the SignalHandling.
+class SignalsHeldBack {
+ public:
+  SignalsHeldBack();
+  SignalsHeldBack(const SignalsHeldBack&) = delete;
+  SignalsHeldBack& operator=(const SignalsHeldBack&) = delete;
+  ~SignalsHeldBack();
+
+ private:
+  sigset_t earlier_ = {};
+};
+
+/// An AtomicFile whose temporary file those signals remove.
 class GuardedFile {
  public:
   explicit GuardedFile(const std::filesystem::path& path);
@@ -34,7 +45,7 @@ class GuardedFile {
   GuardedFile& operator=(const GuardedFile&) = delete;
   ~GuardedFile();
 
-  AtomicFile* operator->() { return &*file_; }
+  AtomicFile& get() { return *file_; }
 
  private:
   std::optional<AtomicFile> file_;

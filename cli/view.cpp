@@ -25,10 +25,10 @@ View::View(const ViewOptions& options, Files& files)
   if (!aside_) files.output(options_.json ? "--json" : "the summary", std::string(kStandardStream));
 }
 
-void View::add(const std::string& text) {
+void View::print_text(const std::string& text) const {
   if (aside_) {
     print_aside(text);
-  } else if (!options_.json) {
+  } else {
     print(text);
   }
 }

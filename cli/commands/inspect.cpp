@@ -9,8 +9,8 @@ Command inspect_command() {
     Files files({*path});
     View view(*shown, files);
     const Model model = load_model(*path);
+    view.end_with("\n" + to_text(model.schema(), view.text_options()));
     view.show(model.summary(), model.schema());
-    view.add("\n" + to_text(model.schema(), view.text_options()));
   };
   return {.name = "inspect",
           .purpose = "Show a model's training summary and the columns it needs",

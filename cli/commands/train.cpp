@@ -33,7 +33,7 @@ void fit_and_show(const TrainArguments& given, const Options& options,
   Output* model = files.output("-o", given.model);
   Output* oob_scores = files.output("--oob-scores", given.oob_scores);
   if (model != nullptr && model->is_terminal()) {
-    throw OptionError("-o - would write a binary model to the terminal; give a file or a pipe");
+    throw OptionError("-o would write a binary model to a terminal; give a file or a pipe");
   }
   View view(given.view, files);
 
@@ -44,8 +44,8 @@ void fit_and_show(const TrainArguments& given, const Options& options,
 
   if (model != nullptr) model->write(training.model.to_bytes());
   if (oob_scores != nullptr) write_oob_scores(*oob_scores, training, rows);
+  if (model == nullptr) view.end_with("\nThe model was not saved. Add -o FILE to keep it.\n");
   view.show(training.model.summary(), training.model.schema());
-  if (model == nullptr) view.add("\nThe model was not saved. Add -o FILE to keep it.\n");
 }
 
 /// `own` are the flags of the way in which the command comes by its model.

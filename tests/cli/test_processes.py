@@ -49,7 +49,7 @@ def test_a_long_fit_shows_time_left_and_ends_at_ctrl_c(train, terminal, tmp_path
     with started(*train, *ENDLESS, "-o", earlier, stderr=terminal[1], env={}) as process:
         read_until(terminal[0], rb"\[[#-]+\] +\d+% +\d+ [a-z].* left")
         process.send_signal(signal.SIGINT)
-        assert process.wait(timeout=1) == 130
+        assert process.wait(timeout=1) == -signal.SIGINT
     read_until(terminal[0], rb"\r\x1b\[K$")
     assert list(tmp_path.iterdir()) == [earlier]
     assert earlier.read_text() == "earlier"
@@ -73,7 +73,7 @@ def test_a_signal_while_waiting_for_input_leaves_no_file(model, new_payments, tm
             process.stdin.write(body)
         process.stdin.flush()
         process.send_signal(number)
-        assert process.wait(timeout=1) == 128 + number
+        assert process.wait(timeout=1) == -number
     assert not list(tmp_path.iterdir())
 
 
@@ -82,7 +82,7 @@ def test_ctrl_c_acts_while_nobody_reads_the_output(model, new_payments):
     with started(*words, stdout=subprocess.PIPE) as process:
         process.stdout.read(1)
         process.send_signal(signal.SIGINT)
-        assert process.wait(timeout=1) == 130
+        assert process.wait(timeout=1) == -signal.SIGINT
 
 
 def test_a_closed_pipe_ends_quietly_and_loses_no_file(train, model, new_payments, tmp_path):
@@ -108,4 +108,8 @@ def test_a_terminal_gets_no_model_and_no_control_codes(train, model, payments, t
     assert "terminal" in refused(*train, "-o", "-", code=2, stdout=terminal[1])
     row = rows_of(payments.read_text())[0] | {"payment_id": "a\x1b[2Jb"}
     run("predict", model, write_rows(tmp_path / "a.csv", [row]), "--keep", "1", stdout=terminal[1])
+    assert rb"a\x1b[2Jb," in read_until(terminal[0], rb"2Jb,")
+    named = os.ttyname(terminal[1])
+    assert "terminal" in refused(*train, "-o", named, code=2)
+    run("predict", model, tmp_path / "a.csv", "--keep", "1", "-o", named)
     assert rb"a\x1b[2Jb," in read_until(terminal[0], rb"2Jb,")
