@@ -29,7 +29,8 @@ def to_onnx(
         (n_samples, 1) for each feature that the model uses, under its name. "auto" is "matrix"
         unless a feature holds text.
     dtype : {"float64", "float32"}, default="float64"
-        The type of numeric inputs. Comparisons are made in doubles either way.
+        The type of numeric inputs. Comparisons are made in doubles either way. "float32" is refused
+        if a float cannot hold a category's codes, or tell apart the values that the trees do.
 
     Returns
     -------

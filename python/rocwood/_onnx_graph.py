@@ -8,7 +8,8 @@ from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, helper, num
 
 from rocwood import _core
 from rocwood._cells import spelling
-from rocwood._onnx_trees import digit_values, ensemble_attributes, level_codes, tree_sums
+from rocwood._onnx_float32 import check_cuts, float_keys
+from rocwood._onnx_trees import TreeSum, digit_values, ensemble_attributes, level_codes, tree_sums
 from rocwood._trained import Trained
 
 _ML = "ai.onnx.ml"
@@ -72,12 +73,18 @@ def build_model(trained: Trained, calibrated: bool, inputs: str, dtype: str) -> 
     texts = [trained.features[index].name for index in levels if levels[index].dtype == object]
     if inputs == "matrix" and texts:
         raise ValueError(f"{texts[0]!r} holds text, which a matrix cannot; use inputs='columns'")
+    by_part = [tree_sums(model, index, part) for index, part in enumerate(_core.parts(model))]
+    if dtype == "float32":
+        names = [feature.name for feature in trained.features]
+        for index, keys in levels.items():
+            levels[index] = keys if keys.dtype == object else float_keys(names[index], keys)
+        check_cuts(names, [each for own in by_part for each in own])
     if inputs == "columns" or texts:
         table, columns = _read_columns(graph, trained, levels, dtype)
     else:
         table, columns = _read_matrix(graph, trained.width, levels, dtype)
 
-    score = _score(graph, model, table, columns)
+    score = _score(graph, _core.parts(model), by_part, table, columns)
     labels = _label_values(trained.labels_by_flag)
     flag = graph.apply("Cast", graph.apply("Greater", score, model.threshold), to=TensorProto.INT64)
     graph.output("label", graph.apply("Gather", labels, flag), labels.dtype)
@@ -147,9 +154,13 @@ def _read_columns(
     return graph.apply("Concat", *inputs, axis=1), columns
 
 
-def _score(graph: _Graph, model: _core.Model, table: str, columns: NDArray[np.int64]) -> str:
-    parts = _core.parts(model)
-    by_part = [tree_sums(model, index, part) for index, part in enumerate(parts)]
+def _score(
+    graph: _Graph,
+    parts: list[_core.Part],
+    by_part: list[list[TreeSum]],
+    table: str,
+    columns: NDArray[np.int64],
+) -> str:
     sums = [each for own in by_part for each in own]
     values = np.outer([each.unit for each in sums], digit_values(sums))
     attributes = ensemble_attributes(sums, columns)

@@ -22,6 +22,12 @@ _MODES = np.array([b"LEAF", b"BRANCH_GT", b"BRANCH_EQ"], object)
 # A protobuf message holds 2 GiB, and a node with its vote takes up to about this many bytes.
 _MOST_NODES = 2**31 // 60
 
+# onnxruntime recurses once for each node on a path as it loads, and 12,000 overflow 8 MB.
+_LONGEST_PATH = 8_000
+
+# The most levels that are tested one after another.
+_LONGEST_CHAIN = 16
+
 
 @dataclass
 class TreeSum:
@@ -98,19 +104,26 @@ def ensemble_attributes(sums: list[TreeSum], columns: NDArray[np.int64]) -> dict
 def _tree_nodes(
     tree: "_core._Tree", unit: float, index: int, columns: NDArray[np.int64]
 ) -> dict[str, NDArray[Any]]:
-    """A split on a category becomes a chain of tests, one for each level that goes right."""
-    lengths = np.maximum(tree["level_counts"], 1)
+    """A split on a category becomes a chain of tests, one for each level that goes right.
+
+    One with too many levels for that has several chains, and a binary search to choose among them.
+    """
+    counts = tree["level_counts"]
+    halvings = np.ceil(np.log2(np.maximum(counts / _LONGEST_CHAIN, 1))).astype(np.int64)
+    lengths = np.maximum(counts, 1) + np.where(halvings > 0, 3 * 2**halvings - 1, 0)
+    if lengths.sum() > _LONGEST_PATH:
+        _require_short_paths(tree, np.clip(counts, 1, _LONGEST_CHAIN + 1) + halvings)
     ends = np.cumsum(lengths)
     starts = np.append(0, ends)
     origin = np.repeat(np.arange(len(lengths)), lengths)
     ids = np.arange(len(origin))
 
     left = tree["left"][origin]
-    is_leaf, in_chain = left == 0, tree["level_counts"][origin] > 0
+    is_leaf, in_chain = left == 0, ids - starts[origin] < counts[origin]
     value = tree["cut"][origin]
     value[in_chain] = level_codes(tree["levels"])
     otherwise = np.where(ids + 1 < ends[origin], ids + 1, starts[left])
-    return {
+    nodes: dict[str, NDArray[Any]] = {
         "tree": np.full(len(ids), index),
         "id": ids,
         "mode": np.select([is_leaf, in_chain], [_LEAF, _EQUAL], _ABOVE),
@@ -121,3 +134,48 @@ def _tree_nodes(
         "missing": tree["missing_right"][origin],
         "units": (tree["value"][origin] / unit).astype(np.int64),
     }
+    for split in np.flatnonzero(halvings):
+        own = {key: array[starts[split] : ends[split]] for key, array in nodes.items()}
+        _search_levels(own, counts[split], 2 ** halvings[split])
+    return nodes
+
+
+def _search_levels(nodes: dict[str, NDArray[Any]], levels: int, chains: int) -> None:
+    """Rewrite one split: a heap of searches, the tests, and a jump and a leaf for each chain.
+
+    onnxruntime lets nodes share only the child for "true". So a chain ends in a jump to the left
+    child, which is a test that always holds, and whose other child is a leaf that no row reaches.
+    """
+    codes, left = np.sort(nodes["value"][:levels]), nodes["false"][-1]
+    search, tests, jumps, leaves = np.split(
+        np.arange(len(nodes["id"])), np.cumsum([chains - 1, levels, chains])
+    )
+    bounds = np.arange(chains + 1) * levels // chains
+    ids, heap = nodes["id"], np.r_[search, tests[bounds[:-1]]]
+    row = 2 ** np.log2(search + 1).astype(np.int64)  # how many searches are as deep
+    middle = (2 * (search + 1 - row) + 1) * chains // (2 * row)
+
+    nodes["mode"][:] = np.repeat(
+        [_ABOVE, _EQUAL, _ABOVE, _LEAF], [chains - 1, levels, chains, chains]
+    )
+    nodes["value"][:] = np.r_[codes[bounds[middle] - 1], codes, np.repeat([-np.inf, 0], chains)]
+    nodes["false"][search], nodes["true"][search] = ids[heap[1::2]], ids[heap[2::2]]
+    nodes["false"][tests[bounds[1:] - 1]] = ids[jumps]
+    nodes["true"][jumps], nodes["false"][jumps], nodes["missing"][jumps] = left, ids[leaves], 1
+    for key in ("true", "false", "units"):
+        nodes[key][leaves] = 0
+
+
+def _require_short_paths(tree: "_core._Tree", steps: NDArray[np.int64]) -> None:
+    """`steps` is the most ONNX nodes that a row passes in each of the tree's own."""
+    reached, passed = np.zeros(1, np.int64), np.zeros(1, np.int64)
+    while len(reached) > 0:
+        passed = passed + steps[reached]
+        if passed.max() > _LONGEST_PATH:
+            raise ValueError(
+                f"a tree has a path of more than {_LONGEST_PATH:,} ONNX nodes, which onnxruntime "
+                "may crash on; train with max_depth or a larger min_samples_leaf"
+            )
+        splits = tree["left"][reached] != 0
+        reached = np.r_[tree["left"][reached[splits]], tree["right"][reached[splits]]]
+        passed = np.tile(passed[splits], 2)

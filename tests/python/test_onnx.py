@@ -9,7 +9,7 @@ from forests import boosters, forest
 from numpy.testing import assert_array_equal
 from scipy.special import expit
 
-from rocwood import _core, _onnx_graph, to_onnx, tune
+from rocwood import RocwoodWarning, _core, _onnx_graph, _onnx_trees, to_onnx, tune
 
 OVERFIT = {"learning_rate": 1, "l2_regularization": 0, "min_samples_leaf": 1}
 
@@ -87,6 +87,52 @@ def test_float32_input(numbers, tmp_path):
     assert to_onnx(model, tmp_path / "m.onnx") == onnx.load(tmp_path / "m.onnx")
 
 
+def by_steps(first, step, **parameters):
+    """A forest on one feature of eight values, all of which matter."""
+    steps = np.random.default_rng(0).integers(0, 8, 400)
+    X = (first + step * steps)[:, None].astype(float)
+    return forest(**parameters).fit(X, steps % 2 == 0), X
+
+
+@pytest.mark.parametrize("categorical", [None, [0]])
+@pytest.mark.parametrize(("first", "step"), [(40_000_001, 1), (-(2**31), 3), (1, 1e-9), (0, 1e300)])
+def test_float32_is_refused_where_it_would_merge_values(first, step, categorical):
+    model, X = by_steps(first, step, categorical_features=categorical)
+    for inputs in ("matrix", "columns"):
+        with pytest.raises(ValueError, match=r"'x0'.*dtype='float64'"):
+            to_onnx(model, inputs=inputs, dtype="float32")
+    assert_agrees(model, X)
+
+
+@pytest.mark.parametrize(("first", "step"), [(1.1, 0.1), (2**24 - 7, 1), (2**30, 2**10)])
+def test_codes_that_a_float_keeps_apart_are_matched(first, step):
+    model, X = by_steps(first, step, categorical_features=[0])
+    assert_agrees(model, X, {"X": X.astype(np.float32)}, dtype="float32")
+
+
+def test_float32_warns_of_numbers_that_it_rounds():
+    model, X = by_steps(1_700_000_000, 86_400)
+    with pytest.warns(RocwoodWarning, match="'x0'"):
+        assert_agrees(model, X, {"X": X.astype(np.float32)}, dtype="float32")
+
+
+def test_too_long_a_path_is_refused(monkeypatch):
+    X = np.arange(600.0)[:, None]
+    model = forest(
+        n_estimators=1,
+        max_bins=None,
+        sampling="per-class",
+        sample_positives=300,
+        sample_negatives=300,
+        oob_score=False,
+    ).fit(X, X[:, 0] % 2)
+    monkeypatch.setattr(_onnx_trees, "_LONGEST_PATH", 600)
+    assert_agrees(model, X)
+    monkeypatch.setattr(_onnx_trees, "_LONGEST_PATH", 599)
+    with pytest.raises(ValueError, match="max_depth"):
+        to_onnx(model)
+
+
 @pytest.mark.parametrize("kind", [forest, boosters])
 def test_text_codes_and_dates(mixed, kind):
     X, y = mixed
@@ -106,11 +152,11 @@ def test_text_codes_and_dates(mixed, kind):
 
 @pytest.mark.parametrize(
     ("kind", "levels", "trees"),
-    [(forest, 12, 40), (forest, 300, 10), (forest, 10_000, 2), (boosters, 300, 5)],
+    [(forest, 12, 40), (forest, 300, 10), (forest, 30_000, 1), (boosters, 300, 5)],
 )
 def test_codes_in_a_matrix(kind, levels, trees):
     rng = np.random.default_rng(0)
-    rows = max(2000, 10 * levels)
+    rows = max(2000, 8 * levels)
     codes = rng.integers(0, levels, rows)
     X = np.c_[rng.normal(size=rows), codes, rng.integers(0, 5, rows)]
     y = rng.normal(size=levels)[codes] + X[:, 0] + X[:, 2] % 2 > 1
