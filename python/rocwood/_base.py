@@ -19,12 +19,14 @@ from rocwood._labels import (
     doubt_default_positive,
     label_vector,
     match_classes,
+    one_sided,
     type_to_keep,
 )
 from rocwood._results import Record, Result, announced
 from rocwood._rows import TrainingRows, labelled_rows, training_rows
 from rocwood._sources import name_of
 from rocwood._trained import Trained
+from rocwood._wrappers import positive_as_recoded, warn_of_lost_threshold
 
 Estimator = TypeVar("Estimator", bound="BaseRocClassifier")
 
@@ -114,12 +116,14 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             _require_calibration(model)
         self._adopt(model, classes, oob_scores)
         doubt_default_positive(self.__dict__, classes, self.summary_)
+        warn_of_lost_threshold(self.__dict__)
         model.summary().warn()
 
     def _training_rows(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> TrainingRows:
         if not isinstance(self.calibrate, bool | np.bool_):
             raise ValueError(f"calibrate must be True or False, not {self.calibrate!r}")
-        rows = training_rows(X, y, sample_weight, groups, self.pos_label, self.categorical_features)
+        positive = positive_as_recoded(self.pos_label, y, bool(one_sided(self.__dict__)))
+        rows = training_rows(X, y, sample_weight, groups, positive, self.categorical_features)
         rows.data.set_front_end(_to_keep(rows.classes, bool(self.calibrate)))
         return rows
 

@@ -86,13 +86,18 @@ def _exact(label: Any) -> Any:
     return int(label) if is_whole else label
 
 
+def one_sided(parameters: Mapping[str, Any]) -> list[str]:
+    """The given parameters whose effect depends on which class is positive."""
+    return [name for name, even in _ONE_SIDED.items() if parameters.get(name, even) != even]
+
+
 def doubt_default_positive(
     parameters: Mapping[str, Any], classes: Classes, summary: Mapping[str, Any]
 ) -> None:
     """By scikit-learn's rule "ok" is positive beside "fraud", which would limit the wrong error."""
     if parameters["pos_label"] is not None or classes.usual:
         return
-    given = [name for name, even in _ONE_SIDED.items() if parameters.get(name, even) != even]
+    given = one_sided(parameters)
     if given and summary["classes"]["positive"]["rows"] > summary["classes"]["negative"]["rows"]:
         negative, positive = classes.by_flag.tolist()
         warn(
