@@ -129,7 +129,10 @@ void decide(const ScoredRows& scored, const ScoredRows& deciding, const Analysis
     result.calibration =
         fit_calibration(calibrating.sorted(), calibrating.steps(), decision.prevalence);
   } else if (decision.costs) {
-    throw msg::costs_need_scores(msg::more_members(options.only_boosters()));
+    const ClassCounts& unscored =
+        calibrating.rows(1) == 0 ? result.summary.positive : result.summary.negative;
+    throw msg::costs_need_scores(
+        unscored.groups == 1U ? msg::more_groups() : msg::more_members(options.only_boosters()));
   }
   if (decision.costs) {
     decision.threshold =

@@ -22,10 +22,11 @@ void notice_unscored(Summary& summary) {
     return counts.scored == 0 && counts.groups.value_or(counts.rows) == 1;
   };
   const MemberTraits members = traits_of(summary);
-  const bool lone =
-      members.draws_each_class && (is_one_unit(summary.negative) || is_one_unit(summary.positive));
+  const bool grouped = summary.positive.groups.has_value();
+  const bool lone = (members.draws_each_class || grouped) &&
+                    (is_one_unit(summary.negative) || is_one_unit(summary.positive));
   summary.notices.push_back(msg::unscored_rows(negatives + positives, positives, members.name, lone,
-                                               members.all_by_folds));
+                                               members.all_by_folds, grouped));
 }
 
 void notice_missing_class(Summary& summary) {

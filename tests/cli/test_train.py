@@ -214,3 +214,12 @@ def test_public_data_train_as_they_are(name, label, trees, rows, least_auc):
     result = summary("train", public_data(name), "--label", label, "--trees", trees)
     assert result["rows"] == rows
     assert result["auc"] > least_auc
+
+
+@pytest.mark.parametrize("method", ["forest", "boost"])
+def test_the_advice_for_a_single_group_names_the_option(payments, tmp_path, method):
+    rows = [row | {"site": "A"} for row in rows_of(payments.read_text())[:600]]
+    words = ["train", write_rows(tmp_path / "one.csv", rows), "--label", "fraud", "--trees", "20"]
+    words += ["--groups", "site", "--method", method]
+    assert "only one group; check --groups" in run(*words).stderr
+    assert "check --groups" in refused(*words, "--cost-miss", "5", code=1)

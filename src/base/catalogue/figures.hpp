@@ -15,6 +15,7 @@ CLAUSE(add_data, (in_all), "add data[: there are only {in_all} in all]");
 CLAUSE(raise_holdout, (in_all),
        "raise {--holdout}, or leave it out to use all {in_all} out of bag");
 CLAUSE(more_members, (boosters), "{boosters?raise {--members}|use more trees}");
+CLAUSE(more_groups, (), "check {--groups}, which puts all of that class in one group");
 DATA_ERROR(costs_need_scores, (remedy),
            "{--cost-miss} and {--cost-false-alarm} need out-of-bag scores of both classes, and one "
            "class has none; {remedy}, or add rows");
@@ -24,11 +25,11 @@ DATA_ERROR(holdout_lacks_class, (side, units, grouped),
 
 WARNING(no_scores, (),
         "With {--no-oob} no row has a score, so every figure and the probabilities are undefined.");
-WARNING(unscored_rows, (rows, positives, member, lone, boosters),
+WARNING(unscored_rows, (rows, positives, member, lone, boosters, grouped),
         "No figure counts the {rows#row} ({positives} positive) that no {member:plain} left out of "
-        "its bag. {lone?Every {member:plain} draws a class that has only one row or "
-        "group|{boosters?Each leaves out a fifth of the rows; raise {--members} to give them "
-        "scores|More {member:plain}s would give them scores}}.");
+        "its bag. {lone?Every {member:plain} draws a class that has only one "
+        "{grouped?group; check {--groups}|row}|{boosters?Each leaves out a fifth of the rows; "
+        "raise {--members} to give them scores|More {member:plain}s would give them scores}}.");
 WARNING(absent_class, (side),
         "There is no {side:plain} row, so the AUC, that class's figures and all that need both "
         "classes are undefined.");
