@@ -90,6 +90,18 @@ if(NOT ZLIB_FOUND)
   add_library(ZLIB::ZLIB ALIAS rocwood_zlib)
 endif()
 
+find_package(Iconv REQUIRED)
+
+find_path(UTF8PROC_INCLUDE_DIR utf8proc.h)
+find_library(UTF8PROC_LIBRARY utf8proc)
+if(UTF8PROC_INCLUDE_DIR AND UTF8PROC_LIBRARY)
+  rocwood_headers(utf8proc ${UTF8PROC_INCLUDE_DIR})
+  target_link_libraries(utf8proc INTERFACE ${UTF8PROC_LIBRARY})
+else()
+  rocwood_fetch(utf8proc JuliaStrings/utf8proc v2.8.0 libutf8proc-dev)
+  rocwood_build_fetched(utf8proc ${source})
+endif()
+
 find_package(hwy 1.0.3 QUIET)
 if(NOT hwy_FOUND)
   rocwood_fetch(highway google/highway 1.0.7 libhwy-dev)

@@ -41,6 +41,9 @@ void merge_conventions(Schema& merged, const Schema& more, const ColumnRoles& ro
   require_same(options.date_order || !first.date_order || !second.date_order ||
                    first.date_order == second.date_order,
                "--date-order");
+  require_same(options.first_year || !first.first_year || !second.first_year ||
+                   first.first_year == second.first_year,
+               "--first-year");
   require_same(!roles.label.empty() || merged.label_column.empty() || more.label_column.empty() ||
                    merged.label_column == more.label_column,
                "--label");
@@ -48,6 +51,16 @@ void merge_conventions(Schema& merged, const Schema& more, const ColumnRoles& ro
                    more.groups_column.empty() || merged.groups_column == more.groups_column,
                "--groups");
   if (!first.date_order) first.date_order = second.date_order;
+  if (!first.first_year) first.first_year = second.first_year;
+  // Where the two disagree, the file has to show its own mark.
+  if (first.decimal != second.decimal) {
+    first.decimal =
+        first.decimal.empty() || second.decimal.empty() ? first.decimal + second.decimal : "";
+  }
+  first.exceptions.insert(first.exceptions.end(), second.exceptions.begin(),
+                          second.exceptions.end());
+  first.from_file = first.from_file && second.from_file;
+  first.exact_ids = first.exact_ids && second.exact_ids;
   if (merged.label_column.empty()) merged.label_column = more.label_column;
   if (merged.groups_column.empty()) merged.groups_column = more.groups_column;
 }

@@ -20,7 +20,7 @@ enum class Encoding { kUtf8, kUtf16Le, kUtf16Be, kWindows1252 };
 /// The form of a file. Whatever is left unset is found from the file itself.
 struct ReadOptions {
   std::optional<FileFormat> format = {};  ///< --format csv|arff|libsvm
-  std::optional<Encoding> encoding = {};  ///< --encoding utf-8|utf-16le|utf-16be|windows-1252
+  std::optional<Encoding> encoding = {};  ///< For any other, see `encoding_name`.
   std::optional<char> delimiter = {};     ///< --delimiter; ' ' is any run of spaces and tabs.
   std::optional<char> quote = {};         ///< --quote; '\0' (none) makes quotes plain text.
   std::optional<char> decimal = {};       ///< --decimal: '.' or ','. The other marks thousands.
@@ -32,6 +32,9 @@ struct ReadOptions {
   /// --missing: the spellings of a missing value, in place of the usual ones. An empty cell is
   /// always missing.
   std::optional<std::vector<std::string>> missing = {};
+
+  std::string encoding_name = {};      ///< --encoding: any name that iconv knows.
+  std::optional<int> first_year = {};  ///< --first-year: where two-digit years begin.
 };
 
 /// Labelled rows to train on. Every column without another role is a feature.

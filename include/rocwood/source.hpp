@@ -64,11 +64,15 @@ Dataset read_dataset(const Source& source, const ColumnRoles& roles = {});
 /// Rows for a model to score. Columns are found by name if both sides have names, else by position.
 Table read_features(const Source& source, const Schema& schema);
 
+/// The same, and adds a warning for what was doubtful, such as numbers where training had dates.
+Table read_features(const Source& source, const Schema& schema, std::vector<Notice>& notices);
+
 /// Gives `data` the "groups" or the "weights" in the first column of `source`.
 void read_role(Dataset& data, std::string_view role, const Source& source);
 
-/// Which class is positive if none is named. The command line takes 1, yes or true, or else the
-/// rarer. scikit-learn and R take the last in order, which here is the order of the column's cells.
+/// Which class is positive if none is named. The command line takes the first of a pair such as
+/// yes and no, or else the rarer. scikit-learn and R take the last in order, which here is the
+/// order of the column's cells.
 enum class DefaultPositive { kUsualOrRarer, kLast };
 
 struct ClassChoice {
@@ -80,8 +84,9 @@ struct ClassChoice {
 
 struct Labels {
   ClassLabels classes;
-  std::vector<std::uint8_t> rows;  ///< 1 or 0; or 2 for neither, if both classes were named.
-  bool positive_is_usual = false;  ///< Whether it is 1, yes or true.
+  std::vector<std::uint8_t> rows;     ///< 1 or 0; or 2 for neither, if both classes were named.
+  bool positive_is_usual = false;     ///< Whether it is 1, yes, or the like.
+  bool positive_is_negation = false;  ///< Whether it is no, negative, not fire, or the like.
 };
 
 /// The labels in the first column of `source`. Only trained classes may have no rows.

@@ -105,6 +105,15 @@ struct ClassLabels {
 /// Which comes first in a date such as 01/02/2024.
 enum class DateOrder { kDayFirst, kMonthFirst };
 
+/// What set one column of the training file apart from the others.
+struct ColumnConventions {
+  std::string column = {};
+  std::string decimal = {};  ///< "." or ",", or empty.
+  std::optional<DateOrder> date_order = {};
+  std::string date_pattern = {};  ///< As ARFF declares it: yyyyMMdd.
+  bool has_equal_codes = false;   ///< Whether two levels are one number, as 1.1 and 1.10 are.
+};
+
 /// What a file to be scored is read by, besides its features. Empty for rows that no file gave.
 struct Conventions {
   std::vector<std::string> columns = {};  ///< All of the training file's, to match by position.
@@ -114,6 +123,14 @@ struct Conventions {
 
   /// Saved with the model and never read by the library. Python keeps its labels' type here.
   std::string front_end = {};
+
+  std::string decimal = {};                     ///< "." or ",", if the file showed one.
+  std::optional<std::int64_t> first_year = {};  ///< As given with --first-year.
+  std::vector<ColumnConventions> exceptions = {};
+
+  // These two are false in a model of format 1, whose cells are read as they always were.
+  bool from_file = false;  ///< Levels are as a file spelled them; cells in memory go by its rules.
+  bool exact_ids = false;  ///< No level is a decimal that was rounded to a double.
 };
 
 /// Labelled rows.

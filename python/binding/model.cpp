@@ -1,6 +1,7 @@
 // Training, and what a trained model does.
 #include "rocwood/model.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "binding.hpp"
@@ -36,6 +37,13 @@ nb::list features_of(const Model& model) {
   return features;
 }
 
+/// Whether a number may stand for something else: no value, a date, or either of two levels.
+bool has_codes(const Model& model) {
+  const Conventions& trained = model.schema().conventions;
+  return trained.missing || !trained.date_columns.empty() ||
+         std::ranges::any_of(trained.exceptions, &ColumnConventions::has_equal_codes);
+}
+
 Views summary_views(const Model& model) {
   Views views = views_of(model.summary());
   views.json = [model] { return to_json(model.summary(), model.schema(), as_parameter); };
@@ -66,6 +74,7 @@ void bind_facts(nb::class_<Model>& type) {
       .def_prop_ro("is_calibrated",
                    [](const Model& self) { return !std::isnan(self.probability(0)); })
       .def_prop_ro("has_names", [](const Model& self) { return has_names(self.schema()); })
+      .def_prop_ro("has_codes", has_codes)
       .def_prop_ro("front_end",
                    [](const Model& self) { return to_str(self.schema().conventions.front_end); })
       .def_prop_ro("classes",

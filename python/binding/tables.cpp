@@ -76,7 +76,8 @@ nb::tuple labels_in(SourceColumn& column, const std::optional<GivenCell>& positi
   if (positive) choice.positive = to_cell(*positive);
   if (!trained.empty()) choice.trained = {to_cell(trained[0]), to_cell(trained.at(1))};
   auto labels = read_labels(lone_column("", column), choice);
-  return nb::make_tuple(to_array(std::move(labels.rows)), labels.positive_is_usual);
+  return nb::make_tuple(to_array(std::move(labels.rows)), labels.positive_is_usual,
+                        labels.positive_is_negation);
 }
 
 SourceColumn listed(const Values<std::int32_t>& indexes, std::vector<GivenCell> cells,
@@ -142,7 +143,10 @@ void bind_tables(nb::module_& module) {
   module.def("is_matrix", is_matrix);
   module.def("read_dataset", training_rows, nb::arg(), maybe, nb::arg());
   module.def("read_features", [](nb::handle table, const Model& model) {
-    return read_features(source_of(table), model.schema());
+    std::vector<Notice> notices;
+    Table features = read_features(source_of(table), model.schema(), notices);
+    warn(notices);
+    return features;
   });
   module.def("read_features", features_like);
   module.def("read_labels", labels_in, nb::arg(), maybe, nb::arg());

@@ -24,8 +24,8 @@ from rocwood._labels import (
 )
 from rocwood._results import Record, Result, announced
 from rocwood._rows import TrainingRows, labelled_rows, training_rows
-from rocwood._sources import name_of
-from rocwood._trained import Trained
+from rocwood._sources import name_of, warn_if_misaligned
+from rocwood._trained import Trained, kept_for_python
 from rocwood._wrappers import positive_as_recoded, warn_of_lost_threshold
 
 Estimator = TypeVar("Estimator", bound="BaseRocClassifier")
@@ -124,7 +124,7 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError(f"calibrate must be True or False, not {self.calibrate!r}")
         positive = positive_as_recoded(self.pos_label, y, bool(one_sided(self.__dict__)))
         rows = training_rows(X, y, sample_weight, groups, positive, self.categorical_features)
-        rows.data.set_front_end(_to_keep(rows.classes, bool(self.calibrate)))
+        rows.data.set_front_end(_to_keep(rows.classes, bool(self.calibrate), rows.column_labels))
         return rows
 
     def _adopt(
@@ -145,7 +145,7 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     @classmethod
     def _from_model(cls: type[Estimator], model: _core.Model) -> Estimator:
         """A fitted estimator, with the parameters that would train this model again."""
-        kept = _kept_for_python(model)
+        kept = kept_for_python(model)
         classes = classes_from(model.classes, kept.get("labels"))
         categorical = [
             name if model.has_names else position
@@ -227,6 +227,7 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """
         trained = self._fitted()
         positives = match_classes(label_vector(y), trained.classes)
+        warn_if_misaligned(X, y=y, sample_weight=sample_weight, groups=groups)
         table = trained.table(X, self)
         data = labelled_rows(table, positives, trained.classes, name_of(y), sample_weight, groups)
         return announced(trained.model.evaluate(data, *self._how()))
@@ -254,8 +255,10 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         trained, calibrate = self._fitted(), self._calibrates()
         model = trained.model
         # Unlike the other parameters, this one takes effect without a new fit.
-        if calibrate != (_kept_for_python(model).get("calibrate") is True):
-            model = model.with_front_end(_to_keep(trained.classes, calibrate))
+        if calibrate != (kept_for_python(model).get("calibrate") is True):
+            model = model.with_front_end(
+                _to_keep(trained.classes, calibrate, trained.column_labels)
+            )
         model.save(path)
 
     def report(self, path: str | os.PathLike[str]) -> None:
@@ -334,15 +337,8 @@ def _require_calibration(model: _core.Model) -> None:
         )
 
 
-def _to_keep(classes: Classes, calibrate: bool) -> str:
+def _to_keep(classes: Classes, calibrate: bool, column_labels: list[str] | None) -> str:
     """What a model file must hold for Python's sake: usually nothing."""
-    kept = {"labels": type_to_keep(classes), "calibrate": calibrate}
+    kept: dict[str, Any] = {"labels": type_to_keep(classes), "calibrate": calibrate}
+    kept |= {"columns": column_labels} if column_labels else {}
     return json.dumps({"python": kept}) if any(kept.values()) else ""
-
-
-def _kept_for_python(model: _core.Model) -> dict[str, Any]:
-    """What `_to_keep` left in the model. Another program may have left something else."""
-    try:
-        return dict(json.loads(model.front_end)["python"])
-    except (ValueError, TypeError, KeyError, RecursionError):
-        return {}

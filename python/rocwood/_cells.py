@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from rocwood import _core
 from rocwood._core import ColumnType
+from rocwood._messages import warn
 
 Cell: TypeAlias = str | tuple[str, ColumnType, float]
 
@@ -26,6 +27,12 @@ def column_of(array: NDArray[Any], what: str, as_levels: bool) -> _core.Column:
     kind = array.dtype.kind
     if kind in ("iuf" if as_levels else "biufcmM"):
         floats = as_floats(array)[:, None]
+        if as_levels and kind == "f" and (np.abs(floats[np.isfinite(floats)]) >= 2**53).any():
+            warn(
+                f"{what} holds codes above 2**53 as floats, in which neighbours are one. Read them "
+                "as integers or as text, as with dtype_backend='numpy_nullable'.",
+                "rounded_codes",
+            )
         if not as_levels or kind == "f" or (np.abs(floats) < 2**53).all():
             return _core.numbers(ColumnType["date" if kind == "M" else "number"], floats)
     return listed(*distinct(array, what))
@@ -84,6 +91,8 @@ def spelling(value: Any) -> str:
         value = np.datetime64(value) if value.tzinfo is None else value
     if isinstance(value, np.datetime64):
         return str(np.datetime_as_string(value, unit="auto"))
+    if isinstance(value, Decimal) and value.is_finite() and value == int(value):
+        return str(int(value))  # two ids may differ by less than a float can tell
     if isinstance(value, Real | Decimal) and not isinstance(value, Integral):
         return _core.number_text(float(value))
     return str(value)

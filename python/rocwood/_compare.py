@@ -11,7 +11,7 @@ from rocwood._labels import Classes, find_classes, label_vector, match_classes
 from rocwood._parameters import documented
 from rocwood._results import Result, announced
 from rocwood._rows import labelled_rows
-from rocwood._sources import listing, name_of, vector
+from rocwood._sources import listing, name_of, vector, warn_if_misaligned
 
 
 @documented("compare")
@@ -59,6 +59,7 @@ def compare(
     options = {**locals(), "random_state": _running.seed(random_state)}
     if y is None:
         raise ValueError("call compare(a, b, X, y), or compare(a, b, y=y) with two sets of scores")
+    warn_if_misaligned(X, y=y, a=a, b=b, groups=groups)
     classes, positives = _classes_in(label_vector(y), (a, b), pos_label)
     first, table = _contender(a, "a", X, classes, threshold_a)
     second, _ = _contender(b, "b", X, classes, threshold_b)

@@ -11,6 +11,7 @@ import dask.array as da
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from dask.delayed import Delayed, delayed
 from pandas.api.types import union_categoricals
 from scipy import sparse
@@ -19,6 +20,9 @@ from rocwood._labels import label_vector
 from rocwood._sources import listing, name_of, vector
 
 _PER_ROW = ("y", "sample_weight", "groups")
+
+# As NumPy's types, one null would make floats of them, in which long ids are alike.
+_LONG_INTEGERS = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
 
 
 class Part(NamedTuple):
@@ -33,7 +37,7 @@ class Part(NamedTuple):
 def as_collection(X: Any) -> Any:
     """X as a Dask DataFrame or as a Dask array of whole rows, or None if it lies in memory."""
     if isinstance(X, str | os.PathLike):
-        return dd.read_parquet(os.fspath(X))
+        return dd.read_parquet(os.fspath(X), arrow_to_pandas={"types_mapper": _LONG_INTEGERS.get})
     if isinstance(X, dd.DataFrame):
         return X
     if not dask.is_dask_collection(X):

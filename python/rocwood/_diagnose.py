@@ -22,7 +22,7 @@ from rocwood._messages import warn
 from rocwood._parameters import documented
 from rocwood._results import Result, announced
 from rocwood._rows import group_ids, labelled_rows, training_rows
-from rocwood._sources import listing, name_of
+from rocwood._sources import listing, name_of, warn_if_misaligned
 
 # New rows may fill fewer leaves than this just as the training rows did.
 _FEWEST_TELLING_LEAVES = 10
@@ -81,6 +81,7 @@ def diagnose(
     if voting not in ("soft", "hard"):
         raise ValueError(f"voting must be 'soft' or 'hard', not {voting!r}")
     if isinstance(ensemble, BaseEstimator):
+        warn_if_misaligned(X, y=y, groups=groups)
         classes = _classes_of(ensemble, pos_label)
         votes = _member_votes(ensemble, X, classes.positive, voting, oob, groups)
         positives = match_classes(label_vector(y), classes)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -30,7 +29,8 @@ class Classes:
 
     labels: NDArray[Any]
     positive: int
-    usual: bool = False  # whether the positive one is 1, yes or true
+    usual: bool = False  # whether the positive one is 1, yes or the like
+    negation: bool = False  # whether it is "not fire" or the like
 
     @property
     def by_flag(self) -> NDArray[Any]:
@@ -40,7 +40,7 @@ class Classes:
     @property
     def spellings(self) -> tuple[str, str]:
         negative, positive = self.by_flag
-        return spelling(_exact(negative)), spelling(_exact(positive))
+        return spelling(negative), spelling(positive)
 
 
 def label_vector(y: Any) -> NDArray[Any]:
@@ -54,36 +54,28 @@ def find_classes(y: NDArray[Any], pos_label: Any) -> tuple[Classes, NDArray[np.b
     """The two classes of `y`, and which rows are positive: by default those that sort last."""
     indexes, values = distinct(y, "y", sort=True)
     named = None if pos_label is None else _cell_among(values, pos_label)
-    flags, usual = _core.read_labels(listed(indexes, list(map(_exact, values))), named, [])
+    flags, usual, negation = _core.read_labels(listed(indexes, values), named, [])
     by_flag = y[[flags.argmin(), flags.argmax()]]
     try:
         order = np.argsort(by_flag)
     except TypeError:
         found = listing(by_flag.tolist())
         raise ValueError(f"y has {found}, which cannot be sorted; give them one type") from None
-    return Classes(by_flag[order], int(order[1]), usual), flags.view(bool)
+    return Classes(by_flag[order], int(order[1]), usual, negation), flags.view(bool)
 
 
 def match_classes(y: NDArray[Any], classes: Classes) -> NDArray[np.bool_]:
     """Which rows are positive, for labels that must be those of a trained model."""
     indexes, values = distinct(y, "y")
     trained = [_cell_among(values, label) for label in classes.by_flag]
-    return _core.read_labels(listed(indexes, list(map(_exact, values))), None, trained)[0].view(
-        bool
-    )
+    return _core.read_labels(listed(indexes, values), None, trained)[0].view(bool)
 
 
 def _cell_among(values: list[Any], label: Any) -> Cell:
     """Equal objects may be spelled differently, as an enum's member and its value are."""
     with suppress(ValueError, TypeError):
         label = values[values.index(label)]
-    return cell(_exact(label))
-
-
-def _exact(label: Any) -> Any:
-    """Two whole Decimals may differ by less than a float can tell."""
-    is_whole = isinstance(label, Decimal) and label.is_finite() and label == int(label)
-    return int(label) if is_whole else label
+    return cell(label)
 
 
 def one_sided(parameters: Mapping[str, Any]) -> list[str]:
@@ -98,11 +90,13 @@ def doubt_default_positive(
     if parameters["pos_label"] is not None or classes.usual:
         return
     given = one_sided(parameters)
-    if given and summary["classes"]["positive"]["rows"] > summary["classes"]["negative"]["rows"]:
+    rows = {side: summary["classes"][side]["rows"] for side in ("positive", "negative")}
+    if given and (classes.negation or rows["positive"] > rows["negative"]):
         negative, positive = classes.by_flag.tolist()
+        doubt = "it reads as a negation" if classes.negation else f"{negative!r} is the rarer"
         warn(
             f"{given[0]} takes {positive!r} as the positive class, because it sorts last, though "
-            f"{negative!r} is the rarer. Give pos_label to say which class to detect.",
+            f"{doubt}. Give pos_label to say which class to detect.",
             "doubtful_positive",
         )
 

@@ -1,6 +1,7 @@
 """X, y, weights and groups as the library's labelled rows."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,12 +10,13 @@ from numpy.typing import NDArray
 from rocwood import _core
 from rocwood._cells import column_of, distinct
 from rocwood._labels import Classes, find_classes, label_vector
-from rocwood._sources import Source, listing, name_of, source_of, vector
+from rocwood._sources import Source, listing, name_of, source_of, vector, warn_if_misaligned
 
 
 class TrainingRows(NamedTuple):
     data: _core.Dataset
     classes: Classes
+    column_labels: list[str] | None  # pandas', unless they are text or count from 0
 
 
 def training_rows(
@@ -31,6 +33,7 @@ def training_rows(
             raise ValueError(
                 f"X has 0 {noun}(s) (shape={source.shape}) while a minimum of 1 is required."
             )
+    warn_if_misaligned(X, y=y, sample_weight=sample_weight, groups=groups)
     places = _positions(categorical_features, source)
     categorical = [source.names[place] if source.names else str(place + 1) for place in places]
     matrix = None if categorical else source.matrix()
@@ -38,7 +41,8 @@ def training_rows(
     data = _core.read_dataset(source, numbers, categorical)
     classes, positives = find_classes(_one_per_row(labels, "y", data.rows), pos_label)
     labelled_rows(data, positives, classes, name_of(y), sample_weight, groups)
-    return TrainingRows(data, classes)
+    counts = source.labels is None or source.labels == list(map(str, range(source.shape[1])))
+    return TrainingRows(data, classes, None if counts else source.labels)
 
 
 def labelled_rows(
@@ -97,14 +101,15 @@ def _positions(chosen: Any, source: Source) -> set[int]:
                 f"categorical_features is a mask of {len(items)} columns, but X has {width}"
             )
         return {position for position, item in enumerate(items) if item}
-    return {_position(item, source) for item in items}
+    places = {name: position for position, name in enumerate(source.names or [])}
+    return {_position(item, places, width) for item in items}
 
 
-def _position(item: Any, source: Source) -> int:
-    names, width = source.names or [], source.shape[1]
-    if isinstance(item, str) and item in names:
-        return names.index(item)
+def _position(item: Any, places: dict[str, int], width: int) -> int:
+    if isinstance(item, str) and item in places:
+        return places[item]
     if isinstance(item, int | np.integer) and -width <= item < width:
         return int(item) % width
-    known = f"the columns {listing(names)}" if names else f"{width} unnamed columns"
-    raise ValueError(f"categorical_features has {item!r}, but X has {known}")
+    known = f"the columns {listing(list(places))}" if places else f"{width} unnamed columns"
+    near = "".join(f"; the nearest is {name!r}" for name in get_close_matches(str(item), places, 1))
+    raise ValueError(f"categorical_features has {item!r}, but X has {known}{near}")

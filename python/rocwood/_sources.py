@@ -12,6 +12,7 @@ from scipy import sparse
 from rocwood import _core
 from rocwood._cells import as_floats, column_of, distinct, listed
 from rocwood._core import ColumnType
+from rocwood._messages import warn
 
 # A sparse matrix is made dense if that takes no more than this.
 MOST_DENSE_BYTES = 2**31
@@ -24,6 +25,7 @@ class Source:
     """What python/binding/tables.cpp reads. This one is a NumPy matrix."""
 
     names: list[str] | None = None
+    labels: list[str] | None = None  # pandas' column labels, where they are not text
 
     def __init__(self, table: Any) -> None:
         self.shape: tuple[int, ...] = table.shape
@@ -75,7 +77,24 @@ def vector(values: Any) -> NDArray[Any]:
         objects = np.asarray(values, object)
         if not all(isinstance(cell, str | bytes) for cell in objects.flat):
             return objects
+    if array.dtype.kind == "f" and isinstance(values, Sequence) and (abs(array) >= 2**53).any():
+        return np.asarray(values, object)  # beside a float, NumPy rounds long ids
     return array
+
+
+def warn_if_misaligned(X: Any, **per_row: Any) -> None:
+    """Rows are paired by position, where pandas would pair them by their index."""
+    indexed = [(name, each) for name, each in {"X": X, **per_row}.items() if hasattr(each, "iloc")]
+    for name, values in indexed[1:]:
+        first, own = indexed[0][1].index, values.index
+        alike = len(own) == len(first) and own.nlevels == first.nlevels
+        if alike and not own.equals(first) and own.isin(first).all() and first.isin(own).all():
+            warn(
+                f"{name} has the index of {indexed[0][0]} in another order, but rows are paired by "
+                f"position. Give {name}.loc[{indexed[0][0]}.index], or {name}.to_numpy() if the "
+                "positions are right.",
+                "misaligned_index",
+            )
 
 
 def name_of(values: Any) -> str:
@@ -138,7 +157,10 @@ class _PandasSource(Source):
     def __init__(self, frame: Any) -> None:
         super().__init__(frame)
         names = frame.columns.tolist()
-        self.names = _filled(names) if any(isinstance(name, str) for name in names) else None
+        if any(isinstance(name, str) for name in names):
+            self.names = _filled(names)
+        else:
+            self.labels = list(map(str, names))
 
     def column(self, position: int, wanted: ColumnType | None) -> _core.Column:
         column = self._table.iloc[:, position]

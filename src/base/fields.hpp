@@ -94,7 +94,10 @@ ROCWOOD_RECORD(Argument, F(name), F(value));
 ROCWOOD_RECORD(OptionName, F(name));
 
 ROCWOOD_RECORD(ClassLabels, R(negative), R(positive));
-ROCWOOD_RECORD(Conventions, R(columns), R(date_columns), R(date_order), R(missing), F(front_end));
+ROCWOOD_RECORD(ColumnConventions, R(column), F(decimal), F(date_order), F(date_pattern),
+               F(has_equal_codes));
+ROCWOOD_RECORD(Conventions, R(columns), R(date_columns), R(date_order), R(missing), F(front_end),
+               F(decimal), F(first_year), F(exceptions), F(from_file), F(exact_ids));
 ROCWOOD_RECORD(Feature, R(name), R(categorical), R(levels), R(used));
 ROCWOOD_RECORD(Schema, R(features), R(classes), R(label_column), F(groups_column), R(conventions));
 

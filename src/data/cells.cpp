@@ -14,7 +14,7 @@ Cell number_cell(double value) { return {number_text(value), ColumnType::kNumber
 Cell read_cell(std::string text) {
   const std::optional<double> number = reading::parse_plain_number(text);
   if (number) return {std::move(text), ColumnType::kNumber, *number};
-  const std::optional<double> date = reading::parse_date(text, std::nullopt);
+  const std::optional<double> date = reading::parse_date(text);
   return {std::move(text), date ? ColumnType::kDate : ColumnType::kCategory, date.value_or(0)};
 }
 
@@ -36,19 +36,41 @@ void skip_spaces(std::string_view& text) {
   }
 }
 
-std::optional<double> number_in(const Cell& cell) {
+std::optional<double> number_in(const Cell& cell, std::optional<char> decimal) {
   if (cell.type)
     return cell.type != ColumnType::kCategory ? std::optional(cell.number) : std::nullopt;
   std::string_view text = cell.text;
   skip_spaces(text);
-  const std::string_view number = take_while(text, [](char c) { return c > ' ' && c <= '~'; });
+  if (const auto number = decimal ? parse_number(trimmed(text), *decimal) : std::nullopt) {
+    return number->value;
+  }
+  const std::string_view word = take_while(text, [](char c) { return c > ' ' && c <= '~'; });
   skip_spaces(text);
-  return text.empty() ? parse_plain_number(number) : std::nullopt;
+  if (!text.empty()) return std::nullopt;
+  return decimal && parse_boolean(word) ? parse_boolean(word) : parse_plain_number(word);
 }
 
-std::optional<double> date_in(const Cell& cell, std::optional<DateOrder> order) {
-  if (!cell.type) return parse_date(cell.text, order);
+std::optional<double> date_in(const Cell& cell, const DateStyle& style, int* year = nullptr) {
+  if (!cell.type) return parse_date(trimmed(cell.text), style, year);
   return cell.type == ColumnType::kDate ? std::optional(cell.number) : std::nullopt;
+}
+
+/// The decimal mark that most cells show, as in a file, and failing that the `usual` one.
+char decimal_shown(std::span<const Cell> cells, char usual) {
+  std::ptrdiff_t points = 0;
+  for (const Cell& cell : cells) {
+    if (cell.type) continue;
+    const std::string_view text = trimmed(cell.text);
+    points += (parse_number(text, '.') ? 1 : 0) - (parse_number(text, ',') ? 1 : 0);
+  }
+  return points == 0 ? usual : points > 0 ? '.' : ',';
+}
+
+/// Whether `text` is its `value` as a program writes it, which has lost any spelling of its own.
+bool is_plainly_spelled(std::string text, const std::string& value, char decimal) {
+  if (!parse_plain_number(text, decimal)) return true;
+  std::ranges::replace(text, decimal, '.');
+  return text == value || text == value + ".0";
 }
 
 }  // namespace
@@ -85,18 +107,34 @@ DataError Cells::at(std::size_t cell, const DataError& fault) const {
   return DataError(msg::at_index(first - indexes.begin(), fault.notice()));
 }
 
-const std::string* KnownLevels::find(const std::string& cell, char decimal) {
+const std::string* KnownLevels::find(const Cell& cell, char decimal) {
   if (levels_.empty()) return nullptr;
+  const bool as_spelled = trained_->from_file;
+  const bool keeps_codes_apart = trained_->exact_ids;
   if (by_spelling_.empty()) {
     // Scoring one row must not take time for each level, so try their usual order first.
-    const auto place = std::ranges::lower_bound(levels_, cell);
-    if (place != levels_.end() && *place == cell) return &*place;
-    for (const std::string& level : levels_) by_spelling_.emplace(level, &level);
-    for (const std::string& level : levels_) by_spelling_.emplace(level_key(level, '.'), &level);
+    const auto place = std::ranges::lower_bound(levels_, cell.text);
+    if (place != levels_.end() && *place == cell.text) return &*place;
+    const char mark = trained_->decimal == "," ? ',' : '.';
+    for (const std::string& level : levels_) {
+      by_spelling_.emplace(level, &level);
+      const auto [entry, is_new] = by_value_.emplace(level_key(level, mark), &level);
+      if (!is_new && keeps_codes_apart) entry->second = nullptr;
+    }
   }
-  auto found = by_spelling_.find(cell);
-  if (found == by_spelling_.end()) found = by_spelling_.find(level_key(cell, decimal));
-  return found == by_spelling_.end() ? nullptr : found->second;
+  const auto in = [](const Index& index, const std::string& key) {
+    const auto found = index.find(key);
+    return found == index.end() ? nullptr : found->second;
+  };
+  const std::string text(as_spelled ? trimmed(cell.text) : cell.text);
+  const std::string value = level_key(text, decimal);
+  const std::string* level = in(by_spelling_, text);
+  if (!level && !as_spelled) level = in(by_spelling_, value);
+  if (!level && (!keeps_codes_apart || is_plainly_spelled(text, value, decimal))) {
+    level = in(by_value_, value);
+  }
+  const bool may_be_rounded = !trained_->exact_ids && cell.type == ColumnType::kNumber;
+  return level || !may_be_rounded ? level : in(by_spelling_, number_text(cell.number));
 }
 
 ColumnType type_of(const Cells& column, Reading& reading) {
@@ -127,21 +165,47 @@ ColumnType type_of(const Cells& column, Reading& reading) {
   return ColumnType::kCategory;
 }
 
-Column numbers_from(const Cells& column, ColumnType type, std::optional<DateOrder> order) {
-  if (column.numbers) return column.numbers->renamed(column.name);
+Column numbers_from(const Cells& column, ColumnType type, Reading& reading,
+                    const Notation& notation) {
+  constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
+  // A file's own codes are gone by now. These are a model's, among numbers in memory.
+  const Missing& missing = reading.missing;
+  const bool has_codes =
+      notation.decimal && type == ColumnType::kNumber && !missing.codes().empty();
+  const auto decoded = [&](double value) {
+    return has_codes && missing.is_code(value) ? kNone : value;
+  };
+  std::vector<double> values;
+  if (column.numbers) {
+    if (!has_codes) return column.numbers->renamed(column.name);
+    for (std::size_t row = 0; row < column.numbers->rows(); ++row) {
+      const double value = column.numbers->number(row);
+      const auto is_rounded = [&](double code) { return static_cast<float>(code) == value; };
+      const bool is_code = column.numbers->type() == Column::Type::kFloat &&
+                           std::ranges::any_of(missing.codes(), is_rounded);
+      values.push_back(is_code ? kNone : decoded(value));
+    }
+    return Column::numbers(column.name, std::move(values));
+  }
   // Dates may come as their seconds, but not among dates as text.
   const bool dates =
       type == ColumnType::kDate && std::ranges::any_of(column.cells, [&](const Cell& cell) {
-        return !cell.type && date_in(cell, order);
+        return !cell.type && date_in(cell, notation.dates);
       });
-  std::vector<double> values;
+  std::optional<char> decimal = notation.decimal;
+  if (decimal) decimal = decimal_shown(column.cells, *decimal);
   for (const Cell& cell : column.cells) {
-    const std::optional<double> value = dates ? date_in(cell, order) : number_in(cell);
-    if (!value && !is_empty(cell)) {
+    const bool is_missing =
+        is_empty(cell) || (decimal && !cell.type && missing.among_numbers(trimmed(cell.text)));
+    const std::optional<double> value = is_missing ? kNone
+                                        : dates
+                                            ? date_in(cell, notation.dates, &reading.guessed_year)
+                                            : number_in(cell, decimal);
+    if (!value) {
       throw column.at(values.size(), msg::type_differs_from_training(
                                          column.name, type == ColumnType::kDate, cell.text));
     }
-    values.push_back(value.value_or(std::numeric_limits<double>::quiet_NaN()));
+    values.push_back(decoded(*value));
   }
   return Column::numbers(column.name, column.per_row(values));
 }
@@ -150,28 +214,43 @@ Column categories_from(Cells column, KnownLevels& known, Reading& reading) {
   Dictionary keys;
   std::vector<std::string> levels;
   std::vector<std::int32_t> places(column.cells.size(), -1);
+  bool has_respelled = false;
   for (std::size_t i = 0; i < places.size(); ++i) {
     reading.check(i);
     const std::string& cell = column.cells[i].text;
-    const std::string* const level = known.find(cell, reading.decimal);
+    const std::string* const known_level = known.find(column.cells[i], reading.decimal);
     if (reading.is_missing(column.cells[i]) &&
-        (!level || reading.missing_hides_levels || cell.empty())) {
+        (!known_level || reading.missing_hides_levels || cell.empty())) {
       if (!cell.empty()) reading.missing_levels.insert(cell);
-    } else if (!reading.merges_spellings) {
-      places[i] = static_cast<std::int32_t>(levels.size());
-      levels.push_back(level ? *level : cell);
-    } else {
-      places[i] = keys.add(level ? *level : level_key(cell, reading.decimal), 0);
-      if (levels.size() < keys.size()) {
-        levels.push_back(level ? *level : level_spelling(cell, reading.decimal));
-      }
-      if (!level && cell != levels[places[i]] && !std::exchange(reading.has_respelled, true)) {
-        reading.notices.push_back(msg::levels_by_value(cell, levels[places[i]], column.name));
-      }
+      continue;
+    }
+    const std::string& level = known_level ? *known_level : cell;
+    // TRUE and True are no codes, but what different programs write for one value.
+    places[i] = !reading.is_file       ? static_cast<std::int32_t>(levels.size())
+                : parse_boolean(level) ? keys.add(level_key(level, '.'), 0)
+                                       : keys.add(level, 0);
+    if (std::cmp_equal(places[i], levels.size())) levels.push_back(level);
+    if (reading.is_file && level != cell && !std::exchange(has_respelled, true)) {
+      reading.notices.push_back(msg::levels_by_value(cell, level, column.name));
     }
   }
   for (std::int32_t& index : column.indexes) index = places[index];
   return Column::categories(std::move(column.name), std::move(column.indexes), std::move(levels));
+}
+
+bool warn_of_equal_codes(const Cells& column, Reading& reading) {
+  Dictionary values;  // with the place of a cell where its line would be
+  for (std::size_t i = 0; reading.is_file && i < column.cells.size(); ++i) {
+    reading.check(i);
+    const Cell& cell = column.cells[i];
+    if (!parse_plain_number(cell.text, reading.decimal) || reading.is_missing(cell)) continue;
+    const Cell& first =
+        column.cells[values.first_line(values.add(level_key(cell.text, reading.decimal), i))];
+    if (first.text == cell.text) continue;
+    reading.notices.push_back(msg::equal_codes(column.name, first.text, cell.text));
+    return true;
+  }
+  return false;
 }
 
 }  // namespace reading

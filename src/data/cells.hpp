@@ -19,7 +19,8 @@ struct Reading {
   explicit Reading(const Control& control = {}) : job(control) {}
 
   [[nodiscard]] bool is_missing(const Cell& cell) const {
-    return !cell.type && missing.among_text(cell.text);
+    if (!cell.type) return missing.among_text(cell.text);
+    return cell.type == ColumnType::kNumber && missing.is_code(cell.number);
   }
 
   /// Lets the job stop within a loop over cells.
@@ -28,7 +29,7 @@ struct Reading {
   }
 
   Job job;
-  bool merges_spellings = false;    ///< Whether 3 and 3.0 are one level.
+  bool is_file = false;  ///< Its cells may repeat, since fields differ in quotes and padding.
   bool labels_by_spelling = false;  ///< Whether Yes is yes and 1 is "1", as when text names them.
   char decimal = '.';
   Missing missing = Missing(std::vector<std::string>());
@@ -37,7 +38,7 @@ struct Reading {
 
   std::vector<Notice> notices;
   std::set<std::string> missing_levels;  ///< The spellings that were met.
-  bool has_respelled = false;
+  int guessed_year = 0;                  ///< The latest that had two digits.
 };
 
 /// A source's column, checked. No index is -1, and a cell that no row has is empty.
@@ -65,21 +66,41 @@ struct Cells : SourceColumn {
 /// The levels that a model was trained on, so that a cell spelled otherwise still finds its own.
 class KnownLevels {
  public:
-  explicit KnownLevels(std::span<const std::string> levels = {}) : levels_(levels) {}
+  KnownLevels() = default;
+
+  /// Both must outlive this.
+  KnownLevels(std::span<const std::string> levels, const Conventions& trained)
+      : levels_(levels), trained_(&trained) {}
 
   /// The level that `cell` stands for, or null.
-  [[nodiscard]] const std::string* find(const std::string& cell, char decimal);
+  [[nodiscard]] const std::string* find(const Cell& cell, char decimal);
 
  private:
+  using Index = std::unordered_map<std::string, const std::string*>;
+
   std::span<const std::string> levels_;
-  std::unordered_map<std::string, const std::string*> by_spelling_;  // made on first use
+  const Conventions* trained_ = nullptr;
+  Index by_spelling_;  // these two are made on first use
+  Index by_value_;
 };
 
 /// What a column is taken to be in training.
 ColumnType type_of(const Cells& column, Reading& reading);
 
-Column numbers_from(const Cells& column, ColumnType type, std::optional<DateOrder> order = {});
+/// How text in memory spells numbers and dates: plainly, unless a file set other conventions.
+struct Notation {
+  DateStyle dates = {};
+  std::optional<char> decimal = {};
+};
+
+Column numbers_from(const Cells& column, ColumnType type, Reading& reading,
+                    const Notation& notation = {});
+
+/// Codes stay as they are spelled: 042 is not 0042, and 1.1 is not 1.10.
 Column categories_from(Cells column, KnownLevels& known, Reading& reading);
+
+/// Warns if two of a file's codes are the same number, and says whether they are.
+bool warn_of_equal_codes(const Cells& column, Reading& reading);
 
 inline constexpr std::uint8_t kOtherClass = 2;
 Labels labels_from(const Cells& column, Reading& reading);

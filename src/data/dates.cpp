@@ -2,6 +2,7 @@
 #include <array>
 #include <chrono>
 
+#include "base/catalogue/columns.hpp"
 #include "data/ascii.hpp"
 #include "data/values.hpp"
 
@@ -11,7 +12,8 @@ namespace {
 constexpr int kMinuteSeconds = 60;
 constexpr int kHourSeconds = 60 * kMinuteSeconds;
 constexpr double kDaySeconds = 24 * kHourSeconds;
-constexpr int kFirstShortYear = 69;  // 69 is 1969 and 68 is 2068, as in POSIX
+constexpr int kUsualFirstYear = 1969;     // 69 is 1969 and 68 is 2068, as in POSIX
+constexpr int kFirstDoubtfulYear = 2030;  // not from the clock, lest a model depend on the day
 
 constexpr std::array<std::string_view, 12> kMonthNames = {
     "january", "february", "march",     "april",   "may",      "june",
@@ -31,11 +33,13 @@ int small_integer(std::string_view digits) {
   return value;
 }
 
-std::optional<DatePart> take_date_part(std::string_view& text) {
-  if (const std::string_view digits = take_while(text, is_digit); !digits.empty()) {
-    if (digits.size() == 3 || digits.size() > 4) return std::nullopt;
-    return DatePart{small_integer(digits), digits.size()};
-  }
+/// Or only `width` digits, where nothing parts it from the next.
+std::optional<DatePart> take_date_part(std::string_view& text, std::size_t width = SIZE_MAX) {
+  std::size_t count = 0;
+  const std::string_view digits =
+      take_while(text, [&](char c) { return is_digit(c) && count++ < width; });
+  if (digits.size() == 3 || digits.size() > 4) return std::nullopt;
+  if (!digits.empty()) return DatePart{small_integer(digits), digits.size()};
   const std::string_view name = take_while(text, is_letter);
   for (std::size_t month = 0; month < kMonthNames.size() && name.size() >= 3; ++month) {
     if (is_word(name, kMonthNames[month].substr(0, name.size()))) {
@@ -45,15 +49,26 @@ std::optional<DatePart> take_date_part(std::string_view& text) {
   return std::nullopt;
 }
 
-std::optional<double> midnight_of(DatePart year, DatePart month, DatePart day) {
+struct Date {
+  DatePart year = {1970, 4};
+  DatePart month = {1, 1};
+  DatePart day = {1, 1};
+};
+
+std::optional<double> midnight_of(Date parts, const DateStyle& style, int* guessed_year) {
+  auto& [year, month, day] = parts;
   if (year.digits < 2 || month.digits > 2 || day.is_name() || day.digits > 2) return std::nullopt;
-  if (year.digits == 2) year.value += year.value < kFirstShortYear ? 2000 : 1900;
+  if (year.digits == 2) {
+    const int first = std::clamp<std::int64_t>(style.first_year.value_or(kUsualFirstYear), 0, 9900);
+    year.value = first + (year.value + 100 - first % 100) % 100;
+    if (guessed_year && !style.first_year) *guessed_year = std::max(*guessed_year, year.value);
+  }
   const auto date = std::chrono::year(year.value) / month.value / day.value;
   if (!date.ok()) return std::nullopt;
   return kDaySeconds * static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count());
 }
 
-std::optional<double> take_date(std::string_view& text, std::optional<DateOrder> order) {
+std::optional<Date> take_date(std::string_view& text, std::optional<DateOrder> order) {
   const auto is_separator = [](char c) {
     return c == '-' || c == '/' || c == '.' || c == ' ' || c == ',';
   };
@@ -63,19 +78,19 @@ std::optional<double> take_date(std::string_view& text, std::optional<DateOrder>
   const std::string_view next_separator = take_while(text, is_separator);
   const auto third = take_date_part(text);
   if (!first || !second || !third) return std::nullopt;
-  if (first->is_name()) return midnight_of(*third, *first, *second);
+  if (first->is_name()) return Date{*third, *first, *second};
   if (!second->is_name() && (separator != next_separator || separator == " " || separator == ",")) {
     return std::nullopt;
   }
-  if (first->digits == 4) return midnight_of(*first, *second, *third);
-  if (second->is_name()) return midnight_of(*third, *second, *first);
+  if (first->digits == 4) return Date{*first, *second, *third};
+  if (second->is_name()) return Date{*third, *second, *first};
 
   // 1.2.10 is more likely a version than a date.
   const bool padded = first->digits == 2 && second->digits == 2;
   if (third->digits == 2 && separator != "/" && !padded) return std::nullopt;
   if (!order && first->value != second->value) return std::nullopt;
-  return order == DateOrder::kDayFirst ? midnight_of(*third, *second, *first)
-                                       : midnight_of(*third, *first, *second);
+  return order == DateOrder::kDayFirst ? Date{*third, *second, *first}
+                                       : Date{*third, *first, *second};
 }
 
 /// Two digits below `bound`.
@@ -131,11 +146,75 @@ std::optional<double> time_of_day(std::string_view text, bool may_have_zone) {
   return hours * kHourSeconds + *minutes * kMinuteSeconds - *offset + *seconds;
 }
 
+/// A date and the seconds since its midnight, as a pattern of Java's SimpleDateFormat finds them.
+class PatternReader {
+ public:
+  explicit PatternReader(std::string_view text) : text_(text) {}
+
+  bool read(std::string_view pattern) {
+    for (bool is_quoted = false; !pattern.empty();) {
+      const char letter = pattern[0];
+      const std::string_view run = take_while(pattern, [&](char c) { return c == letter; });
+      const bool is_packed = pattern.find_first_of("yMdHhkKmsS") == 0;
+      if (letter == '\'') {
+        is_quoted = is_quoted != (run.size() % 2 == 1);
+        if (run.size() > 1 && !take_prefix(text_, "'")) return false;
+      } else if (is_quoted || !is_letter(letter)
+                     ? !take_prefix(text_, run)
+                     : !read_field(letter, is_packed ? run.size() : SIZE_MAX)) {
+        return false;
+      }
+    }
+    return text_.empty();
+  }
+
+  Date date;
+  double seconds = 0;
+
+ private:
+  bool read_field(char letter, std::size_t width) {
+    if (letter == 'E') return !take_while(text_, is_letter).empty();  // the day of the week
+    if (letter == 'S') {
+      const std::string_view digits = take_while(text_, is_digit);
+      seconds += parse_plain_number("0." + std::string(digits)).value_or(0);
+      return !digits.empty();
+    }
+    if (letter == 'a') {
+      const std::string_view half = take_while(text_, is_letter);
+      seconds += (hour_ % 12 - hour_ + (is_word(half, "pm") ? 12 : 0)) * kHourSeconds;
+      return is_word(half, "pm") || is_word(half, "am");
+    }
+    if (lower(letter) == 'z' || letter == 'X') {
+      const auto offset = zone_offset(take_while(text_, [](char c) { return c != ' '; }));
+      seconds -= offset.value_or(0);
+      return offset.has_value();
+    }
+    const auto part = take_date_part(text_, width);
+    if (!part) return false;
+    if (const std::size_t at = std::string_view("yMd").find(letter); at < 3) {
+      *std::array{&date.year, &date.month, &date.day}[at] = *part;
+      return true;
+    }
+    const bool is_hour = lower(letter) == 'h' || lower(letter) == 'k';
+    if (is_hour) hour_ = part->value;
+    seconds += part->value * (is_hour ? kHourSeconds : letter == 'm' ? kMinuteSeconds : 1);
+    return is_hour || letter == 'm' || letter == 's';
+  }
+
+  std::string_view text_;
+  int hour_ = 0;
+};
+
 }  // namespace
 
-std::optional<double> parse_date(std::string_view text, std::optional<DateOrder> order) {
+std::optional<double> parse_date(std::string_view text, const DateStyle& style, int* guessed_year) {
+  if (PatternReader found(text); !style.pattern.empty() && found.read(style.pattern)) {
+    const auto midnight = midnight_of(found.date, style, guessed_year);
+    if (midnight) return *midnight + found.seconds;
+  }
   if (const auto time = time_of_day(text, false)) return time;
-  const auto midnight = take_date(text, order);
+  const auto date = take_date(text, style.order);
+  const auto midnight = date ? midnight_of(*date, style, guessed_year) : std::nullopt;
   if (!midnight || text.empty()) return midnight;
   if (!take_prefix(text, "T") && !take_prefix(text, ", ") && !take_prefix(text, " ")) {
     return std::nullopt;
@@ -143,6 +222,12 @@ std::optional<double> parse_date(std::string_view text, std::optional<DateOrder>
   const auto time = time_of_day(trimmed(text), true);
   if (!time) return std::nullopt;
   return *midnight + *time;
+}
+
+void notice_century(int guessed_year, std::vector<Notice>& notices) {
+  if (guessed_year == 0) return;
+  notices.push_back(guessed_year < kFirstDoubtfulYear ? msg::short_years()
+                                                      : msg::century_in_doubt(guessed_year));
 }
 
 }  // namespace rocwood::reading

@@ -28,6 +28,25 @@ void warn_of_similar_levels(const Column& column, std::vector<Notice>& notices) 
   }
 }
 
+/// Whether a column in memory has a value that is a date, or else one that is a number.
+bool holds(const Cells& column, bool dates) {
+  for (std::size_t row = 0; column.numbers && row < column.numbers->rows(); ++row) {
+    if (dates != (column.type == ColumnType::kDate)) break;
+    if (!std::isnan(column.numbers->number(row))) return true;
+  }
+  const ColumnType type = dates ? ColumnType::kDate : ColumnType::kNumber;
+  return std::ranges::any_of(column.cells, [&](const Cell& cell) { return cell.type == type; });
+}
+
+/// A model of format 1 scores these codes in memory as the numbers that they are.
+void warn_of_missing_codes(const Column& column, Reading& reading, const Missing& missing) {
+  for (std::size_t row = 0; !missing.codes().empty() && row < column.rows(); ++row) {
+    if (!missing.is_code(column.number(row))) continue;
+    return reading.notices.push_back(
+        msg::missing_code_as_number(column.name(), column.number(row)));
+  }
+}
+
 }  // namespace
 
 std::vector<NewFeature> choose_features(const ColumnRoles& given, const ColumnFinder& finder,
@@ -50,6 +69,8 @@ std::vector<NewFeature> choose_features(const ColumnRoles& given, const ColumnFi
 Dataset read_training_rows(const Source& source, std::span<const NewFeature> features,
                            std::span<const RoleColumn> roles, Reading& reading) {
   Dataset data;
+  data.conventions.from_file = reading.is_file;
+  data.conventions.exact_ids = true;
   if (!are_unnamed(source.names)) data.conventions.columns = source.names;
   std::vector<std::string>& dates = data.conventions.date_columns;
   std::vector<Column> columns;
@@ -59,11 +80,14 @@ Dataset read_training_rows(const Source& source, std::span<const NewFeature> fea
     const ColumnType type = chosen ? *chosen : type_of(column, reading);
     if (type == ColumnType::kDate) dates.push_back(column.name);
     if (type == ColumnType::kCategory) {
+      if (warn_of_equal_codes(column, reading)) {
+        data.conventions.exceptions.push_back({.column = column.name, .has_equal_codes = true});
+      }
       KnownLevels none;
       columns.push_back(categories_from(std::move(column), none, reading));
       warn_of_similar_levels(columns.back(), reading.notices);
     } else {
-      columns.push_back(numbers_from(column, type));
+      columns.push_back(numbers_from(column, type, reading));
     }
   }
   if (!dates.empty()) reading.notices.push_back(msg::date_columns(dates));
@@ -74,17 +98,46 @@ Dataset read_training_rows(const Source& source, std::span<const NewFeature> fea
 Column TrainedFeature::read(const Source& source, Reading& reading) {
   Cells cells(source, column, type);
   cells.name = feature->name;
-  return type == ColumnType::kCategory ? categories_from(std::move(cells), levels, reading)
-                                       : numbers_from(cells, type, date_order);
+  if (type == ColumnType::kCategory) {
+    if (own.has_equal_codes && holds(cells, false)) {
+      reading.notices.push_back(msg::codes_as_numbers(cells.name));
+    }
+    return categories_from(std::move(cells), levels, reading);
+  }
+  if (reading.is_file) return numbers_from(cells, type, reading);
+
+  Notation notation = {{own.date_order, trained->first_year, own.date_pattern}};
+  if (!own.date_order) notation.dates.order = trained->date_order;
+  if (trained->from_file) {
+    notation.decimal = (own.decimal.empty() ? trained->decimal : own.decimal) == "," ? ',' : '.';
+  }
+  const Column numbers = numbers_from(cells, type, reading, notation);
+  const bool were_dates = type == ColumnType::kDate;
+  const auto is_numeral = [&](const Cell& cell) {
+    return !cell.type && has_digit(cell.text) && !parse_date(trimmed(cell.text), notation.dates) &&
+           !reading.is_missing(cell);
+  };
+  if (holds(cells, !were_dates) || (were_dates && std::ranges::any_of(cells.cells, is_numeral))) {
+    reading.notices.push_back(msg::dates_or_numbers(cells.name, were_dates));
+  }
+  if (trained->missing && !trained->from_file) {
+    warn_of_missing_codes(numbers, reading, Missing(trained->missing));
+  }
+  return numbers;
 }
 
 std::vector<TrainedFeature> trained_features(const Schema& schema,
                                              std::span<const std::size_t> columns) {
+  const Conventions& trained = schema.conventions;
+  std::unordered_map<std::string_view, ColumnConventions> exceptions;
+  for (const ColumnConventions& own : trained.exceptions) exceptions.emplace(own.column, own);
   std::vector<TrainedFeature> features;
   for (const ColumnType type : feature_types(schema)) {
     const Feature& feature = schema.features[features.size()];
-    features.push_back({&feature, columns[features.size()], type, schema.conventions.date_order,
-                        KnownLevels(feature.levels)});
+    const auto own = exceptions.find(feature.name);
+    features.push_back({&feature, columns[features.size()], type, &trained,
+                        own == exceptions.end() ? ColumnConventions{} : own->second,
+                        KnownLevels(feature.levels, trained)});
   }
   return features;
 }
@@ -100,22 +153,31 @@ Dataset read_dataset(const Source& source, const ColumnRoles& roles) {
   reading.classes = reading::class_choice(roles);
   reading.labels_by_spelling = true;
   Dataset data = read_training_rows(source, choose_features(roles, finder, found), found, reading);
+  reading::notice_century(reading.guessed_year, reading.notices);
   data.notices = std::move(reading.notices);
   publish(data);
   return data;
 }
 
 Table read_features(const Source& source, const Schema& schema) {
+  std::vector<Notice> unheard;
+  return read_features(source, schema, unheard);
+}
+
+Table read_features(const Source& source, const Schema& schema, std::vector<Notice>& notices) {
   static constexpr double kUnread = std::numeric_limits<double>::quiet_NaN();
   const std::vector<std::size_t> places = reading::match_features(
       schema, has_names(schema) ? source.names : std::vector<std::string>(source.names.size()));
   reading::Reading reading;
+  if (schema.conventions.from_file) reading.missing = reading::Missing(schema.conventions.missing);
   std::vector<Column> columns;
   for (reading::TrainedFeature& each : reading::trained_features(schema, places)) {
     columns.push_back(each.feature->used
                           ? each.read(source, reading)
                           : Column::view(each.feature->name, &kUnread, source.rows, 0));
   }
+  reading::notice_century(reading.guessed_year, reading.notices);
+  append(notices, condensed(reading.notices));
   return Table(std::move(columns));
 }
 

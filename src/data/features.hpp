@@ -21,7 +21,8 @@ struct TrainedFeature {
   const Feature* feature;
   std::size_t column;
   ColumnType type;
-  std::optional<DateOrder> date_order;
+  const Conventions* trained;
+  ColumnConventions own;  ///< Empty unless it is an exception to those.
   KnownLevels levels;
 
   [[nodiscard]] Column read(const Source& source, Reading& reading);

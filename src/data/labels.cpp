@@ -2,14 +2,11 @@
 #include "base/catalogue/columns.hpp"
 #include "base/text.hpp"
 #include "data/cells.hpp"
+#include "data/opposites.hpp"
 #include "data/values.hpp"
 
 namespace rocwood::reading {
 namespace {
-
-/// Positive first.
-constexpr std::array<std::array<std::string_view, 2>, 4> kUsualPairs = {
-    {{"1", "0"}, {"1", "-1"}, {"yes", "no"}, {"true", "false"}}};
 
 using Pair = std::array<Cell, 2>;  // negative first
 
@@ -142,17 +139,16 @@ class ClassFinder {
   }
 
   [[nodiscard]] std::size_t guess_positive() const {
-    const std::string a = label_key(labels_[0].text);
-    const std::string b = label_key(labels_[1].text);
     const bool has_rarer = classes_[0].rows != classes_[1].rows;
     std::size_t positive =
         has_rarer ? classes_[1].rows < classes_[0].rows : key(labels_[1]) > key(labels_[0]);
-    const auto* usual = std::ranges::find_if(kUsualPairs, [&](const auto& pair) {
-      return (a == pair[0] && b == pair[1]) || (a == pair[1] && b == pair[0]);
-    });
-    if (usual != kUsualPairs.end()) positive = b == (*usual)[0];
-    reading_.notices.push_back(
-        msg::positive_guessed(labels_[positive].text, usual != kUsualPairs.end(), has_rarer));
+    if (is_opposite(labels_[positive].text, labels_[1 - positive].text)) positive = 1 - positive;
+    const std::string& chosen = labels_[positive].text;
+    const std::string& other = labels_[1 - positive].text;
+    const bool is_usual = is_opposite(other, chosen);
+    reading_.notices.push_back(!is_usual && is_negation(chosen) && !is_negation(other)
+                                   ? msg::positive_is_negation(chosen, other)
+                                   : msg::positive_guessed(chosen, is_usual, has_rarer));
     return positive;
   }
 
@@ -178,9 +174,11 @@ Labels labels_from(const Cells& column, Reading& reading) {
     const std::string key = finder.key(cell);
     values.push_back(key == keys[1] ? 1 : key == keys[0] ? 0 : kOtherClass);
   }
-  const auto positive_of = [](const auto& pair) { return pair[0]; };
-  const bool is_usual = std::ranges::count(kUsualPairs, label_key(positive.text), positive_of) > 0;
-  return {{negative.text, positive.text}, column.per_row(values), is_usual};
+  const auto beats = [&](std::string_view no) { return is_opposite(no, positive.text); };
+  const bool is_usual = beats(negative.text) || beats("0") || beats("no") || beats("false");
+  const bool is_negated = is_opposite(positive.text, negative.text) ||
+                          (is_negation(positive.text) && !is_negation(negative.text));
+  return {{negative.text, positive.text}, column.per_row(values), is_usual, is_negated};
 }
 
 }  // namespace rocwood::reading

@@ -11,7 +11,7 @@ namespace rocwood::reading {
 
 class ColumnFinder {
  public:
-  /// Of a table in memory, whose names are exact. They must outlive this.
+  /// Of a table in memory, whose names are exact but for outer spaces. They must outlive this.
   explicit ColumnFinder(std::span<const std::string> names);
 
   /// Of a file, whose names also match as loose_name() does, and were made distinct if `repeated`.
@@ -34,9 +34,19 @@ class ColumnFinder {
   [[nodiscard]] const Notice& listing() const { return listing_; }
 
  private:
+  using Names = std::unordered_set<std::string_view>;
+
+  [[nodiscard]] std::string loose(std::string_view name) const;
+  void add_loosely(std::size_t column);
+
+  /// `advice`, after a suggestion of any column that is not `taken` and is named much like `name`.
+  [[nodiscard]] Notice with_near_name(const std::string& name, const Notice& advice,
+                                      const Names& taken = {}) const;
+
   std::span<const std::string> names_;
   Notice listing_;
-  std::unordered_set<std::string_view> repeated_;
+  bool is_file_ = false;
+  Names repeated_;
   std::unordered_map<std::string_view, std::size_t> exact_;
   std::unordered_map<std::string, std::optional<std::size_t>> loose_;
 };

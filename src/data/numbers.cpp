@@ -1,6 +1,8 @@
 // Numbers as programs and people write them.
 #include <fast_float/fast_float.h>
 
+#include <cmath>
+
 #include "data/ascii.hpp"
 #include "data/values.hpp"
 
@@ -10,7 +12,8 @@ namespace {
 constexpr std::string_view kCurrencySigns[] = {"US$", "R$", "$", "€",   "£",
                                                "¥",   "₹",  "₩", "₽", "₺"};
 constexpr std::string_view kMinusSigns[] = {"-", "\u2212", "\u2013"};
-constexpr std::string_view kGroupMarks[] = {" ", "\u202f", "\u2009", "'", "\u2019"};
+constexpr std::string_view kAtMostOrLeast[] = {"<=", ">=", "≤", "≥"};
+constexpr std::string_view kGroupMarks[] = {" ", "\u00a0", "\u202f", "\u2009", "'", "\u2019"};
 
 /// Removes the first of `signs` that `take` finds in `text`.
 bool take_any(std::string_view& text, std::span<const std::string_view> signs,
@@ -65,7 +68,10 @@ std::optional<double> parse_plain_number(std::string_view text, char decimal) {
 std::optional<Number> parse_number(std::string_view text, char decimal) {
   if (const auto value = parse_plain_number(text, decimal)) return Number{*value};
   if (!has_digit(text)) return std::nullopt;
-  Number number;
+  const bool reaches = take_any(text, kAtMostOrLeast);
+  const int side = reaches ? 0 : take_prefix(text, "<") ? -1 : take_prefix(text, ">") ? 1 : 0;
+  Number number = {.limit = reaches || side != 0};
+  if (number.limit) text = trimmed(text);
   std::string plain = take_signs(text, number) ? "-" : "";
   if (text.empty() || !(is_digit(text[0]) || text[0] == decimal)) return std::nullopt;
   if (!take_whole_part(text, decimal, plain, number)) return std::nullopt;
@@ -73,7 +79,7 @@ std::optional<Number> parse_number(std::string_view text, char decimal) {
   if (number.percent) plain += "e-2";
   const auto value = parse_plain_number(plain, decimal);
   if (!value) return std::nullopt;
-  number.value = *value;
+  number.value = side == 0 ? *value : std::nextafter(*value, side * HUGE_VAL);
   return number;
 }
 

@@ -23,18 +23,19 @@ void read_groups(const Cells& column, Reading& reading, Dataset& data) {
     if (column.rows[i] > 0 && reading.is_missing(cell)) {
       throw column.at(i, msg::missing_group(column.subject("groups"), cell.text));
     }
-    ids[i] = reading.merges_spellings ? keys.add(level_key(cell.text, reading.decimal), 0) : i;
+    ids[i] = reading.is_file ? keys.add(cell.text, 0) : i;
   }
+  warn_of_equal_codes(column, reading);
   data.groups = column.per_row(ids);
   data.groups_column = column.name;
 }
 
-void read_weights(const Cells& column, Reading& /*reading*/, Dataset& data) {
+void read_weights(const Cells& column, Reading& reading, Dataset& data) {
   for (std::size_t i = 0; i < column.cells.size(); ++i) {
     if (column.rows[i] == 0 || column.cells[i].type == ColumnType::kNumber) continue;
     throw column.at(i, msg::unusable_weight(column.subject("weights"), column.cells[i].text));
   }
-  const Column weights = numbers_from(column, ColumnType::kNumber);
+  const Column weights = numbers_from(column, ColumnType::kNumber, reading);
   data.weights.resize(weights.rows());
   for (std::size_t row = 0; row < weights.rows(); ++row) data.weights[row] = weights.number(row);
 }

@@ -1,4 +1,6 @@
 // The spellings of a missing value, and what those of one level, label or name have in common.
+#include <utf8proc.h>
+
 #include <cmath>
 
 #include "base/text.hpp"
@@ -7,8 +9,6 @@
 
 namespace rocwood::reading {
 namespace {
-
-constexpr char32_t kNoCharacter = 0x110000;
 
 /// Exact, because Na is an element and Nan a name.
 constexpr std::string_view kMissingAnywhere[] = {"?",    "NA",   "N/A",  "n/a",  "NaN", "nan",
@@ -19,48 +19,14 @@ constexpr std::string_view kMissingAmongNumbers[] = {
     "na", "n/a", "n.a.",    "nan",     "-nan",   "null",  "none",  "nil",    "missing", ".",
     "-",  "--",  "#div/0!", "#value!", "#null!", "#num!", "#ref!", "#name?", "\u2013",  "\u2014"};
 
-char32_t lower_letter(char32_t code) {
-  const bool latin = (code >= 'A' && code <= 'Z') || (code >= 0xc0 && code <= 0xde && code != 0xd7);
-  const bool greek = code >= 0x391 && code <= 0x3a9;
-  const bool cyrillic = code >= 0x410 && code <= 0x42f;
-  return latin || greek || cyrillic ? code + 0x20 : code;
-}
-
-char32_t plain_letter(char32_t code) {
-  constexpr std::u32string_view kUnaccented = U"aaaaaaæceeeeiiiiðnooooo÷ouuuuyþy";  // from 0xe0
-  if (code >= 0x300 && code <= 0x36f) return kNoCharacter;                          // an accent
-  if (code >= 0xff01 && code <= 0xff5e) code -= 0xff01 - '!';                       // full width
-  code = lower_letter(code);
-  return code >= 0xe0 && code <= 0xff ? kUnaccented[code - 0xe0] : code;
-}
-
-/// With each character replaced. Bytes that are not UTF-8 stay.
-std::string respelled(std::string_view text, char32_t (*replace)(char32_t)) {
-  std::string result;
-  while (!text.empty()) {
-    const std::size_t length = utf8_length(text);
-    char32_t code = unsigned_byte(text[0]) & (length == 1 ? 0x7fU : 0x7fU >> length);
-    for (std::size_t i = 1; i < length; ++i) code = code << 6 | (unsigned_byte(text[i]) & 0x3f);
-    if (length == 0) {
-      result += text[0];
-    } else if (replace(code) != kNoCharacter) {
-      append_utf8(replace(code), result);
-    }
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return result;
-}
-
-}  // namespace
-
-void append_utf8(char32_t code, std::string& text) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  const int tail = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>((0xff80U >> tail) | (code >> (6 * tail)));
-  for (int i = tail - 1; i >= 0; --i) text += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3f));
+/// Text that is not UTF-8 stays as it is.
+std::string folded(std::string_view text, int form = UTF8PROC_COMPOSE) {
+  utf8proc_uint8_t* bytes = nullptr;
+  const auto size =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &bytes,
+                   static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | form));
+  const std::unique_ptr<void, void (*)(void*)> owner(bytes, std::free);
+  return size < 0 ? std::string(text) : std::string(bytes, bytes + size);
 }
 
 std::string level_spelling(std::string_view text, char decimal) {
@@ -77,6 +43,8 @@ std::string level_spelling(std::string_view text, char decimal) {
   return (*value < 0 ? "-" : "") + std::string(digits);
 }
 
+}  // namespace
+
 std::string level_key(std::string_view cell, char decimal) {
   if (const auto truth = parse_boolean(cell)) return *truth == 1 ? "true" : "false";
   return level_spelling(trimmed(cell), decimal);
@@ -89,15 +57,20 @@ std::string label_key(std::string_view label) {
       return level_spelling(label, decimal);
   }
   if (label.size() > 1) take_suffix(label, ".");  // C4.5's files end each row with one
-  return respelled(label, lower_letter);
+  return folded(label);
 }
 
 std::string loose_name(std::string_view name) {
   take_prefix(name, "#");
-  return respelled(trimmed(name), lower_letter);
+  return folded(trimmed(name));
 }
 
-std::string plain_letters(std::string_view text) { return respelled(text, plain_letter); }
+std::string plain_letters(std::string_view text) {
+  std::string plain = folded(text, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT);
+  // Only U+0300 to U+033F: the marks of other scripts are vowels, and make another word.
+  for (std::size_t at = 0; (at = plain.find('\xcc', at)) < plain.size();) plain.erase(at, 2);
+  return plain;
+}
 
 Missing::Missing(const std::optional<std::vector<std::string>>& given) : given_(given) {
   if (!given_) return;

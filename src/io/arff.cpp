@@ -24,7 +24,12 @@ std::string_view take_arff_field(std::string_view& text, std::string_view stops,
   std::size_t length = std::min(text.find_first_of(stops), text.size());
   if (!text.empty() && kArffDialect.is_quote(text[0])) {
     length = 1;
-    while (length < text.size() && text[length] != text[0]) length += text[length] == '\\' ? 2 : 1;
+    const std::string doubled(2, text[0]);
+    while (length < text.size()) {
+      const bool is_escape = text[length] == '\\' || text.substr(length, 2) == doubled;
+      if (!is_escape && text[length] == text[0]) break;
+      length += is_escape ? 2 : 1;
+    }
     if (++length > text.size()) throw LineError(line, msg::arff_quote_unclosed());
   }
   const std::string_view field = text.substr(0, length);
@@ -33,10 +38,70 @@ std::string_view take_arff_field(std::string_view& text, std::string_view stops,
   return field;
 }
 
-/// From a pattern such as dd/MM/yyyy.
-std::optional<DateOrder> pattern_order(std::string_view pattern) {
-  if (pattern.find('d') == std::string_view::npos) return std::nullopt;
-  return pattern.find('d') < pattern.find('M') ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
+/// From a pattern such as dd/MM/yyyy. One that has days but no months has mm for MM by mistake.
+DateStyle style_of(const std::string& pattern, const ReadOptions& options) {
+  const std::size_t day = pattern.find('d');
+  const std::size_t month = pattern.find('M');
+  DateStyle style = {options.date_order, options.first_year};
+  if (style.order) return style;
+  if (day < pattern.size())
+    style.order = day < month ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
+  if (month < pattern.size() || day > pattern.size()) style.pattern = pattern;
+  return style;
+}
+
+/// Without its comment. The % of 5% at the end of a field begins none.
+std::string_view uncommented(std::string_view text, std::uint64_t line) {
+  for (std::string_view rest = text; rest.find('%') < rest.size(); take_prefix(rest, ",")) {
+    take_arff_field(rest, ", \t%", line);
+    const std::size_t at = text.size() - rest.size();
+    if (!take_prefix(rest, "%")) continue;
+    const bool is_percent = at > 0 && is_digit(text[at - 1]) && (rest.empty() || rest[0] == ',');
+    if (!is_percent) return trimmed(text.substr(0, at));
+  }
+  return text;
+}
+
+/// Removes the weight in braces that may end a row, and gives it.
+std::string_view take_weight(std::string_view& row) {
+  const std::size_t brace = row.rfind('{');
+  if (brace == 0 || brace > row.size() || !row.ends_with('}')) return {};
+  const std::string_view weight = trimmed(row.substr(brace + 1, row.size() - brace - 2));
+  if (!parse_plain_number(weight)) return {};
+  row = trimmed(row.substr(0, brace));
+  take_suffix(row, ",");
+  return weight;
+}
+
+bool has_weights(std::string_view rows, std::uint64_t line) {
+  while (!rows.empty()) {
+    std::string_view row = uncommented(trimmed(take_line(rows)), ++line);
+    if (!take_weight(row).empty()) return true;
+  }
+  return false;
+}
+
+void split_dense(std::string_view text, std::string_view stops, std::size_t width,
+                 std::uint64_t line, std::vector<SparseField>& fields) {
+  fields.clear();
+  do {
+    fields.push_back({fields.size(), take_arff_field(text, stops, line)});
+  } while (take_prefix(text, ",") || !text.empty());
+  while (fields.size() > width && fields.back().field.empty()) fields.pop_back();
+}
+
+void split_sparse(std::string_view text, std::size_t width, std::uint64_t line,
+                  std::vector<SparseField>& fields) {
+  const auto malformed = [&] { return LineError(line, msg::arff_sparse_row(width - 1)); };
+  if (!take_suffix(text, "}")) throw malformed();
+  for (text = trimmed(text); !text.empty(); text = trimmed(text)) {
+    const std::string_view digits = take_while(text, is_digit);
+    std::size_t column = width;
+    std::from_chars(digits.data(), digits.data() + digits.size(), column);
+    if (column >= width || take_while(text, is_blank).empty()) throw malformed();
+    fields.push_back({column, take_arff_field(text, ",}", line)});
+    if (!text.empty() && !take_prefix(text, ",")) throw malformed();
+  }
 }
 
 /// `text` is what follows @attribute.
@@ -55,7 +120,7 @@ void declare_attribute(std::string_view text, std::uint64_t line, const ReadOpti
     absent = "0";
   } else if (is_word(type, "date")) {
     form.kind = Kind::kDate;
-    form.date_order = options.date_order ? options.date_order : pattern_order(text);
+    form.dates = style_of(cell_text(take_arff_field(text, "%", line), kArffDialect), options);
   } else if (!is_word(type, "string")) {
     throw LineError(line, msg::arff_type(layout.names.back(), type));
   }
@@ -102,6 +167,11 @@ Layout arff_layout(TextStream& stream, const ReadOptions& options, std::vector<N
     stream.skip_lines(lines);
   }
   if (layout.names.empty()) throw msg::arff_incomplete("@attribute");
+  layout.has_weights = has_weights(stream.peek(kHeadBytes), stream.skipped_lines());
+  if (layout.has_weights) {
+    declare_attribute("instance_weight numeric", 0, options, layout);
+    notices.push_back(msg::arff_weights());
+  }
   set_names(layout, std::move(layout.names), notices);
   if (!options.format) notices.push_back(msg::read_as_arff());
   return layout;
@@ -109,19 +179,23 @@ Layout arff_layout(TextStream& stream, const ReadOptions& options, std::vector<N
 
 void split_arff_row(Scanner& scanner, const Layout& layout, std::vector<SparseField>& fields) {
   std::string_view rest = scanner.rest();
-  std::string_view text = trimmed(take_line(rest));
-  const auto malformed = [&] {
-    return LineError(scanner.line(), msg::arff_sparse_row(layout.names.size() - 1));
-  };
-  if (!take_prefix(text, "{") || !take_suffix(text, "}")) throw malformed();
-  for (text = trimmed(text); !text.empty(); text = trimmed(text)) {
-    const std::string_view digits = take_while(text, is_digit);
-    std::size_t column = layout.names.size();
-    std::from_chars(digits.data(), digits.data() + digits.size(), column);
-    if (column >= layout.names.size() || take_while(text, is_blank).empty()) throw malformed();
-    fields.push_back({column, take_arff_field(text, ",}", scanner.line())});
-    if (!text.empty() && !take_prefix(text, ",")) throw malformed();
+  const std::uint64_t line = scanner.line();
+  std::string_view text = uncommented(trimmed(take_line(rest)), line);
+  const std::string_view weight = take_weight(text);
+  if (!weight.empty() && !layout.has_weights) throw LineError(line, msg::arff_late_weight());
+  const std::size_t width = layout.names.size() - (layout.has_weights ? 1 : 0);
+  if (take_prefix(text, "{")) {
+    split_sparse(trimmed(text), width, line, fields);
+  } else {
+    // Spaces and tabs part cells too, but many files leave a phrase between commas unquoted.
+    split_dense(text, ",", width, line, fields);
+    if (fields.size() < width) split_dense(text, ", \t", width, line, fields);
+    if (fields.size() != width) {
+      throw LineError(line,
+                      msg::row_width_differs(fields.size(), width, fields.size() > width, false));
+    }
   }
+  if (layout.has_weights) fields.push_back({width, weight.empty() ? "1" : weight});
   scanner.skip_line();
 }
 

@@ -138,6 +138,14 @@ std::pair<std::int64_t, std::int64_t> split_time(const char* at, const Type& typ
   return {count / unit - below, (count % unit + below * unit) * (kPerSecond[3] / unit)};
 }
 
+/// Exact, and plain digits if it is whole.
+std::string decimal_text(const char* at, const Type& type) {
+  __int128_t digits = type.width == 16 ? load<__int128_t>(at) : integer(at, type.width);
+  int decimals = digits == 0 ? 0 : type.decimals;
+  for (; decimals > 0 && digits % 10 == 0; --decimals) digits /= 10;
+  return decimals == 0 ? fmt::format("{}", digits) : fmt::format("{}e{}", digits, -decimals);
+}
+
 double number_of(std::string_view bytes, const Type& type) {
   const char* const at = bytes.data();
   if (type.kind == Kind::kFloat) return type.width == 4 ? load<float>(at) : load<double>(at);
@@ -146,10 +154,7 @@ double number_of(std::string_view bytes, const Type& type) {
     if (type.width == 8 && !type.is_signed) return static_cast<double>(load<std::uint64_t>(at));
     return static_cast<double>(integer(at, type.width, type.is_signed));
   }
-  if (type.kind == Kind::kDecimal) {  // by way of text, which is rounded once
-    const __int128_t digits = type.width == 16 ? load<__int128_t>(at) : integer(at, type.width);
-    return read_cell(fmt::format("{}e{}", digits, -type.decimals)).number;
-  }
+  if (type.kind == Kind::kDecimal) return read_cell(decimal_text(at, type)).number;  // rounded once
   const auto [seconds, nanoseconds] = split_time(at, type);
   return static_cast<double>(seconds) + static_cast<double>(nanoseconds) / 1e9;
 }
@@ -159,7 +164,10 @@ Cell cell_of(std::string_view bytes, const Type& type) {
   if (type.kind == Kind::kText || type.kind == Kind::kView) return {std::string(bytes)};
   const double number = number_of(bytes, type);
   if (type.kind == Kind::kBoolean) return {std::string(bytes), ColumnType::kNumber, number};
-  if (type.kind == Kind::kDecimal) return number_cell(number);
+  if (type.kind == Kind::kDecimal) {
+    std::string text = decimal_text(bytes.data(), type);
+    return text.find('e') < text.size() ? number_cell(number) : read_cell(std::move(text));
+  }
   const std::int64_t count = integer(bytes.data(), type.width, type.is_signed);
   if (type.kind == Kind::kInteger || type.kind == Kind::kDuration) {
     std::string text =

@@ -12,12 +12,16 @@ void add_use(Form& form, const Form& use) {
 
 std::vector<RoleColumn> find_roles(ColumnRoles given, const ColumnFinder& finder, TableFile& file) {
   const Layout& layout = file.layout;
+  if (layout.has_weights && given.weights.empty()) given.weights = layout.names.back();
   if (given.label.empty()) {
     if (layout.format == FileFormat::kCsv) throw msg::label_required();
-    given.label = layout.format == FileFormat::kArff ? layout.names.back() : layout.names[0];
+    const std::size_t last = layout.names.size() - (layout.has_weights ? 2 : 1);
+    given.label = layout.names[layout.format == FileFormat::kArff ? last : 0];
   }
   file.classes = class_choice(given);
-  return find_roles(given, finder);
+  std::vector<RoleColumn> roles = find_roles(given, finder);
+  file.label_column = roles[0].column;
+  return roles;
 }
 
 void request_roles(std::span<const RoleColumn> roles, std::vector<Form>& forms, TableFile& file) {
@@ -38,13 +42,17 @@ std::vector<Cell> distinct_cells(const RawColumn& raw, TableFile& file) {
   for (std::size_t i = 0; i < cells.size(); ++i) {
     file.check(i);
     cells[i].text = cell_text(raw.fields.text(i), file.layout.dialect);
+    // In ARFF, a question mark in quotes is no missing value.
+    if (file.layout.dialect.arff && cells[i].text == "?" && trimmed(raw.fields.text(i)) != "?") {
+      cells[i].type = ColumnType::kCategory;
+    }
     cells[i].line = raw.fields.first_line(i);
   }
   return cells;
 }
 
 Source text_source(std::vector<RawColumn>& raw, const std::vector<Form>& forms, TableFile& file) {
-  file.decimal = file.guesser.decimal();
+  file.decimal = file.guesser.decimal().value_or('.');
   const auto read = [&](std::size_t j, std::optional<ColumnType> wanted) {
     const Form& form = forms[j];
     RawColumn fields = form.shared ? raw[j] : std::exchange(raw[j], {});

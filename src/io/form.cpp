@@ -9,7 +9,7 @@ namespace rocwood::reading {
 namespace {
 
 bool is_date(std::string_view cell) {
-  return parse_date(cell, DateOrder::kDayFirst) || parse_date(cell, DateOrder::kMonthFirst);
+  return parse_date(cell, {DateOrder::kDayFirst}) || parse_date(cell, {DateOrder::kMonthFirst});
 }
 
 std::optional<double> number_value(std::string_view cell, const Form& form, Oddities& oddities) {
@@ -19,6 +19,7 @@ std::optional<double> number_value(std::string_view cell, const Form& form, Oddi
   oddities.thousands |= number->thousands;
   oddities.percent |= number->percent;
   oddities.currency |= number->currency;
+  oddities.limit |= number->limit;
   return number->value;
 }
 
@@ -27,12 +28,17 @@ DataError why_unreadable(std::string_view cell, std::string_view column, const F
     return msg::other_decimal_mark(column, cell, form.decimal == '.');
   }
   if (form.kind == Kind::kDate && is_date(cell)) return msg::other_date_order(column, cell);
+  if (form.kind == Kind::kDate && is_number(cell)) return msg::number_among_dates(column, cell);
   return msg::unreadable_cell(column, cell, form.kind == Kind::kDate, form.guessed);
 }
 
 }  // namespace
 
-bool is_number(std::string_view cell) { return parse_number(cell, '.') || parse_number(cell, ','); }
+bool is_number(std::string_view cell) {
+  std::optional<Number> number = parse_number(cell, '.');
+  if (!number) number = parse_number(cell, ',');
+  return number && !number->limit;  // <18 may well be a name
+}
 
 bool is_value(std::string_view cell) {
   return has_digit(cell) && (is_number(cell) || is_date(cell));
@@ -45,7 +51,7 @@ double cell_value(std::string_view cell, const Form& form, const Missing& missin
     if (!cell.empty()) oddities.missing_spellings.emplace(cell);
     value = std::numeric_limits<double>::quiet_NaN();
   } else if (form.kind == Kind::kDate) {
-    value = parse_date(cell, form.date_order);
+    value = parse_date(cell, form.dates, &oddities.guessed_year);
   } else {
     value = number_value(cell, form, oddities);
   }
@@ -63,6 +69,8 @@ void Oddities::add(const Oddities& more) {
   thousands |= more.thousands;
   percent |= more.percent;
   currency |= more.currency;
+  limit |= more.limit;
+  guessed_year = std::max(guessed_year, more.guessed_year);
   guessed_encoding |= more.guessed_encoding;
 }
 

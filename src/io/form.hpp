@@ -23,7 +23,7 @@ struct Form {
   bool weight = false;     ///< Every cell must be a finite number, 0 or more.
   bool guessed = false;    ///< Whether the user may choose to have it read as categories.
   bool shared = false;  ///< It has several uses, so it is read as text and each is made from that.
-  std::optional<DateOrder> date_order = {};
+  DateStyle dates = {};
 
   [[nodiscard]] bool is_numeric() const { return kind == Kind::kNumber || kind == Kind::kDate; }
 };
@@ -36,7 +36,9 @@ struct Oddities {
   bool thousands = false;
   bool percent = false;
   bool currency = false;
+  bool limit = false;
   bool guessed_encoding = false;
+  int guessed_year = 0;
 
   void add(const Oddities& more);
 };

@@ -6,6 +6,8 @@
 
 namespace rocwood::reading {
 
+inline constexpr std::size_t kSampleRows = 10'000;
+
 /// Finds the dialect, the header and a sample of rows, and moves `stream` to the first row.
 Layout csv_layout(TextStream& stream, const ReadOptions& given, const Expected& expected,
                   std::vector<Notice>& notices);
@@ -24,11 +26,16 @@ bool is_comment(const Record& record);
 /// How many of `records` stand above the table.
 std::size_t count_titles(std::span<const Record> records);
 
-/// Whether every filled cell is a dash or is in brackets, like (kg).
-bool is_units_row(const Record& record);
+/// Whether the first of `records` has only dashes and words in brackets, like (kg), over numbers.
+bool starts_with_units(std::span<const Record> records);
 
-/// Removes a row of totals or a closing code fence from the text that ends a file.
-void remove_footer(std::string& text, const Dialect& dialect, std::vector<Notice>& notices);
+bool is_total_word(std::string_view cell);
+
+/// Removes a closing code fence from the text that ends a file, or removes and gives a last row
+/// that begins with a word such as Total.
+std::string take_footer(std::string& text, const Dialect& dialect);
+
+bool has_expected_name(const Record& record, const Expected& expected);
 
 /// Whether the first of `records` names the columns.
 bool starts_with_header(std::span<const Record> records, const Expected& expected,
@@ -41,7 +48,7 @@ bool looks_like_arff(std::string_view head);
 /// Reads the declarations, and moves `stream` to the first row.
 Layout arff_layout(TextStream& stream, const ReadOptions& options, std::vector<Notice>& notices);
 
-/// Splits a sparse row, such as {0 1.5, 3 red}, and moves past it.
+/// Splits a row, which may be sparse, as {0 1.5, 3 red} is, and moves past it.
 void split_arff_row(Scanner& scanner, const Layout& layout, std::vector<SparseField>& fields);
 
 bool looks_like_libsvm(std::string_view head);

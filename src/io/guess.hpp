@@ -18,11 +18,14 @@ struct Evidence {
   std::uint64_t second = 0;
   std::string doubtful = {};  ///< A cell that both fit, with different values.
   std::uint64_t doubtful_line = 0;
+
+  [[nodiscard]] bool is_shown() const { return first + second > 0; }
 };
 
 /// What the cells of one column look like.
 struct Survey {
   std::uint64_t numbers = 0;
+  std::uint64_t limits = 0;  ///< Such as <5. They are among the numbers.
   std::uint64_t dates = 0;
   std::uint64_t booleans = 0;
   std::uint64_t words = 0;
@@ -40,32 +43,36 @@ struct Survey {
   [[nodiscard]] Kind kind() const;
 };
 
-/// Settles each column's decimal mark and date order: by the user's option, by its own cells, or by
-/// the other columns, in that order.
+/// Settles each column's decimal mark and date order: by the user's option, by its own cells, by
+/// the other columns, or as in training, in that order.
 class Guesser {
  public:
-  /// `usual_order` stands in when the file does not show one.
-  Guesser(const ReadOptions& options, char delimiter, std::optional<DateOrder> usual_order = {});
+  /// The arguments must outlive this.
+  Guesser(const ReadOptions& options, char delimiter, const Schema* schema);
 
   void learn(const Survey& survey, Kind kind);
 
   [[nodiscard]] bool is_in_doubt(const Survey& survey, Kind kind) const;
 
-  /// The form of a column of numbers or dates. Throws LineError if it is in doubt.
+  /// The form of a column of numbers or dates. Throws LineError if it is in doubt. A column that
+  /// was unlike the others in training goes by its `own` conventions rather than by theirs.
   [[nodiscard]] Form settle(const Survey& survey, Kind kind, std::string_view column,
-                            std::vector<Notice>& notices) const;
+                            const ColumnConventions& own, std::vector<Notice>& notices) const;
 
   /// Of the file as a whole.
-  [[nodiscard]] char decimal() const { return decimal_for({}).value_or('.'); }
+  [[nodiscard]] std::optional<char> decimal() const { return decimal_for({}); }
   [[nodiscard]] std::optional<DateOrder> date_order() const { return order_for({}); }
 
  private:
+  [[nodiscard]] Form number_form(const Survey& survey, const ColumnConventions& own,
+                                 std::vector<Notice>& notices) const;
+  [[nodiscard]] Form date_form(const Evidence& shown, const ColumnConventions& own,
+                               std::vector<Notice>& notices) const;
   [[nodiscard]] std::optional<char> decimal_for(const Evidence& own) const;
   [[nodiscard]] std::optional<DateOrder> order_for(const Evidence& own) const;
 
-  std::optional<char> given_decimal_;
-  std::optional<DateOrder> given_order_;
-  std::optional<DateOrder> usual_order_;
+  const ReadOptions& options_;
+  const Conventions& trained_;
   char delimiter_;
   Evidence decimal_;  // counts columns
   Evidence date_order_;

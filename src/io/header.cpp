@@ -43,6 +43,18 @@ HeaderSigns compare_with_rows(const Record& first, std::span<const Record> rows)
   return signs;
 }
 
+/// 0, 1, 2, ... are the names that pandas gives to unnamed columns. The label's may follow.
+bool counts_from_zero(const Record& record) {
+  std::span<const std::string> cells = record.cells;
+  if (cells[0].empty()) cells = cells.subspan(1);
+  std::size_t count = 0;
+  while (count < cells.size() && cells[count] == std::to_string(count)) ++count;
+  const bool label_follows = count + 1 == cells.size() && !is_value(cells.back());
+  return count >= kFewestCountedNames && (count == cells.size() || label_follows);
+}
+
+}  // namespace
+
 bool has_expected_name(const Record& record, const Expected& expected) {
   std::unordered_set<std::string> cells;
   for (const std::string& cell : record.cells) cells.insert(loose_name(cell));
@@ -60,18 +72,6 @@ bool has_expected_name(const Record& record, const Expected& expected) {
   });
 }
 
-/// 0, 1, 2, ... are the names that pandas gives to unnamed columns. The label's may follow.
-bool counts_from_zero(const Record& record) {
-  std::span<const std::string> cells = record.cells;
-  if (cells[0].empty()) cells = cells.subspan(1);
-  std::size_t count = 0;
-  while (count < cells.size() && cells[count] == std::to_string(count)) ++count;
-  const bool label_follows = count + 1 == cells.size() && !is_value(cells.back());
-  return count >= kFewestCountedNames && (count == cells.size() || label_follows);
-}
-
-}  // namespace
-
 bool starts_with_header(std::span<const Record> records, const Expected& expected,
                         std::vector<Notice>& notices) {
   const Record& first = records[0];
@@ -79,21 +79,15 @@ bool starts_with_header(std::span<const Record> records, const Expected& expecte
   const HeaderSigns signs =
       compare_with_rows(first, records.subspan(1, std::min(records.size() - 1, kComparedRows)));
   if (signs.word_over_values > 0 || counts_from_zero(first)) {
-    if (signs.values > 0) {
-      notices.push_back(msg::header_has_numbers(first.line));
-    }
+    if (signs.values > 0) notices.push_back(msg::header_has_numbers(first.line));
     return true;
   }
   if (signs.values == 0 && 2 * signs.recurring_words < signs.words &&
       !(expected.schema && was_headerless(*expected.schema))) {
-    if (signs.recurring_words > 0) {
-      notices.push_back(msg::header_guessed(first.line));
-    }
+    notices.push_back(msg::header_guessed(first.line));
     return true;
   }
-  if (expected.schema == nullptr) {
-    notices.push_back(msg::no_header());
-  }
+  if (expected.schema == nullptr) notices.push_back(msg::no_header());
   return false;
 }
 

@@ -17,7 +17,11 @@ struct Layout {
   std::vector<std::string> names = {};     ///< One per column; none empty, no two alike.
   std::vector<std::string> repeated = {};  ///< Names that the file has more than once.
   bool has_header = true;
-  bool has_row_names = false;       ///< In the first column.
+  bool has_row_names = false;  ///< In the first column.
+  bool trusts_quotes = false;  ///< The user has named them.
+  bool uses_quotes = false;    ///< Some sampled cell could not do without them.
+  bool may_have_totals = false;
+  bool has_weights = false;         ///< ARFF's, in braces after a row. They are the last column.
   std::size_t empty_columns = 0;    ///< After the last, with no name and no sampled value.
   std::size_t first_index = 1;      ///< LIBSVM's index of the first feature.
   std::vector<Form> declared = {};  ///< One per column, where the format gives types.

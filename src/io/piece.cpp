@@ -23,7 +23,7 @@ class ChunkParser {
     while (!scanner_.done()) {
       if (skip_filler()) continue;
       begin_row();
-      if (layout_.format == FileFormat::kLibsvm || (dialect_.arff && first_mark() == '{')) {
+      if (layout_.format == FileFormat::kLibsvm || (dialect_.arff && !at_plain_arff_row())) {
         read_sparse_row();
       } else {
         read_checked_row();
@@ -39,15 +39,27 @@ class ChunkParser {
     return rest[0];
   }
 
+  /// Whether the row is CSV too, which is quicker to read.
+  [[nodiscard]] bool at_plain_arff_row() const {
+    std::string_view rest = scanner_.rest();
+    take_while(rest, [](char c) { return unsigned_byte(c) > '\'' && c != '{'; });
+    return is_line_end(rest[0]) && !layout_.has_weights;
+  }
+
   /// In CSV, # may also begin a row's first cell.
   [[nodiscard]] bool at_comment() const {
     if (first_mark() != (dialect_.arff ? '%' : '#')) return false;
     if (layout_.format != FileFormat::kCsv) return true;
     std::string_view rest = scanner_.rest();
     const std::string_view line = take_line(rest);
-    if (dialect_.delimiter == ' ') return line.starts_with("# ");
-    const auto cells = 1U + std::count(line.begin(), line.end(), dialect_.delimiter);
-    return std::cmp_less(cells, plan_.slots.size()) && (cells == 1 || line.starts_with("# "));
+    const std::size_t width = plan_.slots.size();
+    if (!line.starts_with("# ")) {
+      return width > 1 && dialect_.delimiter != ' ' && line.find(dialect_.delimiter) > line.size();
+    }
+    // Quotes may carry a row over several lines, so only the whole record shows its width.
+    const std::size_t cells = split_records(scanner_.rest(), dialect_, 1, 1)[0].cells.size();
+    if (dialect_.delimiter != ' ') return cells < width;
+    return cells != width || plan_.slots[0].form.kind != Kind::kText;
   }
 
   /// Skips a line that is a comment or has only empty cells, and says whether it did.
@@ -150,21 +162,29 @@ class ChunkParser {
   /// A row of the wrong width has cells in the wrong columns. That is the fault to report.
   void read_checked_row() {
     const Scanner start = scanner_;
+    bool fits = false;
     try {
-      if (read_row()) return;
+      fits = read_row();
     } catch (const LineError&) {
-      require_width(start);
+      require_sound(start);
       throw;
     }
-    require_width(start);
+    if (!fits || (scanner_.line() > line_ + 1 && !layout_.trusts_quotes)) require_sound(start);
   }
 
-  void require_width(Scanner row) const {
+  void require_sound(Scanner row) const {
     const std::size_t width = plan_.slots.size();
+    const std::string_view rest = row.rest();
     std::vector<std::string_view> fields = row.record();
+    const std::string_view text = row.since(rest);
+    if (!layout_.trusts_quotes && joins_rows(text, fields.size(), dialect_, layout_.uses_quotes)) {
+      throw LineError(line_, msg::quote_joins_rows(row.line() - line_));
+    }
     while (fields.size() > width && cell_text(fields.back(), dialect_).empty()) fields.pop_back();
     if (fields.size() == width) return;
-    throw LineError(line_, msg::row_width_differs(fields.size(), width, fields.size() > width));
+    const bool has_quotes = !layout_.uses_quotes && text.find(dialect_.quote) < text.size();
+    throw LineError(
+        line_, msg::row_width_differs(fields.size(), width, fields.size() > width, has_quotes));
   }
 
   void read_sparse_row() {

@@ -1,7 +1,7 @@
 #include "io/records.hpp"
 
 #include "base/limits.hpp"
-#include "io/errors.hpp"
+#include "io/form.hpp"
 
 namespace rocwood::reading {
 namespace {
@@ -54,18 +54,11 @@ std::size_t last_point_outside_quotes(std::string_view text, const Dialect& dial
 
 char unescaped(char c) { return c == 'n' ? '\n' : c == 't' ? '\t' : c == 'r' ? '\r' : c; }
 
-void replace_all(std::string& text, std::string_view from, char to) {
-  if (text.find(from) == std::string::npos) return;
-  std::string replaced;
-  for (std::string_view rest = text; !rest.empty();) {
-    if (take_prefix(rest, from)) {
-      replaced += to;
-    } else {
-      replaced += rest[0];
-      rest.remove_prefix(1);
-    }
-  }
-  text = std::move(replaced);
+/// The cells of one line, if its quotes are plain text.
+std::vector<std::string> plain_cells(Scanner& lines) {
+  std::vector<std::string> cells;
+  for (const std::string_view field : lines.record()) cells.emplace_back(trimmed(field));
+  return cells;
 }
 
 }  // namespace
@@ -74,17 +67,13 @@ void Scanner::pass_quoted() {
   const std::uint64_t opened = line_;
   const char mark = *at_++;
   while (true) {
-    if (!dialect_.arff) pass_plain_bytes(mark);
-    if (at_ == end_ || (dialect_.arff && line_ != opened)) {
-      throw LineError(opened, msg::misplaced_quote(true));
-    }
-    if (*at_ == mark) {
-      if (*++at_ != mark) break;
-      ++at_;
-    } else if (is_line_end(*at_)) {
+    pass_plain_bytes(mark);
+    if (at_ == end_) throw LineError(opened, msg::misplaced_quote(true));
+    if (is_line_end(*at_)) {
       pass_line_end();
-    } else {
-      at_ += *at_ == '\\' && dialect_.arff && !is_line_end(at_[1]) ? 2 : 1;
+    } else if (*at_++ == mark) {
+      if (*at_ != mark) break;
+      ++at_;
     }
   }
   while (is_blank(*at_) && !dialect_.is_delimiter(*at_)) ++at_;
@@ -120,12 +109,36 @@ std::string unquoted(std::string_view field, const Dialect& dialect) {
 
 std::string cell_text(std::string_view field, const Dialect& dialect) {
   std::string text = unquoted(field, dialect);
-  replace_all(text, "\xc2\xa0", ' ');
-  replace_all(text, "\r\n", '\n');
-  std::replace(text.begin(), text.end(), '\r', '\n');
-  const std::string_view cell = trimmed(text);
+  std::size_t size = 0;
+  for (std::string_view rest = text; !rest.empty();) {
+    const bool is_space = take_prefix(rest, "\xc2\xa0");
+    if (!is_space && rest.starts_with("\r\n")) rest.remove_prefix(1);
+    text[size++] = is_space ? ' ' : rest[0] == '\r' ? '\n' : rest[0];
+    if (!is_space) rest.remove_prefix(1);
+  }
+  const std::string_view cell = trimmed({text.data(), size});
   if (cell.size() == text.size()) return text;
   return std::string(cell);
+}
+
+bool joins_rows(std::string_view record, std::size_t width, const Dialect& dialect,
+                bool uses_quotes) {
+  Scanner lines(record, {.delimiter = dialect.delimiter, .quote = kNoQuote});
+  const std::vector<std::string> first = plain_cells(lines);
+  if (lines.done() || first.size() != width || width == 1) return false;
+  std::vector<std::string> last;
+  std::size_t rows = 1;
+  for (; !lines.done(); rows += last.size() == width) last = plain_cells(lines);
+  if (last.size() != width) return false;
+  // Prose has commas but no tabs, so two lines of it are rows only if their numbers line up.
+  std::ptrdiff_t alike = 0;
+  for (std::size_t j = 0; j < width; ++j) {
+    if (Missing().among_numbers(first[j]) || Missing().among_numbers(last[j])) continue;
+    const int values = (is_value(first[j]) ? 1 : 0) + (is_value(last[j]) ? 1 : 0);
+    alike += values == 2 ? 1 : -values;
+  }
+  if (uses_quotes) return rows > 2 && alike > 0;
+  return rows > 2 || dialect.delimiter == '\t' || alike > 0;
 }
 
 std::size_t whole_records(std::string_view text, const Dialect& dialect) {
@@ -145,16 +158,22 @@ std::vector<Record> split_records(std::string_view text, const Dialect& dialect,
                                   std::uint64_t first_line, std::size_t most) {
   std::vector<Record> records;
   Scanner scanner(text, dialect, first_line);
-  try {
-    while (!scanner.done() && records.size() < most) {
-      Record record = {scanner.line(), text.size() - scanner.rest().size(), {}};
+  while (!scanner.done() && records.size() < most) {
+    const std::string_view rest = scanner.rest();
+    Record record = {scanner.line(), text.size() - rest.size(), {}};
+    try {
       const std::vector<std::string_view> fields = scanner.record();
       record.cells.reserve(fields.size());
       for (const std::string_view field : fields) record.cells.push_back(cell_text(field, dialect));
-      if (record.filled() > 0) records.push_back(std::move(record));
+      record.is_doubtful = scanner.line() > record.line + 1 &&
+                           joins_rows(scanner.since(rest), fields.size(), dialect);
+    } catch (const LineError&) {
+      Scanner line(rest, {.delimiter = dialect.delimiter, .quote = kNoQuote}, record.line);
+      record.cells = plain_cells(line);
+      record.is_misquoted = record.is_doubtful = true;
+      scanner = Scanner(line.rest(), dialect, line.line());
     }
-  } catch (const LineError&) {
-    if (records.empty()) throw;
+    if (record.filled() > 0) records.push_back(std::move(record));
   }
   return records;
 }

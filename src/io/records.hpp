@@ -38,6 +38,11 @@ class Scanner {
   [[nodiscard]] std::uint64_t line() const { return line_; }
   [[nodiscard]] std::string_view rest() const { return {at_, end_}; }
 
+  /// What has been passed since rest() was `earlier`.
+  [[nodiscard]] std::string_view since(std::string_view earlier) const {
+    return {earlier.data(), at_};
+  }
+
   /// Moves within the current line.
   void move_to(const char* at) { at_ = at; }
 
@@ -110,6 +115,11 @@ std::string cell_text(std::string_view field, const Dialect& dialect);
 /// A field's cell with nothing changed but its quotes and escapes.
 std::string unquoted(std::string_view field, const Dialect& dialect);
 
+/// Whether a record of several lines may as well be several rows with two stray quotes among them.
+/// That takes stronger signs if other cells show that the file `uses_quotes`.
+bool joins_rows(std::string_view record, std::size_t width, const Dialect& dialect,
+                bool uses_quotes = false);
+
 /// Where the last whole record of `text` ends, or 0. `text` starts with a record.
 std::size_t whole_records(std::string_view text, const Dialect& dialect);
 
@@ -118,11 +128,13 @@ struct Record {
   std::uint64_t line = 0;
   std::size_t offset = 0;
   std::vector<std::string> cells;
+  bool is_misquoted = false;  ///< Its quotes are misplaced, and were taken as text.
+  bool is_doubtful = false;   ///< It is misquoted, or its quotes join rows.
 
   [[nodiscard]] std::size_t filled() const;  ///< Cells that are not empty.
 };
 
-/// Up to `most` records that are not empty. Ends before a malformed one, unless that is the first.
+/// Up to `most` records that are not empty.
 std::vector<Record> split_records(std::string_view text, const Dialect& dialect,
                                   std::uint64_t first_line, std::size_t most);
 

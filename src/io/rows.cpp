@@ -18,6 +18,9 @@ constexpr std::size_t kSparseChunkBytesTimesColumns = 16 * kChunkBytes;
 /// Room for this many times the rows that the file's size suggests.
 constexpr double kSpareRowFactor = 1.03;
 
+/// A total is rounded, as the cells above it may be.
+constexpr double kTotalTolerance = 1e-3;
+
 constexpr auto kLockWait = std::chrono::milliseconds(50);
 
 std::size_t chunk_bytes_for(const Layout& layout) {
@@ -36,7 +39,8 @@ RowReader::RowReader(TableFile& file, const std::vector<Form>& forms)
       chunks_(std::min(kChunksPerThread * file.job.threads(), kMostChunksPerRound)),
       lines_(file.stream.skipped_lines()),
       numbers_(plan_.numeric_columns.size()),
-      text_(plan_.text_columns.size()) {}
+      text_(plan_.text_columns.size()),
+      taken_sums_(numbers_.size()) {}
 
 RowReader::Chunk* RowReader::cut_chunk(std::string& text) {
   // The thread that holds the lock may be waiting on a pipe, and only the caller's sees Ctrl-C.
@@ -45,17 +49,20 @@ RowReader::Chunk* RowReader::cut_chunk(std::string& text) {
   if (stream_failed_) return nullptr;
   Chunk& chunk = chunks_[chunks_cut_];
   try {
-    if (!file_.stream.next_chunk(text, chunk_bytes_, file_.layout.dialect)) return nullptr;
+    if (!last_row_.empty()) {
+      text = std::exchange(last_row_, {});
+      chunk.is_last = false;
+    } else if (file_.stream.next_chunk(text, chunk_bytes_, file_.layout.dialect)) {
+      chunk.is_last = file_.stream.done();
+    } else {
+      return nullptr;
+    }
   } catch (const DataError&) {
     chunk.failure = std::current_exception();
     stream_failed_ = true;
   }
   ++chunks_cut_;
-  if (stream_failed_) return nullptr;
-  if (file_.stream.done() && file_.layout.format == FileFormat::kCsv && !file_.options.skip_lines) {
-    remove_footer(text, file_.layout.dialect, file_.notices);
-  }
-  return &chunk;
+  return stream_failed_ ? nullptr : &chunk;
 }
 
 void RowReader::parse_next_chunk(std::string& text) {
@@ -63,6 +70,8 @@ void RowReader::parse_next_chunk(std::string& text) {
   if (chunk == nullptr) return;
   try {
     const bool guessed_encoding = file_.stream.decode(text);
+    if (chunk->is_last && file_.layout.may_have_totals)
+      footer_ = take_footer(text, file_.layout.dialect);
     parse_chunk(text, plan_, chunk->piece);
     chunk->piece.oddities.guessed_encoding = guessed_encoding;
   } catch (const DataError&) {
@@ -83,9 +92,7 @@ void RowReader::place_chunks() {
     chunk.final_codes.resize(text_.size());
     file_.oddities.add(chunk.piece.oddities);
   }
-  if (rows_ > limits::kRows) {
-    throw msg::over_limit(limits::kRows, "rows");
-  }
+  if (rows_ > limits::kRows) throw msg::over_limit(limits::kRows, "rows");
 }
 
 void RowReader::join_fields(std::size_t text_column) {
@@ -124,8 +131,57 @@ void RowReader::copy_cells(const Chunk& chunk) {
   }
 }
 
+double RowReader::sum_of(std::size_t numeric_column) {
+  const double* const cells = numbers_[numeric_column].data();
+  double sum = taken_sums_[numeric_column];
+  for (std::size_t row = 0; row < rows_; ++row) sum += std::isnan(cells[row]) ? 0 : cells[row];
+  return sum;
+}
+
+bool RowReader::has_level(std::size_t column, const std::string& cell) const {
+  const Plan::Slot& slot = plan_.slots[column];
+  if (!reads_all_ || slot.form.kind != Kind::kText) return false;
+  const Dictionary& fields = text_[slot.index].fields;
+  const std::string key = label_key(cell);
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if (label_key(cell_text(fields.text(i), file_.layout.dialect)) == key) return true;
+  }
+  return false;
+}
+
+/// Whether the file proves it: the cells cannot be a row's, or are the sums of those above.
+bool RowReader::are_totals(const std::vector<std::string>& cells) {
+  if (cells.size() < plan_.slots.size() || plan_.slots[0].form.is_numeric()) return true;
+  if (const auto label = file_.label_column; label && !has_level(*label, cells[*label])) {
+    if (text_[plan_.slots[*label].index].fields.size() > 1) return true;
+  }
+  std::size_t numbers = 0;
+  std::size_t sums = 0;
+  for (std::size_t j = 0; j < numbers_.size(); ++j) {
+    const std::size_t column = plan_.numeric_columns[j];
+    const auto total = parse_number(cells[column], plan_.slots[column].form.decimal);
+    numbers += total.has_value();
+    sums += total && std::abs(total->value - sum_of(j)) < kTotalTolerance * std::abs(total->value);
+  }
+  return sums > 0 && 2 * sums >= numbers && !has_level(0, cells[0]);
+}
+
+void RowReader::settle_footer() {
+  const std::vector<std::string> cells =
+      split_records(footer_, file_.layout.dialect, 1, 1)[0].cells;
+  std::string_view rest = footer_;
+  const std::string_view line = take_line(rest);
+  if (are_totals(cells)) {
+    file_.notices.push_back(msg::totals_skipped(line));
+  } else {
+    if (!has_level(0, cells[0])) file_.notices.push_back(msg::totals_kept(line));
+    last_row_ = footer_;
+  }
+  footer_.clear();
+}
+
 bool RowReader::read_more() {
-  if (file_.stream.done()) return false;
+  if (file_.stream.done() && last_row_.empty()) return false;
   Job& job = file_.job;
   chunks_cut_ = 0;
   job.parallel_for(chunks_.size(), [&](std::size_t /*task*/, std::size_t worker) {
@@ -141,12 +197,14 @@ bool RowReader::read_more() {
   job.parallel_for(text_.size(), [&](std::size_t j, std::size_t /*worker*/) { join_fields(j); });
   job.parallel_for(chunks_cut_,
                    [&](std::size_t i, std::size_t /*worker*/) { copy_cells(chunks_[i]); });
+  if (!footer_.empty()) settle_footer();
   return true;
 }
 
 std::vector<RawColumn> RowReader::take() {
   std::vector<RawColumn> columns(plan_.slots.size());
   for (std::size_t j = 0; j < numbers_.size(); ++j) {
+    if (!file_.stream.done()) taken_sums_[j] = sum_of(j);
     columns[plan_.numeric_columns[j]].numbers = numbers_[j].release(rows_);
   }
   for (std::size_t j = 0; j < text_.size(); ++j) {

@@ -40,6 +40,7 @@ class RowReader {
   struct Chunk {
     Piece piece;
     std::exception_ptr failure;
+    bool is_last = false;
     std::size_t first_row = 0;
     std::uint64_t lines_above = 0;
     std::vector<std::vector<std::int32_t>> final_codes;  // per text column and code of the piece
@@ -50,6 +51,10 @@ class RowReader {
   void place_chunks();
   void join_fields(std::size_t text_column);
   void copy_cells(const Chunk& chunk);
+  double sum_of(std::size_t numeric_column);
+  [[nodiscard]] bool has_level(std::size_t column, const std::string& cell) const;
+  bool are_totals(const std::vector<std::string>& cells);
+  void settle_footer();
 
   TableFile& file_;
   Plan plan_;
@@ -66,6 +71,10 @@ class RowReader {
   std::uint64_t lines_;
   std::vector<NumberArray> numbers_;
   std::vector<RawColumn> text_;
+
+  std::vector<double> taken_sums_;  // per numeric column, of the rows that were handed over
+  std::string footer_;              // may be totals, so it waits for the rows above it
+  std::string last_row_;            // the footer, once it has turned out to be a row
 };
 
 }  // namespace rocwood::reading

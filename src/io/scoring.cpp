@@ -150,7 +150,7 @@ struct UsedFeatures {
       Form form = {Kind::kText};
       if (each.type != ColumnType::kCategory) {
         const Kind kind = each.type == ColumnType::kDate ? Kind::kDate : Kind::kNumber;
-        form = file.numeric_form(each.column, surveys[each.column], kind);
+        form = file.numeric_form(each.column, surveys[each.column], kind, each.own);
         form.booleans = true;
       }
       add_use(forms[each.column], form);

@@ -39,7 +39,7 @@ constexpr Signature kSignatures[] = {
     {"%PDF-", "a PDF document", kExportAsCsv},
     {"RDX3\n", "an R workspace", "export the table with write.csv()"},
     {"X\n\0\0\0"sv, "an R object (.rds)", "export the table with write.csv()"},
-    {"\xff\xfe\0\0"sv, "UTF-32 text", "save it as UTF-8"},
+    {"\xff\xfe\0\0"sv, "UTF-32 text", "give --encoding utf-32"},
     {"<?xml", "XML", kExportAsCsv},
     {"<!DOCTYPE", "a web page", "download the raw file"},
     {"<!doctype", "a web page", "download the raw file"},

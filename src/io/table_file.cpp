@@ -25,6 +25,7 @@ ReadOptions checked_options(ReadOptions options, const Schema* schema) {
     throw msg::bad_decimal();
   }
   if (!options.missing && schema != nullptr) options.missing = schema->conventions.missing;
+  if (!options.first_year && schema != nullptr) options.first_year = schema->conventions.first_year;
   return options;
 }
 
@@ -85,11 +86,10 @@ TableFile::TableFile(const std::filesystem::path& path, const ReadOptions& given
                      const Expected& expected, const Control& control)
     : Reading(control),
       options(checked_options(given, expected.schema)),
-      stream(path, options.encoding, job, notices),
+      stream(path, options, job, notices),
       layout(find_layout(*this, expected)),
-      guesser(options, layout.dialect.delimiter,
-              expected.schema ? expected.schema->conventions.date_order : std::nullopt) {
-  merges_spellings = labels_by_spelling = true;
+      guesser(options, layout.dialect.delimiter, expected.schema) {
+  is_file = labels_by_spelling = true;
   missing = missing_in(layout.format, options);
   missing_hides_levels = options.missing.has_value();
   oddities.guessed_encoding = stream.guessed_encoding();
@@ -109,17 +109,19 @@ std::vector<Survey> TableFile::survey(const std::vector<bool>& wanted) {
   return surveys;
 }
 
-Form TableFile::numeric_form(std::size_t column, const Survey& survey, Kind kind) {
+Form TableFile::numeric_form(std::size_t column, const Survey& survey, Kind kind,
+                             const ColumnConventions& own) {
   if (!layout.declared.empty() && layout.declared[column].kind == kind) {
     return layout.declared[column];
   }
-  return guesser.settle(survey, kind, layout.names[column], notices);
+  return guesser.settle(survey, kind, layout.names[column], own, notices);
 }
 
 ColumnFinder TableFile::finder() const {
-  return {
-      layout.names, layout.repeated,
-      layout.has_header ? msg::its_header(layout.names) : msg::its_positions(layout.names.size())};
+  const Notice listing =
+      layout.has_header ? msg::its_header(layout.names) : msg::its_positions(layout.names.size());
+  return {layout.names, layout.repeated,
+          stream.guessed_encoding() ? msg::or_name_the_encoding(listing) : listing};
 }
 
 std::vector<Notice> TableFile::all_notices() const {
@@ -131,6 +133,8 @@ std::vector<Notice> TableFile::all_notices() const {
   if (oddities.thousands) all.push_back(msg::thousands_marks());
   if (oddities.percent) all.push_back(msg::percentages());
   if (oddities.currency) all.push_back(msg::currency_signs());
+  if (oddities.limit) all.push_back(msg::detection_limits());
+  notice_century(oddities.guessed_year, all);
   if (oddities.empty_rows > 0) all.push_back(msg::empty_rows_skipped(oddities.empty_rows));
   if (oddities.comments > 0) all.push_back(msg::comments_skipped(oddities.comments));
   return all;

@@ -19,15 +19,17 @@ struct TableFile : Reading {
   [[nodiscard]] std::vector<Survey> survey(const std::vector<bool>& wanted);
 
   /// The form of a column that must hold numbers or dates. Throws LineError if it is in doubt.
-  [[nodiscard]] Form numeric_form(std::size_t column, const Survey& survey, Kind kind);
+  [[nodiscard]] Form numeric_form(std::size_t column, const Survey& survey, Kind kind,
+                                  const ColumnConventions& own = {});
 
   [[nodiscard]] ColumnFinder finder() const;
 
   /// The notices so far, and then those on what was odd among the rows.
   [[nodiscard]] std::vector<Notice> all_notices() const;
 
-  ReadOptions options;   ///< As given, with the model's --missing if none was.
+  ReadOptions options;   ///< As given, or else with the model's --missing and --first-year.
   std::size_t rows = 0;  ///< How many were last taken from it.
+  std::optional<std::size_t> label_column;
   Oddities oddities;
   TextStream stream;
   Layout layout;

@@ -4,7 +4,6 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "data/values.hpp"
 
 namespace rocwood::reading {
 namespace {
@@ -19,14 +18,11 @@ constexpr std::size_t kFewestHeadLines = 4;
 
 constexpr Dialect kLinesOnly = {.quote = kNoQuote};
 
-constexpr char32_t kReplacementCharacter = 0xfffd;
 constexpr std::size_t kSniffedBytes = 512;
+constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf";
 
-/// Bytes 0x80 to 0x9f. The rest of Windows-1252 is Latin-1.
-constexpr std::array<char16_t, 32> kWindows1252 = {
-    0x20ac, 0x0081, 0x201a, 0x0192, 0x201e, 0x2026, 0x2020, 0x2021, 0x02c6, 0x2030, 0x0160,
-    0x2039, 0x0152, 0x008d, 0x017d, 0x008f, 0x0090, 0x2018, 0x2019, 0x201c, 0x201d, 0x2022,
-    0x2013, 0x2014, 0x02dc, 0x2122, 0x0161, 0x203a, 0x0153, 0x009d, 0x017e, 0x0178};
+/// In the order of Encoding.
+constexpr std::string_view kEncodingNames[] = {"UTF-8", "UTF-16LE", "UTF-16BE", "Windows-1252"};
 
 bool is_ascii(std::string_view text) {
   char bits = 0;
@@ -44,24 +40,22 @@ std::size_t valid_utf8_bytes(std::string_view text) {
   return at;
 }
 
-std::uint64_t line_of_last_byte(std::string_view text) {
-  std::uint64_t line = 0;
-  for (; !text.empty(); ++line) take_line(text);
-  return line;
+std::uint64_t count_lines(std::string_view text, std::uint64_t most = UINT64_MAX) {
+  std::uint64_t lines = 0;
+  for (; !text.empty() && lines < most; ++lines) take_line(text);
+  return lines;
 }
 
-/// Removes a byte order mark from `opening`. Gives the encoding if the mark, or UTF-16's zero
-/// bytes, show it.
-std::optional<Encoding> take_encoding(std::string_view& opening) {
-  if (take_prefix(opening, "\xef\xbb\xbf")) return Encoding::kUtf8;
-  if (take_prefix(opening, "\xff\xfe")) return Encoding::kUtf16Le;
-  if (take_prefix(opening, "\xfe\xff")) return Encoding::kUtf16Be;
+/// The UTF-16 that a byte order mark or the zero bytes show, or nothing.
+std::string_view shown_encoding(std::string_view opening) {
   const std::size_t units = std::min(opening.size(), kSniffedBytes) / 2;
   std::array<std::size_t, 2> zeros = {};
   for (std::size_t i = 0; i < 2 * units; ++i) zeros[i % 2] += opening[i] == '\0';
-  if (2 * zeros[1] > units && 8 * zeros[0] < units) return Encoding::kUtf16Le;
-  if (2 * zeros[0] > units && 8 * zeros[1] < units) return Encoding::kUtf16Be;
-  return std::nullopt;
+  if (opening.starts_with("\xff\xfe") || (2 * zeros[1] > units && 8 * zeros[0] < units))
+    return "UTF-16LE";
+  if (opening.starts_with("\xfe\xff") || (2 * zeros[0] > units && 8 * zeros[1] < units))
+    return "UTF-16BE";
+  return {};
 }
 
 /// Whether `text` has the control bytes of a file that is not text at all.
@@ -73,61 +67,22 @@ bool looks_binary(std::string_view text) {
   return std::any_of(first, text.end(), [&](char c) { return is_control(c) && c != *first; });
 }
 
-/// Appends the whole characters of `bytes` to `text`, and says how many bytes they took.
-std::size_t append_utf16(std::string_view bytes, bool big_endian, std::string& text) {
-  const auto unit = [&](std::size_t at) -> char32_t {
-    return unsigned_byte(bytes[at + !big_endian]) << 8 | unsigned_byte(bytes[at + big_endian]);
-  };
-  std::size_t at = 0;
-  for (; at + 2 <= bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if ((code & 0xfc00) == 0xd800) {
-      if (at + 4 > bytes.size()) break;
-      if ((unit(at + 2) & 0xfc00) == 0xdc00) {
-        at += 2;
-        code = 0x10000 + ((code & 0x3ff) << 10 | (unit(at) & 0x3ff));
-      }
+/// The five bytes that Windows-1252 leaves undefined are Latin-1's, as they are in Windows.
+const std::string& from_windows_1252(char byte) {
+  static const auto characters = [] {
+    std::array<std::string, 256> all;
+    for (std::size_t code = 0x80; code < all.size(); ++code) {
+      std::string bytes(1, static_cast<char>(code));
+      Decoder("Windows-1252").decode(bytes, all[code], true);
+      if (all[code] == "\xff") all[code] = {'\xc2', static_cast<char>(code)};
     }
-    append_utf8((code & 0x1ff800) == 0xd800 ? kReplacementCharacter : code, text);
-  }
-  return at;
-}
-
-/// Makes 8-bit text UTF-8, and says whether it changed. With no encoding given, the bytes that are
-/// not UTF-8 are taken as Windows-1252.
-bool make_utf8(std::string& text, std::optional<Encoding> encoding) {
-  if (is_ascii(text)) return false;
-  const bool all_windows = encoding == Encoding::kWindows1252;
-  std::string_view rest = text;
-  if (!all_windows) {
-    const std::size_t valid = valid_utf8_bytes(rest);
-    if (valid == rest.size()) return false;
-    if (encoding) {
-      throw LineError(line_of_last_byte(rest.substr(0, valid + 1)), msg::not_utf8());
-    }
-  }
-  std::string decoded;
-  while (!rest.empty()) {
-    const std::size_t valid = all_windows ? 0 : valid_utf8_bytes(rest);
-    const char32_t byte = unsigned_byte(rest[0]);
-    if (valid > 0) {
-      decoded += rest.substr(0, valid);
-    } else {
-      append_utf8(byte >= 0x80 && byte < 0xa0 ? kWindows1252[byte - 0x80] : byte, decoded);
-    }
-    rest.remove_prefix(std::max<std::size_t>(valid, 1));
-  }
-  text = std::move(decoded);
-  return true;
+    return all;
+  }();
+  return characters[unsigned_byte(byte)];
 }
 
 LineError line_too_long(std::uint64_t line) {
   return {line, msg::row_too_long(limits::kLineBytes >> 20)};
-}
-
-bool has_lines(std::string_view text, std::size_t count) {
-  for (; count > 0 && !text.empty(); --count) take_line(text);
-  return !text.empty();
 }
 
 void end_last_line(std::string& text) {
@@ -137,63 +92,38 @@ void end_last_line(std::string& text) {
 
 }  // namespace
 
-TextStream::TextStream(const std::filesystem::path& path, std::optional<Encoding> encoding,
-                       Job& job, std::vector<Notice>& notices)
-    : bytes_(path, job), encoding_(encoding) {
-  std::string opening(kOpeningBytes, '\0');
-  opening.resize(bytes_.read(opening.data(), opening.size()));
-  refuse_foreign_format(opening);
-  std::string_view text = opening;
-  const std::optional<Encoding> shown = take_encoding(text);
-  const std::optional<Encoding> taken = encoding ? encoding : shown;
-  if (taken == Encoding::kUtf16Le || taken == Encoding::kUtf16Be) {
-    if (!encoding) notices.push_back(msg::read_as_utf16());
-    utf16_ = taken;
-    encoding_ = Encoding::kUtf8;
-    undecoded_ = text;
-  } else if (!encoding && looks_binary(text)) {
-    throw msg::not_text();
-  } else {
-    buffer_ = text;
+TextStream::TextStream(const std::filesystem::path& path, const ReadOptions& options, Job& job,
+                       std::vector<Notice>& notices)
+    : bytes_(path, job), encoding_(options.encoding_name), buffer_(kOpeningBytes, '\0') {
+  if (encoding_.empty() && options.encoding) {
+    encoding_ = kEncodingNames[static_cast<std::size_t>(*options.encoding)];
   }
+  buffer_.resize(bytes_.read(buffer_.data(), buffer_.size()));
+  if (encoding_.empty() || !buffer_.starts_with("\xff\xfe")) refuse_foreign_format(buffer_);
+  if (encoding_.empty()) {
+    encoding_ = shown_encoding(buffer_);
+    if (!encoding_.empty()) notices.push_back(msg::read_as_utf16());
+    if (encoding_.empty() && looks_binary(buffer_)) throw msg::not_text();
+  }
+  if (buffer_.starts_with(kUtf8Mark)) buffer_.erase(0, kUtf8Mark.size());
+  if (encoding_.empty() || is_word(encoding_, "utf-8")) return;
+  decoder_.emplace(encoding_);
+  undecoded_.swap(buffer_);
+  buffer(kUtf8Mark.size());
+  if (buffer_.starts_with(kUtf8Mark)) used_ = kUtf8Mark.size();
 }
 
 void TextStream::buffer(std::size_t size) {
   if (ended_ || waiting().size() >= size) return;
   buffer_.erase(0, std::exchange(used_, 0));
   while (!ended_ && buffer_.size() < size) {
-    std::string& into = utf16_ ? undecoded_ : buffer_;
+    std::string& into = decoder_ ? undecoded_ : buffer_;
     const std::size_t before = into.size();
-    into.resize(before + kChunkBytes);
-    const std::size_t got = bytes_.read(into.data() + before, kChunkBytes);
-    into.resize(before + got);
-    ended_ = got < kChunkBytes;
-    if (utf16_)
-      undecoded_.erase(0, append_utf16(undecoded_, utf16_ == Encoding::kUtf16Be, buffer_));
-  }
-  if (ended_ && !undecoded_.empty()) {
-    throw msg::utf16_cut_short();
-  }
-}
-
-std::size_t TextStream::read(char* into, std::size_t size) {
-  if (utf16_) buffer(size);
-  std::size_t filled = waiting().copy(into, size);
-  used_ += filled;
-  if (filled < size && !ended_) {
-    buffer_.clear();
-    used_ = 0;
-    filled += bytes_.read(into + filled, size - filled);
-    ended_ = filled < size;
-  }
-  return filled;
-}
-
-void TextStream::unread(std::string_view tail) {
-  if (tail.size() <= used_) {
-    used_ -= tail.size();
-  } else {
-    buffer_.replace(0, std::exchange(used_, 0), tail);
+    const std::size_t wanted = std::clamp(size - buffer_.size(), kChunkBytes / 8, kChunkBytes);
+    into.resize(before + wanted);
+    into.resize(before + bytes_.read(into.data() + before, wanted));
+    ended_ = into.size() < before + wanted;
+    if (decoder_) decoder_->decode(undecoded_, buffer_, ended_);
   }
 }
 
@@ -203,7 +133,7 @@ std::string TextStream::peek(std::size_t size) {
     buffer(size + 1);
     text = waiting().substr(0, size);
     if (waiting().size() <= size) break;
-    if (has_lines(text, kFewestHeadLines) || size >= limits::kLineBytes) {
+    if (count_lines(text, kFewestHeadLines + 1) > kFewestHeadLines || size >= limits::kLineBytes) {
       text = text.substr(0, whole_records(text, kLinesOnly));
       if (text.empty()) throw line_too_long(skipped_lines_ + 1);
       break;
@@ -241,28 +171,37 @@ void TextStream::skip_lines(std::uint64_t count) {
 }
 
 bool TextStream::next_chunk(std::string& chunk, std::size_t size, const Dialect& dialect) {
-  for (std::size_t filled = 0;; size *= 2) {
+  for (;; size *= 2) {
     size = std::min<std::size_t>(size, limits::kLineBytes);
-    chunk.resize(size + kLookaheadBytes);
-    filled += read(chunk.data() + filled, chunk.size() - filled);
-    if (filled < chunk.size()) {
-      chunk.resize(filled);
+    buffer(size + kLookaheadBytes);
+    const std::string_view text = waiting();
+    const bool is_last = text.size() < size + kLookaheadBytes;
+    std::size_t whole = is_last ? text.size() : whole_records(text.substr(0, size), dialect);
+    if (!is_last && whole > 0 && text[whole - 1] == '\r' && text[whole] == '\n') ++whole;
+    if (is_last || whole > 0) {
+      chunk = text.substr(0, whole);
+      used_ += whole;
       end_last_line(chunk);
       return !chunk.empty();
-    }
-    const std::string_view text = chunk;
-    if (std::size_t whole = whole_records(text.substr(0, size), dialect); whole > 0) {
-      if (text[whole - 1] == '\r' && text[whole] == '\n') ++whole;
-      unread(text.substr(whole));
-      chunk.resize(whole);
-      return true;
     }
     if (size == limits::kLineBytes) throw line_too_long(1);
   }
 }
 
 bool TextStream::decode(std::string& chunk) const {
-  return make_utf8(chunk, encoding_) && !encoding_;
+  std::string_view rest = chunk;
+  std::size_t valid = is_ascii(rest) ? rest.size() : valid_utf8_bytes(rest);
+  if (valid == rest.size()) return false;
+  if (!encoding_.empty()) {
+    throw LineError(count_lines(rest.substr(0, valid + 1)), msg::not_utf8(encoding_));
+  }
+  std::string decoded;
+  for (; valid < rest.size(); valid = valid_utf8_bytes(rest)) {
+    decoded.append(rest.substr(0, valid)).append(from_windows_1252(rest[valid]));
+    rest.remove_prefix(valid + 1);
+  }
+  chunk = decoded.append(rest);
+  return true;
 }
 
 double TextStream::share_read() const {

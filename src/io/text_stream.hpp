@@ -1,6 +1,6 @@
 // A file as text: its head, to learn its form from, and then chunks of whole records.
-// UTF-16 is decoded as it is read. The 8-bit encodings spell delimiters, quotes and line ends
-// alike, so they are decoded later, chunk by chunk.
+// A known encoding is decoded as it is read. Otherwise the text is UTF-8, and any bytes that are
+// not are Windows-1252, which is settled later, chunk by chunk.
 #pragma once
 
 #include <filesystem>
@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "io/bytes.hpp"
-#include "io/errors.hpp"
+#include "io/decoder.hpp"
 #include "io/records.hpp"
 #include "rocwood/read.hpp"
 
@@ -24,7 +24,7 @@ inline constexpr std::size_t kHeadBytes = 4 * kChunkBytes;
 
 class TextStream {
  public:
-  TextStream(const std::filesystem::path& path, std::optional<Encoding> encoding, Job& job,
+  TextStream(const std::filesystem::path& path, const ReadOptions& options, Job& job,
              std::vector<Notice>& notices);
 
   /// The next whole lines, in UTF-8, without consuming them: about `size` bytes, or more when the
@@ -55,13 +55,11 @@ class TextStream {
  private:
   [[nodiscard]] std::string_view waiting() const { return std::string_view(buffer_).substr(used_); }
   void buffer(std::size_t size);
-  std::size_t read(char* into, std::size_t size);
-  void unread(std::string_view tail);
 
   ByteStream bytes_;
-  std::optional<Encoding> encoding_;  // of buffer_ and the chunks
-  std::optional<Encoding> utf16_;
-  std::string undecoded_;  // UTF-16 that is not yet a whole character
+  std::string encoding_;  // empty if it is neither given nor shown
+  std::optional<Decoder> decoder_;
+  std::string undecoded_;  // not yet a whole character
   std::string buffer_;
   std::size_t used_ = 0;
   bool ended_ = false;

@@ -14,6 +14,18 @@ bool has_values(const Record& record) {
   return std::any_of(record.cells.begin(), record.cells.end(), is_value);
 }
 
+bool is_unit(const std::string& cell) {
+  const bool bracketed = (cell.starts_with('(') && cell.ends_with(')')) ||
+                         (cell.starts_with('[') && cell.ends_with(']'));
+  return bracketed && !has_digit(cell);
+}
+
+bool looks_like_units(const Record& record) {
+  return std::ranges::all_of(record.cells, [](const std::string& cell) {
+    return cell.empty() || cell == "-" || is_unit(cell);
+  });
+}
+
 /// `records` starts with the one in question.
 bool is_title(std::span<const Record> records, std::size_t width) {
   const Record& record = records[0];
@@ -31,23 +43,9 @@ bool is_title(std::span<const Record> records, std::size_t width) {
   if (is_all_text && !is_sparse) return false;
   if (size == 1 && width > 1 && has_values(below[0])) return true;
   return std::any_of(below.begin(), below.end(), [&](const Record& next) {
-    return !has_values(next) && !is_units_row(next) && 2 * next.filled() > width &&
+    return !has_values(next) && !looks_like_units(next) && 2 * next.filled() > width &&
            (!is_sparse || next.filled() > record.filled());
   });
-}
-
-/// A first cell such as Total may be a level, but then other rows have it too.
-bool is_totals_row(std::string_view line, std::string_view above, const Dialect& dialect) {
-  if (dialect.delimiter == kNoDelimiter) return false;
-  std::string_view first = take_while(line, [&](char c) { return !dialect.is_delimiter(c); });
-  if (take_prefix(first, "\"")) take_suffix(first, "\"");
-  if (line.empty() || above.empty() || !is_any_word(trimmed(first), kTotalWords)) return false;
-  while (!above.empty()) {
-    std::string_view other = take_line(above);
-    take_prefix(other, "\"");
-    if (other.starts_with(first)) return false;
-  }
-  return true;
 }
 
 }  // namespace
@@ -59,27 +57,34 @@ std::size_t count_titles(std::span<const Record> records) {
   return count;
 }
 
-bool is_units_row(const Record& record) {
-  return std::all_of(record.cells.begin(), record.cells.end(), [](const std::string& cell) {
-    const bool bracketed = (cell.starts_with('(') && cell.ends_with(')')) ||
-                           (cell.starts_with('[') && cell.ends_with(']'));
-    return cell.empty() || cell == "-" || (bracketed && !has_digit(cell));
+bool starts_with_units(std::span<const Record> records) {
+  if (records.empty() || !looks_like_units(records[0])) return false;
+  const std::vector<std::string>& cells = records[0].cells;
+  return std::ranges::any_of(records, [&](const Record& row) {
+    for (std::size_t j = 0; j < std::min(cells.size(), row.cells.size()); ++j) {
+      if (is_unit(cells[j]) && is_value(row.cells[j])) return true;
+    }
+    return false;
   });
 }
 
-void remove_footer(std::string& text, const Dialect& dialect, std::vector<Notice>& notices) {
+bool is_total_word(std::string_view cell) { return is_any_word(cell, kTotalWords); }
+
+std::string take_footer(std::string& text, const Dialect& dialect) {
   const auto last = std::find_if(text.rbegin(), text.rend(), [&](char c) {
     return !is_line_end(c) && !is_blank(c) && c != dialect.delimiter;
   });
   const auto start =
       static_cast<std::size_t>(text.rend() - std::find_if(last, text.rend(), is_line_end));
-  const std::string_view above = std::string_view(text).substr(0, start);
-  std::string_view below = std::string_view(text).substr(start);
-  const std::string_view line = take_line(below);
-  const bool is_totals = is_totals_row(line, above, dialect);
-  if ((!is_totals && trimmed(line) != "```") || whole_records(above, dialect) != start) return;
-  if (is_totals) notices.push_back(msg::totals_skipped(line));
+  std::string footer = text.substr(start);
+  const std::vector<Record> row = split_records(footer, dialect, 1, 1);
+  const bool is_fence = trimmed(footer) == "```";
+  const bool may_be_totals =
+      start > 0 && !row.empty() && row[0].cells.size() > 1 && is_total_word(row[0].cells[0]);
+  if (!is_fence && !may_be_totals) return {};
+  if (whole_records(std::string_view(text).substr(0, start), dialect) != start) return {};
   text.resize(start);
+  return is_fence ? "" : footer;
 }
 
 }  // namespace rocwood::reading

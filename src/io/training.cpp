@@ -33,14 +33,32 @@ class TrainingReader {
     settle(survey_all_rows(raw), true);
 
     Dataset data = read_training_rows(text_source(raw, forms_, file_), features, roles, file_);
-    data.conventions.date_order = file_.guesser.date_order();
-    data.conventions.missing = file_.options.missing;
+    remember(data.conventions, features);
     data.notices = file_.all_notices();
     publish(data);
     return data;
   }
 
  private:
+  /// How the features were read, so that other rows can be read alike.
+  void remember(Conventions& all, std::span<const NewFeature> features) const {
+    const std::optional<char> decimal = file_.guesser.decimal();
+    if (decimal) all.decimal = *decimal;
+    all.date_order = file_.guesser.date_order();
+    all.first_year = file_.options.first_year;
+    all.missing = file_.options.missing;
+    for (const NewFeature& feature : features) {
+      const Form& form = forms_[feature.column];
+      const std::string& name = file_.layout.names[feature.column];
+      if (form.thousands && form.decimal != decimal) {
+        all.exceptions.push_back({name, {form.decimal}});
+      } else if (!form.dates.pattern.empty() ||
+                 (form.dates.order && form.dates.order != all.date_order)) {
+        all.exceptions.push_back({name, "", form.dates.order, form.dates.pattern});
+      }
+    }
+  }
+
   [[nodiscard]] Kind kind_of(std::size_t column, const Survey& survey) const {
     if (only_numbers_) return Kind::kNumber;
     return file_.layout.declared.empty() ? survey.kind() : file_.layout.declared[column].kind;
@@ -56,12 +74,16 @@ class TrainingReader {
       const Survey& survey = surveys[j];
       const bool is_blank_so_far = survey.filled() == 0 && file_.layout.declared.empty();
       const Kind kind = is_blank_so_far ? Kind::kNumber : kind_of(j, survey);
-      if (!is_final && (is_blank_so_far || file_.guesser.is_in_doubt(survey, kind))) continue;
+      const bool has_only_limits = survey.limits > 0 && survey.limits == survey.filled();
+      if (!is_final &&
+          (is_blank_so_far || has_only_limits || file_.guesser.is_in_doubt(survey, kind)))
+        continue;
       is_open_[j] = false;
       if (kind != Kind::kText) {
         forms_[j] = file_.numeric_form(j, survey, kind);
         forms_[j].guessed = !only_numbers_;
-      } else if (survey.filled() > 0 && 2 * (survey.numbers + survey.dates) >= survey.filled()) {
+      } else if (survey.filled() > 0 &&
+                 2 * (survey.numbers - survey.limits + survey.dates) >= survey.filled()) {
         file_.notices.push_back(
             msg::mixed_column(file_.layout.names[j], survey.numbers >= survey.dates,
                               survey.some_words.empty() ? "" : *survey.some_words.begin()));

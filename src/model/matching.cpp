@@ -7,9 +7,25 @@
 
 #include "base/catalogue/columns.hpp"
 #include "base/text.hpp"
+#include "data/cells.hpp"
 #include "data/names.hpp"
 
 namespace rocwood {
+namespace {
+
+/// A number finds its level, however the training file spelled that: 042 or 42.0.
+Column as_levels(const Column& numbers, const Feature& feature, const Conventions& trained) {
+  Column codes = numbers.as_categories();
+  if (!trained.from_file) return codes;
+  reading::KnownLevels known(feature.levels, trained);
+  std::vector<std::string> levels = codes.levels();
+  for (std::string& level : levels) {
+    if (const std::string* const spelled = known.find({level}, '.')) level = *spelled;
+  }
+  return Column::categories(codes.name(), {codes.indexes().begin(), codes.indexes().end()}, levels);
+}
+
+}  // namespace
 
 MatchedColumns::MatchedColumns(const ModelState& model, const Table& table) : model_(model) {
   const std::vector<Feature>& features = model.schema.features;
@@ -31,7 +47,8 @@ MatchedColumns::MatchedColumns(const ModelState& model, const Table& table) : mo
 const Column& MatchedColumns::as_kind(const Column& column, const Feature& feature) {
   if (column.is_categorical() == feature.categorical) return column;
   if (feature.categorical) {
-    return *converted_.emplace_back(std::make_unique<Column>(column.as_categories()));
+    return *converted_.emplace_back(
+        std::make_unique<Column>(as_levels(column, feature, model_.schema.conventions)));
   }
   const auto cells = column.indexes();
   const auto text = std::find_if(cells.begin(), cells.end(), [](auto cell) { return cell >= 0; });

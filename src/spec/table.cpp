@@ -250,8 +250,8 @@ std::vector<Option> options_of(ReadOptions& o) {
   Rows rows;
   rows.section("The file's form (found from the file unless given)");
   rows.add(o.format, "format", "", one_of({"csv", "arff", "libsvm"}), "csv, arff or libsvm");
-  rows.add(o.encoding, "encoding", "", one_of({"utf-8", "utf-16le", "utf-16be", "windows-1252"}),
-           "utf-8, utf-16le, utf-16be or windows-1252");
+  rows.add(o.encoding_name, "encoding", "", text("NAME"),
+           "Any name that iconv knows, such as windows-1251 or shift_jis");
   rows.add(o.delimiter, "delimiter", "",
            one_of({"comma", "semicolon", "tab", "\\t", "pipe", "space"}, ",;\t\t| "),
            "A character, or comma, semicolon, tab, pipe or space",
@@ -265,6 +265,8 @@ std::vector<Option> options_of(ReadOptions& o) {
            "They take the place of the usual ones.");
   rows.add(o.date_order, "date-order", "", one_of({"dmy", "mdy"}),
            "dmy or mdy, for dates such as 01/02/2024");
+  rows.add(o.first_year, "first-year", "", whole(1000, 9900),
+           "The earliest year that two digits stand for; 1969 unless given");
   rows.add(o.skip_lines, "skip-lines", "", whole(0, HUGE_VAL), "Lines above the table");
   rows.add(o.header, "header", "", on_or_off(), "Take the first row as the columns' names");
   rows.add(o.row_names, "row-names", "", on_or_off(), "Take the first column as the rows' names");

@@ -6,7 +6,7 @@ namespace rocwood::test {
 namespace {
 
 std::optional<double> parse_date_day_first(std::string_view text) {
-  return reading::parse_date(text, DateOrder::kDayFirst);
+  return reading::parse_date(text, {DateOrder::kDayFirst});
 }
 
 TEST(ReadCells, PlainNumbersKeepEveryBit) {
@@ -70,10 +70,9 @@ TEST(ReadCells, AStrayWordAmongNumbersIsRefused) {
 }
 
 TEST(ReadCells, CodesThatMixNumbersAndWordsAreCategoriesWithAWarning) {
-  const Dataset data = read_text(table_of({"1", "2", "3+", "1.0", "3+"}));
+  const Dataset data = read_text(table_of({"1", "2", "3+", "1", "3+"}));
   EXPECT_EQ(shown(data.features), "x='1'|'2'|'3+'|'1'|'3+'");
   EXPECT_THAT(data.warnings, ElementsAre(HasSubstr("'3+'")));
-  EXPECT_THAT(data.notes, Contains(HasSubstr("'1.0' as '1' in column 'x'")));
 }
 
 TEST(ReadCells, LevelsThatLookAlikeStayApartWithAWarning) {
@@ -82,7 +81,7 @@ TEST(ReadCells, LevelsThatLookAlikeStayApartWithAWarning) {
     EXPECT_EQ(shown(data.features), "x='Café'|'" + other + "'");
     EXPECT_THAT(data.warnings, ElementsAre(HasSubstr("different levels")));
   }
-  EXPECT_THAT(read_text(table_of({"Café", "Cafés", "茶", "水"})).warnings, IsEmpty());
+  EXPECT_THAT(read_text(table_of({"Café", "Cafés", "茶", "水", "कम", "काम"})).warnings, IsEmpty());
 }
 
 TEST(ReadCells, MissingValuesHaveTheirUsualSpellings) {
@@ -98,11 +97,42 @@ TEST(ReadCells, GivenSpellingsOfMissingReplaceTheUsualOnes) {
   EXPECT_EQ(read_fields({"EU", "NA", "unknown", "-999"}, options), "'EU'|'NA'|_|_");
 }
 
-TEST(ReadCells, NumericLevelsHaveOneSpellingAndLongIdsStayApart) {
-  const std::string table =
-      table_of({"3", "3.0", "+3", "4294967297", "9007199254740993", "9007199254740992.0", "1e999"});
-  EXPECT_EQ(shown(read_text(table, {.label = "y", .categorical = {"x"}}).features),
-            "x='3'|'3'|'3'|'4294967297'|'9007199254740993'|'9007199254740992'|'1e999'");
+TEST(ReadCells, CodesStayAsTheFileSpellsThem) {
+  const ColumnRoles roles = {.label = "y", .categorical = {"x"}};
+  const Dataset data =
+      read_text(table_of({"042", "0042", " 042", "1.1", "1.10", "\"1.1\""}), roles);
+  EXPECT_EQ(shown(data.features), "x='042'|'0042'|'042'|'1.1'|'1.10'|'1.1'");
+  EXPECT_EQ(data.features.columns()[0].levels().size(), 4);
+  EXPECT_THAT(data.warnings, ElementsAre(HasSubstr("'042' and '0042'")));
+  const Dataset ids = read_text(table_of({"9007199254740993", "9007199254740992"}), roles);
+  EXPECT_EQ(shown(ids.features), "x='9007199254740993'|'9007199254740992'");
+  EXPECT_THAT(ids.warnings, IsEmpty());
+  EXPECT_EQ(shown(read_text(table_of({"TRUE", "True", "no"}), roles).features),
+            "x='TRUE'|'TRUE'|'no'");
+}
+
+TEST(ReadCells, ADetectionLimitIsJustBesideItsNumber) {
+  const Dataset data = read_text(table_of({"<0.27", "0.27", "> 100", "≤0.5", ">=7"}));
+  EXPECT_EQ(shown(data.features), "x=0.26999999999999996|0.27|100.00000000000001|0.5|7");
+  EXPECT_THAT(data.notes, Contains(HasSubstr("just below")));
+  EXPECT_EQ(read_fields({"<0,5", "1,5"}), "0.49999999999999994|1.5");
+  const Dataset bands = read_text(table_of({"<30", ">30", "<30"}));
+  EXPECT_EQ(shown(bands.features), "x='<30'|'>30'|'<30'");
+  EXPECT_THAT(bands.warnings, IsEmpty());
+  const Dataset late = read_text("x,y\n" + repeated("<1,0\n", 20'000) + "2,1\n");
+  EXPECT_EQ(late.features.columns()[0].number(20'000), 2);
+}
+
+TEST(ReadCells, ADoubtfulCenturyIsToldAndCanBeSettled) {
+  const std::string table = table_of({"15/06/50", "15/06/99"});
+  EXPECT_THAT(read_text(table).warnings,
+              ElementsAre(AllOf(HasSubstr("2050"), HasSubstr("--first-year"))));
+  const Dataset settled = read_text(table, {.label = "y"}, {.first_year = 1930});
+  EXPECT_EQ(shown(settled.features), "x=" + read_fields({"1950-06-15", "1999-06-15"}));
+  EXPECT_THAT(settled.warnings, IsEmpty());
+  const Dataset recent = read_text(table_of({"15/06/99", "15/06/24"}));
+  EXPECT_THAT(recent.warnings, IsEmpty());
+  EXPECT_THAT(recent.notes, Contains(HasSubstr("1969 to 2068")));
 }
 
 TEST(ReadCells, DatesAreSecondsSince1970) {

@@ -26,6 +26,36 @@ TEST(ReadFormats, ASparseArffRowOmitsZerosAndFirstLevels) {
   EXPECT_REFUSED(read_arff("{4 1}\n"), "line 9", "0 to 3");
 }
 
+TEST(ReadFormats, ArffRowsMayHaveTabsSpacesCommentsAndWeights) {
+  EXPECT_EQ(shown(read_arff("1\tNA\t?\tno % it's checked\n2 'x, z'  ?,yes%\n5%,x z,?,no\n"
+                            "{0 4, 1 '50% off'} % sparse\n5,'?',?,no\n")),
+            "a b=1|2|0.05|4|5 c='NA'|'x, z'|'x z'|'50% off'|'?' d=_|_|_|_|_ -+---");
+  const Dataset weighted = read_arff("1,2,?,no\n2,2,?,yes,{2.5}\n{0 3}, {4} % heavy\n");
+  EXPECT_EQ(shown(weighted), "a b=1|2|3 c='2'|'2'|'NA' d=_|_|_ -+-");
+  EXPECT_THAT(weighted.weights, ElementsAre(1, 2.5, 4));
+  EXPECT_REFUSED(read_arff("1 2 ?\n"), "line 9", "3 cells");
+}
+
+TEST(ReadFormats, AnArffDateFollowsItsPattern) {
+  const auto seconds = [](const std::string& pattern, const std::string& cell) {
+    return read_text("@relation r\n@attribute d date " + pattern +
+                         "\n@attribute y {0,1}\n@data\n'" + cell + "',0\n?,1\n",
+                     {})
+        .features.columns()[0]
+        .number(0);
+  };
+  constexpr double kDay = 1296691200;  // date -u -d 2011-02-03 +%s
+  EXPECT_EQ(seconds("\"yy/MM/dd\"", "11/02/03"), kDay);
+  EXPECT_EQ(seconds("yyyyMMdd % compact", "20110203"), kDay);
+  EXPECT_EQ(seconds("'yyyy-dd-MM'", "2011-03-02"), kDay);
+  EXPECT_EQ(seconds("'yyyy-mm-dd'", "2011-02-03"), kDay);
+  EXPECT_EQ(seconds("'yyyy-MM'", "2011-02"), kDay - 2 * 86400);
+  EXPECT_EQ(seconds("", "2011-02-03T00:00:05"), kDay + 5);
+  EXPECT_EQ(seconds("\"yyyyMMdd'T'HHmmss.SSSZ\"", "20110203T010203.500+0100"), kDay + 123.5);
+  EXPECT_EQ(seconds("'EEE, d MMM yyyy h:mm a'", "Thu, 3 Feb 2011 12:30 AM"), kDay + 1800);
+  EXPECT_REFUSED(seconds("yyyyMMdd", "20111303"), "line 5", "'20111303'");
+}
+
 TEST(ReadFormats, LibsvmOmitsZeros) {
   EXPECT_EQ(shown(read_text("# note\n+1 qid:3 1:0.5 3:2 # why\n-1\n-1 2:-1 \n", {})),
             "feature_1=0.5|0|0 feature_2=0|0|-1 feature_3=2|0|0 +--");

@@ -25,6 +25,50 @@ TEST(ReadLabels, ThePositiveClassDoesNotDependOnTheOrderOfRows) {
   EXPECT_THAT(read_classes({"a", "a", "b"}).notes, Contains(HasSubstr("rarer")));
 }
 
+TEST(ReadLabels, TheUsualOppositeIsNegativeHoweverRare) {
+  for (const auto& [positive, negative] : std::vector<std::pair<std::string, std::string>>{
+           {"Y", "N"},
+           {"T", "F"},
+           {"+", "-"},
+           {"Positive", "NEGATIVE"},
+           {"pos", "neg"},
+           {"tested_positive", "tested_negative"},
+           {"fire", "not fire"},
+           {"Fraud", "NonFraud"},
+           {"recurrence-events", "no-recurrence-events"},
+           {"is spam", "is not spam"},
+           {"HIV positive", "HIV negative"},
+           {"present", "absent"},
+           {"Sí", "No"},
+           {"Да", "Нет"}}) {
+    for (const std::string& commoner : {positive, negative}) {
+      const Dataset data = read_classes({negative, positive, commoner});
+      EXPECT_EQ(data.classes.positive, positive);
+      EXPECT_THAT(data.warnings, IsEmpty());
+    }
+  }
+  for (const auto& [rarer, other] : std::vector<std::pair<std::string, std::string>>{
+           {"F", "M"}, {"N", "S"}, {"unpaid", "paid"}, {"type 0", "type 1"}, {"north", "south"}}) {
+    const Dataset data = read_classes({other, other, rarer});
+    EXPECT_EQ(data.classes.positive, rarer);
+    EXPECT_THAT(data.warnings, IsEmpty());
+  }
+  EXPECT_THAT(read_classes({"flu", "flu", "no illness"}).warnings,
+              ElementsAre(HasSubstr("--positive")));
+}
+
+TEST(ReadLabels, CaseIsFoldedInEveryScript) {
+  EXPECT_EQ(shown(read_classes({"ZŁY", "zły", "dobry", "dobry", "Dobry"})), "x=0|1|2|3|4 ++---");
+  EXPECT_EQ(shown(read_classes({"GROSS", "groß", "Ёж", "ёж", "ЁЖ"})), "x=0|1|2|3|4 ++---");
+}
+
+TEST(ReadLabels, GroupsThatAreSpelledDifferentlyStayApart) {
+  const Dataset data =
+      read_text("g,x,y\n1.1,1,0\n1.10,2,1\n1.1,3,1\n", {.label = "y", .groups = "g"});
+  EXPECT_THAT(data.groups, ElementsAre(0, 1, 0));
+  EXPECT_THAT(data.warnings, ElementsAre(HasSubstr("'1.1' and '1.10'")));
+}
+
 TEST(ReadLabels, SpellingsOfOneClassAgree) {
   const Dataset numbers = read_classes({"1.0", "1", "1.", "1,0", "0.0"});
   EXPECT_EQ(shown(numbers), "x=0|1|2|3|4 ++++-");
@@ -60,7 +104,7 @@ TEST(ReadLabels, AnythingButTwoClassesIsRefused) {
 
 TEST(ReadLabels, GroupsAndWeightsAreNotFeatures) {
   const ColumnRoles roles = {.label = "y", .groups = "g", .weights = "w"};
-  const Dataset data = read_text("g,w,x,y\n7,0.5,1,0\nb,0,2,1\n7.0,2,3,1\n", roles);
+  const Dataset data = read_text("g,w,x,y\n7,0.5,1,0\nb,0,2,1\n 7,2,3,1\n", roles);
   EXPECT_EQ(shown(data), "x=1|2|3 -++");
   EXPECT_THAT(data.groups, ElementsAre(0, 1, 0));
   EXPECT_THAT(data.weights, ElementsAre(0.5, 0, 2));

@@ -26,6 +26,8 @@ TEST(ReadLayout, EveryFormOfATableReadsAlike) {
            "a,b,y\n\"1,5\",x z,0\n2,w,1\n",
            "\"a\",\"b\",\"y\"\n\"1.5\",\"x z\",\"0\"\n\"\",\"\",\"\"\n\"2\",\"w\",\"1\"\n",
            "'a','b','y'\n1.5,'x z',0\n2,'w',1\n",
+           "a,b,y\n1.5,'x z',0\n2,'w',1\n",
+           "\"Acme\" sales\na,b,y\n1.5,x z,0\n2,w,1\n",
            "a , b , y\n 1.5 , \"x z\" , 0\n2,\tw ,1 \n",
            "a,b,y\n1.5,x\xc2\xa0z,0\n2,w,1\n",
            "sep=;\na;b;y\n1.5;x z;0\n2;w;1\n",
@@ -129,6 +131,8 @@ TEST(ReadLayout, ARoleFindsItsColumnInAnyCaseOrNamesThoseThereAre) {
   EXPECT_REFUSED(read_text("a,y\n1,0\n", {.label = "y", .ignore = {"b"}}), "--ignore is 'b'",
                  "'a' and 'y'");
   EXPECT_THROW(read_text("a,y\n1,0\n", {}), OptionError);
+  EXPECT_REFUSED(read_text("a,fraud\n1,0\n", {.label = "fruad"}),
+                 "nearest name to 'fruad' is 'fraud'");
 }
 
 }  // namespace

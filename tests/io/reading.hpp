@@ -10,6 +10,7 @@
 
 namespace rocwood::test {
 
+using testing::AllOf;
 using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;

@@ -17,6 +17,14 @@ std::string read_to_score(const Schema& schema, std::string_view text,
   return all;
 }
 
+std::vector<std::string> warnings_in_scoring(const Schema& schema, std::string_view text) {
+  const Folder folder;
+  BatchReader reader(folder.write("new.csv", text), schema, {}, {}, {.threads = 1});
+  while (reader.next()) {
+  }
+  return reader.warnings();
+}
+
 Dataset read_to_evaluate(const Schema& schema, std::string_view text,
                          const ColumnRoles& roles = {}) {
   const Folder folder;
@@ -59,10 +67,72 @@ TEST(ReadScoring, TrainingsMissingValuesAndDatesAreRemembered) {
   EXPECT_EQ(read_to_score(schema, "n,d\n-999,02/01/1970\n"), "n=_ d=86400");
   EXPECT_EQ(read_to_score(schema, "n,d\n1,01/02/1970\n1,01/13/1970\n"), "n=1|1 d=86400|1036800");
   EXPECT_EQ(read_to_score(schema, "n,d\n1,1970-01-02\n"), "n=1 d=86400");
-  EXPECT_REFUSED(read_to_score(schema, "n,d\n1,45000\n"), "'45000'", "not a date");
+  EXPECT_REFUSED(read_to_score(schema, "n,d\n1,45000\n"), "'45000'", "not a date", "Excel");
 
   const Schema iso = schema_of(read_text("d,y\n1970-01-02,0\n,1\n"));
   EXPECT_REFUSED(read_to_score(iso, "d\n02/01/1970\n"), "--date-order");
+}
+
+TEST(ReadScoring, AFileThatShowsNoDecimalMarkHasThatOfTraining) {
+  const Schema schema = schema_of(read_text("a;y\n5.417,50;0\n3.414;1\n"));
+  for (const char* text : {"a\n8.500\n", "a;n\n8.500;3\n", "a,n\n8.500,3\n", "a;n\n8.500;0,5\n"}) {
+    EXPECT_EQ(read_to_score(schema, text), "a=8500") << text;
+  }
+  EXPECT_THAT(warnings_in_scoring(schema, "a\n8.500\n"), ElementsAre(HasSubstr("as in training")));
+  EXPECT_EQ(read_to_score(schema, "a\n8.500\n1.25\n"), "a=8.5|1.25");
+  EXPECT_EQ(read_to_score(schema, "a,n\n8.500,0.5\n"), "a=8.5");
+  EXPECT_EQ(read_to_score(schema, "a\n8.500\n", {.decimal = '.'}), "a=8.5");
+
+  const Schema points = schema_of(read_text("a,y\n0.5,0\n3,1\n"));
+  EXPECT_EQ(read_to_score(points, "a\n\"1,234\"\n"), "a=1234");
+  EXPECT_THAT(warnings_in_scoring(points, "a\n8.500\n"), IsEmpty());
+}
+
+TEST(ReadScoring, EachColumnKeepsItsOwnConventions) {
+  const Schema schema = schema_of(read_text("a;b;c;d;y\n0,5;0.5;13/01/1970;01/13/1970;0\n1;2;;;1\n",
+                                            {.label = "y"}, {.first_year = 1900}));
+  EXPECT_EQ(read_to_score(schema, "a;b;c;d\n1.500;1.500;02/01/70;01/02/70\n"),
+            "a=1500 b=1.5 c=86400 d=86400");
+  EXPECT_EQ(read_to_score(schema, "a;b;c;d\n1.500;0.5;31/12/68;01/02/70\n"),
+            "a=1500 b=0.5 c=-31622400 d=86400");
+  const Schema arff = schema_of(read_text(
+      "@relation r\n@attribute d date yy/MM/dd\n@attribute y {0,1}\n@data\n70/01/02,0\n?,1\n", {}));
+  EXPECT_EQ(read_to_score(arff, "d\n70/01/02\n1970-01-03\n"), "d=86400|172800");
+}
+
+TEST(ReadScoring, OnlyAPlainNumberFindsACodeThatIsSpelledOtherwise) {
+  Schema schema = schema_of(
+      read_text(table_of({"042", "0042", "07", "1.5", "3"}), {.label = "y", .categorical = {"x"}}));
+  std::ranges::sort(schema.features[0].levels);
+  const char* const text = "x\n042\n0042\n42\n7\n007\n1.50\n3.0\n";
+  EXPECT_EQ(read_to_score(schema, text), "x='042'|'0042'|'42'|'07'|'007'|'1.50'|'3'");
+  const Schema first_release = {.features = {{"x", true, {"1.5", "3", "42", "7"}}}};
+  EXPECT_EQ(read_to_score(first_release, text), "x='42'|'42'|'42'|'7'|'7'|'1.5'|'3'");
+}
+
+TEST(ReadScoring, ALastRowIsTotalsOnlyIfItAddsUp) {
+  const Schema known = schema_of(read_text("c,x,y\nTotal,1,0\nPart,2,1\n"));
+  EXPECT_THAT(read_to_score(known, "c,x\nPart,1\nPart,2\nTotal,3\n"), HasSubstr("'Total' x=1|2|3"));
+  const Schema unknown = schema_of(read_text("c,x,y\nAll,1,0\nPart,2,1\n"));
+  const std::string rows = "c,x\n" + repeated("Part,0.5\n", 1'200'000);
+  EXPECT_THAT(warnings_in_scoring(unknown, rows + "Total,600000\n"),
+              ElementsAre(HasSubstr("left out the last row")));
+  EXPECT_THAT(read_to_score(unknown, "c,x\nPart,1\nTotal,0.7\n"), HasSubstr("c='Total' x=0.7"));
+}
+
+TEST(ReadScoring, ALevelInApostrophesIsTheSameAlone) {
+  const Schema schema = schema_of(read_text("c,x,y\n'a',1,0\nb,2,1\n"));
+  EXPECT_EQ(read_to_score(schema, "c,x\n'a',1\n"), "c=''a'' x=1");
+  const Schema quoted = schema_of(read_text("c,x,y\n'a b',1,0\n'c d',2,1\n"));
+  EXPECT_EQ(read_to_score(quoted, "c,x\n'a b',1\n"), "c='a b' x=1");
+}
+
+TEST(ReadScoring, ANearNameIsSuggested) {
+  const Schema schema = schema_of(read_text("Signup Date,x1,x2,y\n1,1,1,0\n2,2,2,1\n"));
+  EXPECT_REFUSED(read_to_score(schema, "signup_date,x1,x2\n1,1,1\n"),
+                 "nearest name to 'Signup Date' is 'signup_date'");
+  EXPECT_THAT([&] { read_to_score(schema, "Signup Date,x1,x3\n1,1,1\n"); },
+              testing::ThrowsMessage<DataError>(testing::Not(HasSubstr("nearest"))));
 }
 
 TEST(ReadScoring, WithoutHeadersTheLabelMayBeLeftOut) {

@@ -33,6 +33,7 @@ TEST(ReadStream, EveryEncodingGivesUtf8) {
   const std::string expected = "é='€'|'ü' -+";
   EXPECT_EQ(shown(read_text("\xef\xbb\xbfé,y\n€,0\nü,1\n")), expected);
   EXPECT_EQ(shown(read_text("\xe9,y\n\x80,0\n\xfc,1\n")), expected);
+  EXPECT_EQ(shown(read_text("é,y\n\x80,0\n\x81ü,1\n")), "é='€'|'\u0081ü' -+");
   EXPECT_THAT(read_text("\xe9,y\na,0\nb,1\n").notes, Contains(HasSubstr("Windows-1252")));
   for (const bool big_endian : {false, true}) {
     EXPECT_EQ(shown(read_text(utf16(u"\ufeffé,y\r\n€,0\r\nü,1", big_endian))), expected);
@@ -40,6 +41,25 @@ TEST(ReadStream, EveryEncodingGivesUtf8) {
   }
   EXPECT_EQ(read_fields({"é", "a"}, {.encoding = Encoding::kWindows1252}), "'Ã©'|'a'");
   EXPECT_REFUSED(read_fields({"a", "\xe9"}, {.encoding = Encoding::kUtf8}), "line 3", "UTF-8");
+}
+
+TEST(ReadStream, AnyEncodingThatIconvKnowsMayBeNamed) {
+  const std::string russian = "x,\xea\xeb\xe0\xf1\xf1\n1,\xe4\xe0\n2,\xed\xe5\xf2\n";
+  const ColumnRoles roles = {.label = "класс"};
+  EXPECT_EQ(read_text(russian, roles, {.encoding_name = "cp1251"}).classes.positive, "да");
+  EXPECT_REFUSED(read_text(russian, roles), "no such column", "--encoding");
+  // The second byte of this character is a pipe, and the chunks end inside some of them.
+  const std::string japanese = "x|y\n" + repeated("\x83\x7c|0\n\x83\x7c\x83\x7c|1\n", 50'000);
+  const Dataset data = read_text(japanese, {.label = "y"}, {.encoding_name = "Shift_JIS"});
+  EXPECT_EQ(data.features.rows(), 100'000);
+  EXPECT_THAT(data.features.columns()[0].levels(), ElementsAre("ポ", "ポポ"));
+  EXPECT_REFUSED(read_text(japanese + "\x83", {.label = "y"}, {.encoding_name = "Shift_JIS"}),
+                 "line 100002", "not valid Shift_JIS");
+  EXPECT_EQ(shown(read_text(utf16(u"\ufeffx,y\né,0\nb,1", false), {.label = "y"},
+                            {.encoding_name = "utf-16"})),
+            "x='é'|'b' -+");
+  EXPECT_THAT([] { read_fields({"a"}, {.encoding_name = "klingon"}); },
+              FailsWith<OptionError>("'klingon'", "iconv -l"));
 }
 
 TEST(ReadStream, GzipMayHaveSeveralMembersButMustBeWhole) {

@@ -11,6 +11,7 @@ CLAUSE(the_column, (column), "column {column}");
 CLAUSE(the_role, (role), "{role}");
 CLAUSE(the_row, (row), "row {row:plain}");
 CLAUSE(its_columns, (names), "its columns are {names:12}");
+CLAUSE(near_name, (near, name, listing), "the nearest name to {name} is {near}; {listing}");
 
 DATA_ERROR(table_without_rows, (), "the table has no rows");
 DATA_ERROR(
@@ -51,6 +52,23 @@ WARNING(numbers_as_text, (column, word),
 WARNING(similar_levels, (column, level, other),
         "column {column} has both {level} and {other}, which count as different levels; if they "
         "are one, spell them alike");
+WARNING(equal_codes, (column, code, other),
+        "column {column} has both {code} and {other}, which are the same number but were kept "
+        "apart; if they are one, spell them alike");
+WARNING(codes_as_numbers, (column),
+        "column {column} holds numbers, which cannot tell apart codes that training did, such as "
+        "1.1 and 1.10; read the column as text");
+WARNING(dates_or_numbers, (column, dates),
+        "column {column} held {dates?dates|numbers} in training, but now holds {dates?numbers, "
+        "which were taken as|dates, which were turned into} seconds since 1970; convert it to "
+        "{dates?dates|the numbers of training} unless that is meant");
+WARNING(missing_code_as_number, (column, code),
+        "column {column} has {code}, which meant no value in the training file, but was scored as "
+        "a number; replace it by NaN, or train the model again");
+WARNING(century_in_doubt, (year),
+        "a two-digit year was read as {year:plain}; if it lies a century earlier, write years in "
+        "full[, or give the earliest year with {--first-year}]");
+NOTE(short_years, (), "read two-digit years as 1969 to 2068[ ({--first-year})]");
 NOTE(levels_by_value, (cell, level, column),
      "read levels by their value, such as {cell} as {level} in column {column}");
 NOTE(date_columns, (columns), "read {columns} as dates or times, in their order ({--categorical})");
@@ -88,6 +106,9 @@ NOTE(labels_merged, (label, other), "took labels such as {label} and {other} as 
 NOTE(positive_guessed, (label, usual, rarer),
      "took {label} as the positive class, because {usual?that is its usual meaning|{rarer?it is "
      "the rarer|the two are equally common and it sorts last}} ({--positive})");
+WARNING(positive_is_negation, (label, other),
+        "took {label} as the positive class, although it reads as the absence of something; give "
+        "{--positive} to say whether {label} or {other} is to be detected");
 NOTE(other_classes_dropped, (rows), "left out {rows#row} of neither class");
 
 // Labelled rows, and how they fit a model

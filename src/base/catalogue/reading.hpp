@@ -25,8 +25,14 @@ DATA_ERROR(damaged_gzip, (cut_short),
 DATA_ERROR(gzip_too_large, (ratio),
            "it unpacks to over {ratio} times its size, which is the limit; if you trust it, unpack "
            "it with gunzip first");
-DATA_ERROR(not_utf8, (), "the text is not UTF-8; leave out {--encoding}, or give the right one");
-DATA_ERROR(utf16_cut_short, (), "its UTF-16 text ends inside a character; copy the file again");
+OPTION_ERROR(unknown_encoding, (name),
+             "{--encoding} is {name}, which is no known encoding; iconv -l lists their names");
+DATA_ERROR(not_utf8, (encoding),
+           "the text is not valid {encoding:plain}; name its encoding with {--encoding}, or copy "
+           "the file again if it was cut short");
+CLAUSE(or_name_the_encoding, (listing),
+       "{listing}. The text is not UTF-8, and was read as Windows-1252; if it is in another "
+       "encoding, give {--encoding}");
 NOTE(read_as_utf16, (), "the text was read as UTF-16 ({--encoding})");
 NOTE(read_as_windows_1252, (), "text that is not UTF-8 was read as Windows-1252 ({--encoding})");
 
@@ -39,10 +45,15 @@ DATA_ERROR(row_too_long, (mebibytes),
 DATA_ERROR(misplaced_quote, (unclosed),
            "{unclosed?a quote is never closed|text follows a closing quote}; write a quote inside "
            "a quoted cell twice, or give {--quote none} if quotes are plain text");
-DATA_ERROR(row_width_differs, (cells, columns, longer),
+DATA_ERROR(quote_joins_rows, (lines),
+           "a quote opens a cell that runs on for {lines#line}, but those look like rows; "
+           "give {--quote none} if quotes are plain text, or name the quote, as in "
+           "{--quote double}, if that is one cell");
+DATA_ERROR(row_width_differs, (cells, columns, longer, quoted),
            "the row has {cells#cell} but the table has {columns#column}; {longer?put quotes around "
            "a cell that holds the delimiter, or see {--delimiter} and {--skip-lines}|complete the "
-           "row or remove it, or see {--delimiter}}");
+           "row or remove it, or see {--delimiter}}{quoted?. If its quotes are plain text, give "
+           "{--quote none}|}");
 NOTE(delimiter_guessed, (marks), "read with {marks:plain} between the cells ({--delimiter})");
 NOTE(single_quotes, (), "read with single quotes around text ({--quote})");
 NOTE(titles_skipped, (lines), "skipped {lines#line} above the table ({--skip-lines})");
@@ -51,6 +62,9 @@ NOTE(empty_rows_skipped, (rows), "skipped {rows#row} of empty cells");
 NOTE(comments_skipped, (comments), "skipped {comments#comment} among the rows");
 WARNING(totals_skipped, (row),
         "left out the last row, {row}, as totals; give {--skip-lines 0} to keep it");
+WARNING(totals_kept, (row),
+        "read the last row, {row}, as data, since it does not hold the sums of the columns; remove "
+        "it if it is a summary");
 WARNING(empty_rows_unscored, (rows),
         "{rows#row} of empty cells got no score; to match scores to rows, keep an id column with "
         "{--keep}");
@@ -99,6 +113,10 @@ DATA_ERROR(unreadable_cell, (column, cell, dates, guessed),
            "column {column} has {cell}, which is not {dates?a date such as 2024-01-31|a number}. "
            "Correct the cell, or name it in {--missing} if it means that there is no "
            "value{guessed?, or name the column in {--categorical} or {--ignore}|}");
+DATA_ERROR(number_among_dates, (column, cell),
+           "column {column} holds dates, but has {cell}, which is not a date but a number. If that "
+           "is Excel's count of days, format the cells as dates and export them again; write any "
+           "other date as 2024-01-31, or name a code for no value in {--missing}");
 DATA_ERROR(other_decimal_mark, (column, cell, point),
            "column {column} has {cell}, but its decimal mark was taken to be a {point?point|comma}."
            " Correct the cell, or name the mark with {--decimal point} or {--decimal comma}");
@@ -119,12 +137,17 @@ WARNING(mixed_column, (column, numbers, word),
 WARNING(date_order_of_training, (cell, day_first),
         "dates such as {cell} were read with the {day_first?day|month} first, as in training; if "
         "that is wrong, give {--date-order}");
+WARNING(decimal_mark_of_training, (cell, point),
+        "numbers such as {cell} were read with a decimal {point?point|comma}, as in training; if "
+        "that is wrong, give {--decimal}");
 NOTE(date_order_guessed, (day_first),
      "read dates with the {day_first?day|month} first ({--date-order})");
 NOTE(decimal_comma, (), "read a comma as the decimal mark ({--decimal})");
 NOTE(missing_spellings, (cells), "read {cells} as missing ({--missing})");
 NOTE(thousands_marks, (), "read numbers with marks between their thousands ({--decimal})");
 NOTE(percentages, (), "read percentages as fractions: 25% is 0.25");
+NOTE(detection_limits, (),
+     "read limits such as <5 and >5 as just below and just above their number ({--categorical})");
 NOTE(currency_signs, (), "read amounts without their currency signs");
 
 // ARFF and LIBSVM
@@ -138,6 +161,10 @@ DATA_ERROR(arff_type, (column, type),
 DATA_ERROR(arff_sparse_row, (last),
            "a sparse row must look like \\{0 1.5, 3 red\\}, with attributes numbered from 0 to "
            "{last:plain}");
+DATA_ERROR(arff_late_weight, (),
+           "the row has a weight in braces, but none of the first rows has; give the first row the "
+           "weight \\{1\\}");
+NOTE(arff_weights, (), "read the numbers in braces after the rows as their weights");
 DATA_ERROR(sparse_value_twice, (column), "the row has two values for column {column}");
 NOTE(read_as_libsvm, (), "read as LIBSVM, in which an absent value is 0 ({--format})");
 DATA_ERROR(libsvm_too_large, (rows, features, limit),

@@ -4,6 +4,8 @@ import dask.array as da
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from dask import delayed
 from forests import forest
@@ -41,6 +43,23 @@ def test_a_parquet_folder_is_fitted_and_scored_by_its_path(client, table, tmp_pa
     frame = dd.read_parquet(tmp_path)
     narrow = spread(way).fit(frame[["amount", "count", "shop"]], frame.fraud)
     assert narrow.summary_.rows == len(table)
+
+
+@pytest.mark.parametrize("way", ["trees", "rows"])
+def test_long_ids_stay_apart_in_parquet_beside_a_null(client, tmp_path, way):
+    y = np.arange(400) % 2
+    table = pa.table({"shop": [None] + [2**60 + int(i) for i in y[1:]], "y": y})
+    for part in range(2):
+        pq.write_table(table.slice(200 * part, 200), tmp_path / f"{part}.parquet")
+    model = spread(way, categorical_features=["shop"]).fit(tmp_path, "y")
+    np.testing.assert_array_equal(model.predict(str(tmp_path)).compute()[1:], y[1:])
+
+
+def test_a_local_model_scores_partitions_with_dates_as_text(client):
+    days = pd.DataFrame({"day": [f"2024-03-{1 + i % 28:02}" for i in range(300)]})
+    model = forest().fit(days, days.day > "2024-03-20")
+    scores = dd.from_pandas(days, 2).map_partitions(model.predict_score, meta=np.empty(0))
+    np.testing.assert_array_equal(scores.compute(), model.predict_score(days))
 
 
 @pytest.mark.parametrize("way", ["trees", "rows"])
