@@ -18,6 +18,8 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   target_link_options(rocwood_python PRIVATE LINKER:--exclude-libs,ALL)
 endif()
 
+include(${PROJECT_SOURCE_DIR}/cmake/Notices.cmake)
+
 if(SKBUILD)
   install(TARGETS rocwood_python DESTINATION rocwood)
 else()
