@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
+#include <utility>
 
 #include "base/text.hpp"
 #include "cli/console.hpp"
@@ -60,7 +61,7 @@ bool Output::write(std::string_view bytes) {
   if (is_standard()) return print(bytes);
   if (!file_) file_.emplace(path_);
   if (terminal_) erase_status();
-  file_->get().write(bytes);
+  if (!bytes.empty()) file_->get().write(encoder_ ? encoder_(bytes) : bytes);
   return true;
 }
 
@@ -100,7 +101,9 @@ bool Files::uses_standard_output() const {
 
 void Files::close() {
   for (Output& output : outputs_) {
-    if (output.file_) output.file_->get().close();
+    if (!output.file_) continue;
+    if (output.encoder_) output.file_->get().write(std::exchange(output.encoder_, {})({}));
+    output.file_->get().close();
   }
 }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/converters.hpp"
 #include "cli/signals.hpp"
 #include "rocwood/model.hpp"
 
@@ -23,6 +24,10 @@ class Output {
   /// False once the reader of standard output has gone.
   bool write(std::string_view bytes);
 
+  /// From now on, write() takes whole rows of CSV, and the file gets them as Parquet.
+  void encode_with(ParquetEncoder encoder) { encoder_ = std::move(encoder); }
+
+  [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] bool is_standard() const { return path_ == kStandardStream; }
   [[nodiscard]] bool is_terminal() const { return terminal_; }
 
@@ -31,6 +36,7 @@ class Output {
 
   std::string path_;
   bool terminal_ = false;
+  ParquetEncoder encoder_;
   std::optional<GuardedFile> file_;  // opened at the first write, after the long work
 };
 

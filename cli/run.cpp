@@ -2,6 +2,7 @@
 
 #include <exception>
 #include <new>
+#include <utility>
 
 #include "cli/command.hpp"
 #include "cli/commands/commands.hpp"
@@ -35,8 +36,9 @@ Command program() {
 
 }  // namespace
 
-int run(const std::vector<std::string>& words) {
+int run(const std::vector<std::string>& words, Converters lent) {
   const SignalHandling signals;
+  converters = std::move(lent);
   try {
     parse_and_run(program(), words);
     return 0;

@@ -2,17 +2,36 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
 #include <cmath>
+#include <filesystem>
 #include <utility>
 
+#include "base/catalogue/formats.hpp"
 #include "base/text.hpp"
+#include "cli/console.hpp"
 
 namespace rocwood::cli {
 namespace {
 
 constexpr std::size_t kFlushSize = 1 << 20;
 constexpr std::array<std::string_view, 3> kScoreColumns = {"score", "probability", "prediction"};
+constexpr std::string_view kParquet = ".parquet";
+constexpr std::string_view kOnlyRead[] = {".arrow", ".feather", ".xlsx",     ".xls", ".ods",
+                                          ".dta",   ".sav",     ".sas7bdat", ".xpt"};
+
+std::string extension_of(const Output& output) {
+  std::string extension = std::filesystem::path(output.path()).extension();
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return extension;
+}
+
+ParquetEncoder parquet_encoder(const Output& output, const ScoreColumns& columns) {
+  ParquetEncoder encoder = converters.to_parquet ? converters.to_parquet(columns) : nullptr;
+  if (!encoder) throw msg::parquet_needs_formats(output.path());
+  return encoder;
+}
 
 /// Whether what follows a sign is a number in some locale, such as 1,234.5, 1e-3 or 5%.
 bool is_unsigned_number(std::string_view text) {
@@ -43,12 +62,31 @@ std::string header_name(std::string name, const std::vector<std::string>& others
 
 }  // namespace
 
-ScoresCsv::ScoresCsv(Output& output, Model model, const std::vector<std::string>& leading_columns)
+Output* scores_output(Files& files, std::string_view flag, std::string path) {
+  Output* const output = files.output(flag, std::move(path));
+  if (output == nullptr) return nullptr;
+  const std::string extension = extension_of(*output);
+  if (extension == kParquet) parquet_encoder(*output, {});
+  if (std::ranges::count(kOnlyRead, extension) > 0) {
+    tell("warning", sentence(msg::scores_are_csv(output->path())));
+  }
+  return output;
+}
+
+ScoresCsv::ScoresCsv(Output& output, Model model, const std::vector<std::string>& leading_columns,
+                     bool are_kept)
     : output_(output),
       model_(std::move(model)),
       terminal_(output.is_terminal()),
+      parquet_(extension_of(output) == kParquet),
       positive_(safe_cell(model_.schema().classes.positive)),
       negative_(safe_cell(model_.schema().classes.negative)) {
+  if (parquet_) {
+    const auto& [negative, positive] = model_.schema().classes;
+    ScoreColumns columns = {.classes = {negative, positive}};
+    if (are_kept) columns.kept = leading_columns;
+    output.encode_with(parquet_encoder(output, columns));
+  }
   for (const std::string& name : leading_columns) cell(header_name(name, leading_columns));
   for (const std::string_view name : kScoreColumns) cell(name);
   pending_.back() = '\n';
@@ -73,7 +111,7 @@ bool ScoresCsv::flush() {
 
 std::string ScoresCsv::safe_cell(std::string_view text) const {
   std::string plain = terminal_ ? printable(text) : std::string(text);
-  if (could_be_formula(plain)) plain.insert(0, 1, '\'');
+  if (!parquet_ && could_be_formula(plain)) plain.insert(0, 1, '\'');
   // Some spreadsheets also split at semicolons and tabs.
   if (plain.find_first_of(",\"\r\n;\t") == std::string::npos) return plain;
   std::string quoted = "\"";

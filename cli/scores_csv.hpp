@@ -1,5 +1,5 @@
 // The CSV that `predict` and --oob-scores write: some leading columns, then
-// score,probability,prediction.
+// score,probability,prediction. Under a name that ends in .parquet it is converted as it goes out.
 #pragma once
 
 #include <string>
@@ -11,12 +11,17 @@
 
 namespace rocwood::cli {
 
+/// As Files::output(). It also refuses a Parquet file if nothing here can write one.
+Output* scores_output(Files& files, std::string_view flag, std::string path);
+
 class ScoresCsv {
  public:
   /// A leading column that has the name of one of ours is renamed, as in input_score.
-  ScoresCsv(Output& output, Model model, const std::vector<std::string>& leading_columns);
+  /// In Parquet, those that `are_kept` from the input have the types that they had there.
+  ScoresCsv(Output& output, Model model, const std::vector<std::string>& leading_columns,
+            bool are_kept = false);
 
-  /// A leading cell. Text that a spreadsheet would run as a formula gets a ' before it.
+  /// A leading cell. In CSV, text that a spreadsheet would run as a formula gets a ' before it.
   void cell(std::string_view text);
 
   /// Ends the row. Numbers read back exactly; a NaN score leaves all three cells empty.
@@ -32,6 +37,7 @@ class ScoresCsv {
   Output& output_;
   Model model_;
   bool terminal_;
+  bool parquet_;
   std::string positive_;
   std::string negative_;
   std::string pending_;

@@ -17,13 +17,13 @@ struct PredictArguments {
 
 void run_predict(const PredictArguments& given) {
   Files files({given.model, given.data});
-  Output& output = *files.output("-o", given.output);
+  Output& output = *scores_output(files, "-o", given.output);
   const Model model = load_model(given.model);
 
   // The bar follows the file, so scoring a batch reports no progress of its own.
   BatchReader reader(given.data, model.schema(), given.keep, given.reading,
                      with_progress_bar(given.control));
-  ScoresCsv csv(output, model, reader.kept_names());
+  ScoresCsv csv(output, model, reader.kept_names(), true);
   Surprises surprises;
   while (const std::optional<Batch> batch = reader.next()) {
     const std::vector<double> scores = model.score(batch->features, given.control, &surprises);
@@ -49,7 +49,8 @@ Command predict_command() {
       "Output",
       {model_argument(given->model),
        data_argument(given->data),
-       {"-o,--output", "FILE", "Where to write (default: stdout)", store(given->output)},
+       {"-o,--output", "FILE", "Where to write (default: stdout); FILE.parquet gets Parquet",
+        store(given->output)},
        {"--keep", "COL,...", "Copy these columns in front of the scores", store(given->keep)}}};
   return {.name = "predict",
           .purpose = "Score new rows: writes score,probability,prediction as CSV",

@@ -31,7 +31,7 @@ void fit_and_show(const TrainArguments& given, const Options& options,
 
   Files files({given.data});
   Output* model = files.output("-o", given.model);
-  Output* oob_scores = files.output("--oob-scores", given.oob_scores);
+  Output* oob_scores = scores_output(files, "--oob-scores", given.oob_scores);
   if (model != nullptr && model->is_terminal()) {
     throw OptionError("-o would write a binary model to a terminal; give a file or a pipe");
   }

@@ -35,6 +35,10 @@ struct ReadOptions {
 
   std::string encoding_name = {};      ///< --encoding: any name that iconv knows.
   std::optional<int> first_year = {};  ///< --first-year: where two-digit years begin.
+
+  // For the binary formats, which only the command that pip installs reads.
+  std::string sheet = {};                 ///< --sheet: a name, or a position from 1.
+  std::optional<bool> value_labels = {};  ///< --value-labels, --no-value-labels
 };
 
 /// Labelled rows to train on. Every column without another role is a feature.

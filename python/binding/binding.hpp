@@ -70,6 +70,7 @@ Options read_options(const nb::dict& parameters) {
 
 nb::dict to_parameters(TrainOptions options);
 
+void bind_program(nb::module_& module);
 void bind_options(nb::module_& module);
 void bind_tables(nb::module_& module);
 void bind_model(nb::module_& module);

@@ -1,5 +1,4 @@
 #include "binding.hpp"
-#include "cli/run.hpp"
 #include "rocwood/error.hpp"
 #include "rocwood/version.hpp"
 
@@ -26,13 +25,6 @@ void translate_error(const std::exception_ptr& thrown, void* /*payload*/) {
   }
 }
 
-int run_program(const std::vector<nb::bytes>& arguments) {
-  std::vector<std::string> words;
-  words.reserve(arguments.size());
-  for (const nb::bytes& word : arguments) words.emplace_back(word.c_str(), word.size());
-  return cli::run(words);
-}
-
 }  // namespace
 
 nb::str to_str(std::string_view text) {
@@ -56,7 +48,7 @@ NB_MODULE(_core, module) {
   nb::set_leak_warnings(false);
   nb::register_exception_translator(translate_error);
   module.attr("version") = rocwood::version();
-  module.def("run_program", run_program);
+  bind_program(module);
   bind_options(module);
   bind_tables(module);
   bind_results(module);

@@ -17,6 +17,8 @@ namespace rocwood::reading {
 namespace {
 
 constexpr int kPipeWaitMilliseconds = 50;
+constexpr std::size_t kSignatureBytes = 64;
+constexpr std::size_t kWholeFileStep = 1 << 20;
 constexpr std::string_view kGzipSignature = "\x1f\x8b";
 constexpr std::size_t kGzipInputBytes = 1 << 16;
 constexpr int kGzipWindowBits = 16 + MAX_WBITS;  // zlib's way to ask for the gzip wrapper
@@ -117,20 +119,49 @@ class ByteStream::Gzip {
   std::uint64_t unpacked_ = 0;
 };
 
-ByteStream::ByteStream(const std::filesystem::path& path, Job& job)
+ByteStream::ByteStream(const std::filesystem::path& path, ReadOptions& options, Job& job,
+                       std::vector<Notice>& notices)
     : file_(path, job), opening_(kGzipSignature.size(), '\0') {
   job.begin("reading", file_.size());
   opening_.resize(file_.read(opening_.data(), opening_.size()));
-  if (opening_ == kGzipSignature) gzip_ = std::make_unique<Gzip>(file_);
+  if (opening_ == kGzipSignature) {
+    gzip_ = std::make_unique<Gzip>(file_);
+    opening_.clear();
+  }
+  std::string start(kSignatureBytes, '\0');
+  start.resize(read(start.data(), start.size()));
+  opening_ = std::move(start);
+  if (const BinaryFormat* format = binary_format(opening_, options)) {
+    const bool reopens = !gzip_ && file_.size() > 0 && path != "-";
+    table_ = std::make_unique<TableAsCsv>(
+        *format, reopens ? path : "", [&] { return read_all(); }, options, job);
+    table_->settle(options, notices);
+  }
 }
 
 ByteStream::~ByteStream() = default;
 
 std::size_t ByteStream::read(char* into, std::size_t size) {
-  if (gzip_) return gzip_->read(into, size);
+  if (table_) return table_->read(into, size);
   const std::size_t early = opening_.copy(into, size);
   opening_.erase(0, early);
-  return early + file_.read(into + early, size - early);
+  return early +
+         (gzip_ ? gzip_->read(into + early, size - early) : file_.read(into + early, size - early));
+}
+
+std::string ByteStream::read_all() {
+  std::string bytes;
+  for (std::size_t size = 0; bytes.size() == size; size += kWholeFileStep) {
+    bytes.resize(size + kWholeFileStep);
+    bytes.resize(size + read(bytes.data() + size, kWholeFileStep));
+  }
+  return bytes;
+}
+
+double ByteStream::share_read() const {
+  if (table_) return table_->share_read();
+  if (file_.size() == 0) return 0;
+  return static_cast<double>(file_.position()) / static_cast<double>(file_.size());
 }
 
 }  // namespace rocwood::reading

@@ -1,4 +1,5 @@
-// The bytes of a file or of standard input, unpacked when they are gzip.
+// The bytes of a file or of standard input, unpacked when they are gzip, and as CSV when they
+// are a binary table.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +8,7 @@
 #include <string>
 
 #include "base/job.hpp"
+#include "io/binary_table.hpp"
 
 namespace rocwood::reading {
 
@@ -37,23 +39,32 @@ class InputFile {
 
 class ByteStream {
  public:
-  ByteStream(const std::filesystem::path& path, Job& job);
+  /// For a binary table, it sets the `options` to the form of its CSV.
+  ByteStream(const std::filesystem::path& path, ReadOptions& options, Job& job,
+             std::vector<Notice>& notices);
   ~ByteStream();
 
   /// As InputFile::read().
   std::size_t read(char* into, std::size_t size);
 
-  [[nodiscard]] const InputFile& file() const { return file_; }
+  /// The share of the file that has been read, or 0 if its size is unknown.
+  [[nodiscard]] double share_read() const;
+
+  /// Null for a text file.
+  [[nodiscard]] const TableAsCsv* table() const { return table_.get(); }
 
  private:
   class Gzip;
 
+  std::string read_all();
+
   InputFile file_;
-  std::string opening_;  // read to look for gzip's signature, and not yet handed on
+  std::string opening_;  // read to look for a signature, and not yet handed on
   std::unique_ptr<Gzip> gzip_;
+  std::unique_ptr<TableAsCsv> table_;
 };
 
-/// Throws a DataError that says what to do, if a file that begins with `opening` is a workbook, an
+/// Throws a DataError that says what to do, if a file that begins with `opening` is a database, an
 /// archive or the like.
 void refuse_foreign_format(std::string_view opening);
 

@@ -189,7 +189,7 @@ bool RowReader::read_more() {
   });
   place_chunks();
 
-  const double share = reads_all_ ? file_.stream.share_read() : 0;
+  const double share = reads_all_ ? file_.stream.bytes().share_read() : 0;
   const double likely_rows = share > 0 ? kSpareRowFactor * static_cast<double>(rows_) / share : 0;
   for (NumberArray& numbers : numbers_) {
     numbers.grow(rows_, static_cast<std::size_t>(std::min<double>(likely_rows, limits::kRows)));

@@ -14,18 +14,9 @@ struct Signature {
   std::size_t offset = 0;
 };
 
-constexpr std::string_view kSaveAsCsv = "save the sheet as CSV (File > Save As > CSV UTF-8)";
 constexpr std::string_view kExportAsCsv = "export the table as CSV";
 
 constexpr Signature kSignatures[] = {
-    {"PK\x03\x04", "a workbook (.xlsx, .ods) or a zip archive",
-     "save the sheet as CSV (File > Save As > CSV UTF-8), or unzip the archive"},
-    {"\xd0\xcf\x11\xe0", "an Excel workbook (.xls)", kSaveAsCsv},
-    {"PAR1\x15", "a Parquet file",
-     "convert it with pandas.read_parquet(FILE).to_csv('table.csv', index=False), or use "
-     "rocwood's Python package"},
-    {"ARROW1\0"sv, "an Arrow or Feather file",
-     "convert it with pandas.read_feather(FILE).to_csv('table.csv', index=False)"},
     {"1AY&SY", "packed with bzip2", "pipe it in with bzcat, and give - as the file", 4},
     {"\xfd\x37zXZ", "packed with xz", "pipe it in with xzcat, and give - as the file"},
     {"\x28\xb5\x2f\xfd", "packed with zstd", "pipe it in with zstdcat, and give - as the file"},

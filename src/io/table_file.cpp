@@ -120,6 +120,9 @@ Form TableFile::numeric_form(std::size_t column, const Survey& survey, Kind kind
 ColumnFinder TableFile::finder() const {
   const Notice listing =
       layout.has_header ? msg::its_header(layout.names) : msg::its_positions(layout.names.size());
+  if (const TableAsCsv* table = stream.bytes().table()) {
+    return {layout.names, layout.repeated, table->with_sheets(listing)};
+  }
   return {layout.names, layout.repeated,
           stream.guessed_encoding() ? msg::or_name_the_encoding(listing) : listing};
 }

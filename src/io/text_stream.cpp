@@ -92,9 +92,11 @@ void end_last_line(std::string& text) {
 
 }  // namespace
 
-TextStream::TextStream(const std::filesystem::path& path, const ReadOptions& options, Job& job,
+TextStream::TextStream(const std::filesystem::path& path, ReadOptions& options, Job& job,
                        std::vector<Notice>& notices)
-    : bytes_(path, job), encoding_(options.encoding_name), buffer_(kOpeningBytes, '\0') {
+    : bytes_(path, options, job, notices),
+      encoding_(options.encoding_name),
+      buffer_(kOpeningBytes, '\0') {
   if (encoding_.empty() && options.encoding) {
     encoding_ = kEncodingNames[static_cast<std::size_t>(*options.encoding)];
   }
@@ -202,12 +204,6 @@ bool TextStream::decode(std::string& chunk) const {
   }
   chunk = decoded.append(rest);
   return true;
-}
-
-double TextStream::share_read() const {
-  const InputFile& file = bytes_.file();
-  if (file.size() == 0) return 0;
-  return static_cast<double>(file.position()) / static_cast<double>(file.size());
 }
 
 }  // namespace rocwood::reading

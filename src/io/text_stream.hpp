@@ -24,7 +24,7 @@ inline constexpr std::size_t kHeadBytes = 4 * kChunkBytes;
 
 class TextStream {
  public:
-  TextStream(const std::filesystem::path& path, const ReadOptions& options, Job& job,
+  TextStream(const std::filesystem::path& path, ReadOptions& options, Job& job,
              std::vector<Notice>& notices);
 
   /// The next whole lines, in UTF-8, without consuming them: about `size` bytes, or more when the
@@ -49,8 +49,7 @@ class TextStream {
 
   [[nodiscard]] bool done() const { return ended_ && waiting().empty(); }
 
-  /// The share of the file that has been read, or 0 if its size is unknown.
-  [[nodiscard]] double share_read() const;
+  [[nodiscard]] const ByteStream& bytes() const { return bytes_; }
 
  private:
   [[nodiscard]] std::string_view waiting() const { return std::string_view(buffer_).substr(used_); }

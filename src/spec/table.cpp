@@ -270,6 +270,10 @@ std::vector<Option> options_of(ReadOptions& o) {
   rows.add(o.skip_lines, "skip-lines", "", whole(0, HUGE_VAL), "Lines above the table");
   rows.add(o.header, "header", "", on_or_off(), "Take the first row as the columns' names");
   rows.add(o.row_names, "row-names", "", on_or_off(), "Take the first column as the rows' names");
+  rows.add(o.sheet, "sheet", "", text("NAME"), "A workbook's sheet, by name or position",
+           "The default is the first that is visible and has cells.");
+  rows.add(o.value_labels, "value-labels", "", on_or_off(),
+           "Read Stata's and SPSS's labels in place of their codes", "This is the default.");
   return rows.take();
 }
 

@@ -74,7 +74,9 @@ TEST(ReadStream, GzipMayHaveSeveralMembersButMustBeWhole) {
 
 TEST(ReadStream, OtherKindsOfFileSayWhatToDo) {
   EXPECT_REFUSED(read_text("PK\x03\x04\x14"), "workbook", "CSV");
-  EXPECT_REFUSED(read_text("PAR1\x15\x04"), "Parquet", "to_csv");
+  EXPECT_REFUSED(read_text("PAR1\x15\x04"), "Parquet", "pip install '.[formats]'");
+  EXPECT_REFUSED(read_text(gzipped("<stata_dta><header>")), "Stata", "[formats]");
+  EXPECT_REFUSED(read_text("$FL2@(#) SPSS DATA FILE"), "SPSS", "[formats]");
   EXPECT_REFUSED(read_text("\x7f"
                            "ELF\x02\x01"),
                  "not a text file");
