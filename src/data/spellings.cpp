@@ -66,7 +66,7 @@ std::string loose_name(std::string_view name) {
 }
 
 std::string plain_letters(std::string_view text) {
-  std::string plain = folded(text, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT);
+  std::string plain = folded(text, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_LUMP);
   // Only U+0300 to U+033F: the marks of other scripts are vowels, and make another word.
   for (std::size_t at = 0; (at = plain.find('\xcc', at)) < plain.size();) plain.erase(at, 2);
   return plain;

@@ -49,7 +49,7 @@ std::string label_key(std::string_view label);
 /// A name as it is compared when no exact match exists: without case, padding or a comment mark.
 std::string loose_name(std::string_view name);
 
-/// In lower case, without accents, and with full-width letters made narrow.
+/// In lower case, without accents, and with plain forms of wide letters, dashes and apostrophes.
 std::string plain_letters(std::string_view text);
 
 /// The spellings of a missing value.

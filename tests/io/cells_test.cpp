@@ -81,6 +81,8 @@ TEST(ReadCells, LevelsThatLookAlikeStayApartWithAWarning) {
     EXPECT_EQ(shown(data.features), "x='Café'|'" + other + "'");
     EXPECT_THAT(data.warnings, ElementsAre(HasSubstr("different levels")));
   }
+  EXPECT_THAT(read_text(table_of({"L'Aquila-Est", "L’Aquila–Est"})).warnings,
+              ElementsAre(HasSubstr("different levels")));
   EXPECT_THAT(read_text(table_of({"Café", "Cafés", "茶", "水", "कम", "काम"})).warnings, IsEmpty());
 }
 
