@@ -26,6 +26,9 @@ constexpr std::string_view kTables[] = {
     "% c\n@relation r\n@attribute 'a b' real\n@attribute c {x,'y\\'z'}\n"
     "@attribute d date \"dd/MM/yyyy\"\n@attribute s string\n@attribute k {0,1}\n@data\n"
     "1,x,01/02/2024,\"t\",0\n{0 2, 1 'y\\'z', 4 1}\n",
+    "@relation r\n@attribute d date \"yyMMdd'T'h:mm:ss.S a Z\"\n@attribute k {0,1}\n@data\n"
+    "'500102T3:04:05.6 PM +0100'\t0 % c\n?,1,{2.5}\n",
+    "a,b,y\n\"p,<1,fire\nq,2,not fire\nr\",>=3,fire\n'90s,4,not fire\nSum,10,fire\n",
     "+1 qid:1 1:0.5 3:2 # c\n-1 0:1 2:-1\n-1\n",
     // A gzip member whose one block is stored, not packed, so that changes reach the text.
     "\x1f\x8b\x08\0\0\0\0\0\0\x03\x01\x0c\0\xf3\xffx,y\n1,0\n2,1\n\xbc\x76\x2a\x08\x0c\0\0\0"sv};
@@ -45,7 +48,12 @@ Dataset seed_rows(std::int32_t rows, std::int32_t level_count) {
   return {
       .features = Table({Column::numbers("x", numbers), Column::categories("c", indexes, levels)}),
       .labels = labels,
-      .conventions = {.columns = {"x", "c", "y"}, .date_columns = {"x"}, .missing = {{"-"}}}};
+      .conventions = {.columns = {"x", "c", "y"},
+                      .date_columns = {"x"},
+                      .missing = {{"-"}},
+                      .decimal = ",",
+                      .exceptions = {{"x", ".", DateOrder::kDayFirst, "yyMMdd"}},
+                      .from_file = true}};
 }
 
 void write_models(const std::filesystem::path& folder) {

@@ -66,6 +66,13 @@ ReadOptions options_from(unsigned bits) {
     case 9:
       options.row_names = true;
       break;
+    case 10:
+      options.encoding_name = "Shift_JIS";
+      break;
+    case 11:
+      options.quote = '"';
+      options.first_year = 1930;
+      break;
     default:
       break;
   }
