@@ -111,7 +111,7 @@ Column TrainedFeature::read(const Source& source, Reading& reading) {
   if (trained->from_file) {
     notation.decimal = (own.decimal.empty() ? trained->decimal : own.decimal) == "," ? ',' : '.';
   }
-  const Column numbers = numbers_from(cells, type, reading, notation);
+  Column numbers = numbers_from(cells, type, reading, notation);
   const bool were_dates = type == ColumnType::kDate;
   const auto is_numeral = [&](const Cell& cell) {
     return !cell.type && has_digit(cell.text) && !parse_date(trimmed(cell.text), notation.dates) &&

@@ -174,7 +174,8 @@ Labels labels_from(const Cells& column, Reading& reading) {
     const std::string key = finder.key(cell);
     values.push_back(key == keys[1] ? 1 : key == keys[0] ? 0 : kOtherClass);
   }
-  const auto beats = [&](std::string_view no) { return is_opposite(no, positive.text); };
+  const std::string& yes = positive.text;
+  const auto beats = [&](std::string_view no) { return is_opposite(no, yes); };
   const bool is_usual = beats(negative.text) || beats("0") || beats("no") || beats("false");
   const bool is_negated = is_opposite(positive.text, negative.text) ||
                           (is_negation(positive.text) && !is_negation(negative.text));

@@ -104,7 +104,8 @@ std::string with_items(char delimiter, const std::string& first, const std::stri
   std::string text = "id" + mark + "item" + mark + "y\n";
   for (int row = 1; row <= 60; ++row) {
     const std::string item = row == 10 ? first : row == 30 ? second : "pipe";
-    text += std::to_string(row) + mark + item + mark + (row % 2 == 0 ? "0\n" : "1\n");
+    text.append(std::to_string(row)).append(mark).append(item).append(mark);
+    text += row % 2 == 0 ? "0\n" : "1\n";
   }
   return text;
 }
