@@ -152,11 +152,12 @@ std::vector<Section> column_flags(ColumnRoles& roles, const std::vector<std::str
   return sections_of(options);
 }
 
-std::vector<Section> measured_column_flags(ColumnRoles& roles, const char* positive) {
-  std::vector<Section> sections =
-      column_flags(roles, {"categorical", positive != nullptr ? "ignore" : ""});
+std::vector<Section> measured_column_flags(ColumnRoles& roles, const char* positive,
+                                           std::vector<std::string_view> lacks) {
+  lacks.insert(lacks.end(), {"categorical", positive != nullptr ? "ignore" : ""});
+  std::vector<Section> sections = column_flags(roles, lacks);
   if (positive != nullptr)
-    sections[0].title = "Columns (the label, classes and groups default to the model's)";
+    sections[0].title = "Columns (all but the weights default to the model's)";
   for (Flag& flag : sections[0].flags) {
     if (flag.names == "--weights")
       flag.help = "Rows of zero weight are left out; the others count once";

@@ -26,7 +26,8 @@ std::vector<Section> column_flags(ColumnRoles& roles,
 
 /// The same for a command that measures scores and grows no tree. With `positive`, the help of that
 /// flag, the columns default to a model's.
-std::vector<Section> measured_column_flags(ColumnRoles& roles, const char* positive = nullptr);
+std::vector<Section> measured_column_flags(ColumnRoles& roles, const char* positive = nullptr,
+                                           std::vector<std::string_view> lacks = {});
 
 std::vector<Section> joined(std::initializer_list<std::vector<Section>> lists);
 

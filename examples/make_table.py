@@ -4,12 +4,15 @@ payments   card payments, about 3% of them fraud             label: fraud
 screening  several clinic visits for each patient            label: disease   groups: patient
 sightings  where a species was recorded, among random sites  label: recorded
 survey     the same landscape, with true presence            label: present
+loans      loans in order of date, as the economy wanders    label: default   time: date
+sample     every bad loan and a part of the good ones        label: default   weights: stands_for
 
 Another --seed gives new rows from the same source.
 """
 
 import argparse
 import csv
+import datetime as dt
 import itertools
 import math
 import signal
@@ -107,11 +110,46 @@ def survey(random: Random) -> Iterator[Row]:
     return (site | {"present": int(present)} for site, present in sites(random))
 
 
+def loan(random: Random, economy: float) -> Row:
+    region = random.choices(["north", "south", "coast"], [5, 3, 2])[0]
+    income = random.lognormvariate(10.5 + economy - 0.3 * (region == "coast"), 0.4)
+    debt = random.lognormvariate(9.2, 0.7)
+    late = int(random.expovariate(1.2))
+    default = happens(random, 1.6 * math.log(debt / income) + 0.7 * late - 0.8)
+    return {
+        "region": region,
+        "income": round(income),
+        "debt": round(debt),
+        "late_payments": late,
+        "years_at_address": int(random.expovariate(1 / 6)),
+        "default": "yes" if default else "no",
+    }
+
+
+def loans(random: Random) -> Iterator[Row]:
+    economy = 0.0
+    for day in itertools.count():
+        economy = 0.99 * economy + random.gauss(0, 0.015)
+        for _ in range(random.randint(10, 22)):
+            yield {"date": str(dt.date(2022, 1, 1) + dt.timedelta(day))} | loan(random, economy)
+
+
+def sample(random: Random) -> Iterator[Row]:
+    """Good loans were sampled thinly, and those that had no late payment more thinly still."""
+    while True:
+        row = loan(random, 0)
+        weight = 1 if row["default"] == "yes" else 2 if row["late_payments"] else 8
+        if random.random() * weight < 1:
+            yield row | {"stands_for": weight}
+
+
 TABLES: dict[str, tuple[Callable[[Random], Iterator[Row]], int]] = {
     "payments": (payments, 20_000),
     "screening": (screening, 6_000),
     "sightings": (sightings, 5_000),
     "survey": (survey, 5_000),
+    "loans": (loans, 12_000),
+    "sample": (sample, 5_000),
 }
 
 

@@ -21,6 +21,21 @@ constexpr Population kRare = {.name = "rare", .units = 800, .positive_share = 0.
 constexpr Population kEasy = {
     .name = "easy", .units = 600, .positive_share = 0.1, .separation = 3, .limit = 0.3};
 
+constexpr Population kCopies = {
+    .name = "copies", .units = 800, .positive_share = 0.15, .copies = 5};
+constexpr Population kScatter = {
+    .name = "drift-scatter", .units = 2400, .positive_share = 0.4, .scatter = 0.1};
+constexpr Population kWander = {
+    .name = "drift-wander", .units = 2400, .positive_share = 0.4, .wander = 0.1};
+constexpr Population kTrend = {
+    .name = "drift-trend", .units = 2400, .positive_share = 0.4, .trend = 0.05};
+constexpr Population kHeavyNear = {
+    .name = "sampled-near", .units = 1200, .positive_share = 0.4, .near_weight = 5};
+constexpr Population kHeavyFar = {
+    .name = "sampled-far", .units = 1200, .positive_share = 0.4, .far_weight = 5};
+constexpr Population kSegments = {
+    .name = "segments", .units = 1500, .positive_share = 0.4, .segment_gap = 0.15};
+
 constexpr std::int64_t kFewTrees = 100;
 
 Model fit_plainly(Dataset data, const TrainOptions& options) {
@@ -38,14 +53,41 @@ Model fit_ignoring_groups(Dataset data, const TrainOptions& options) {
   return fit_plainly(std::move(data), options);
 }
 
+/// Heeds neither copies, times nor sampling weights.
+Model fit_as_plain_rows(Dataset data, TrainOptions options) {
+  data.times.clear();
+  data.sampling_weights.clear();
+  options.copies = Copies::kApart;
+  return fit_plainly(std::move(data), options);
+}
+
 void add_both_limits(std::vector<Case>& cases, const Case& base) {
   for (const bool far : {true, false}) {
     Case& added = cases.emplace_back(base);
     DecisionOptions& decision = added.options.decision;
     (far ? decision.max_far : decision.max_miss) = base.population.limit;
     decision.confidence = kConfidence;
+    decision.every_segment = base.population.segment_gap > 0 && !base.misuse;
     added.name = fmt::format("{}/{}/{}/{}", base.population.name, base.name,
                              decision.holdout ? "holdout" : "oob", far ? "far" : "miss");
+  }
+}
+
+void add_dependent_rows(std::vector<Case>& cases) {
+  const TrainOptions forest = {.forest = {.trees = kFewTrees}};
+  TrainOptions held = forest;
+  held.decision.holdout = 0.5;
+  for (const Population& population :
+       {kCopies, kScatter, kWander, kTrend, kHeavyNear, kHeavyFar, kSegments}) {
+    add_both_limits(cases, {"bootstrap", population, forest, fit_plainly});
+    add_both_limits(cases, {"bootstrap", population, held, fit_plainly});
+    add_both_limits(cases, {"boost", population, {.method = Method::kBoost}, fit_plainly});
+    add_both_limits(cases, {"tune", population, forest, fit_tuned});
+  }
+  for (const Population& population : {kCopies, kWander, kHeavyNear, kSegments}) {
+    add_both_limits(cases, {"undeclared", population, forest, fit_as_plain_rows, true});
+    // Copies of the positives leave a limit on false alarms alone.
+    if (population.copies > 1) cases.erase(cases.end() - 2);
   }
 }
 
@@ -89,6 +131,7 @@ std::vector<Case> all_cases() {
   held.decision.holdout = 0.5;
   add_both_limits(cases, {"tune", kTies, held, fit_tuned});
   add_both_limits(cases, {"undeclared", kGroups, plain, fit_ignoring_groups, true});
+  add_dependent_rows(cases);
   return cases;
 }
 

@@ -7,6 +7,7 @@
 // broken more often than chance explains. The table does not depend on the number of threads.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdio>
@@ -28,87 +29,106 @@ constexpr std::size_t kTrainingRowsPerBatch = 700;
 constexpr double kClearStandardErrors = 3.5;
 constexpr double kFailingPValue = 0.001;
 
+/// Fresh rows for one run, in batches.
 class TestSet {
  public:
-  explicit TestSet(const Population& population) {
-    Job().parallel_for(2 * kBatches, [&](std::size_t task, std::size_t /*worker*/) {
-      Random random(0, Purpose::kResample, task);
-      const auto label = static_cast<int>(task % 2);
-      batches_[label][task / 2] = draw_test_rows(population, label, kBatchRows, random);
-    });
-  }
+  TestSet(const Population& population, const Model& model, std::uint64_t run)
+      : population_(population), model_(model), run_(run) {}
 
-  /// The scores of so many batches, going round from the first.
-  [[nodiscard]] std::vector<double> sorted_scores(const Model& model, int label, std::size_t first,
-                                                  std::size_t count) const {
+  [[nodiscard]] std::vector<double> sorted_scores(int label, std::span<const double> moves,
+                                                  std::size_t first, std::size_t count) const {
     std::vector<double> scores;
     for (std::size_t batch = first; batch < first + count; ++batch) {
-      const auto more = model.score(batches_[label][batch % kBatches], {.threads = 1});
+      Random random(0, Purpose::kResample, 2 * (run_ * kBatches + batch) + label);
+      const Table rows = draw_test_rows(population_, label, kBatchRows, moves, random);
+      const std::vector<double> more = model_.score(rows, {.threads = 1});
       scores.insert(scores.end(), more.begin(), more.end());
     }
     sort_values(scores);
     return scores;
   }
 
- private:
-  std::array<std::array<Table, kBatches>, 2> batches_;
-};
-
-double error_rate(std::span<const double> sorted, int label, const Model& model) {
-  const double flagged = share_flagged(sorted, model.threshold());
-  return label == 0 ? flagged : 1 - flagged;
-}
-
-/// From the rate in `done` batches. Scores more only while its side of the limit is in doubt.
-double true_rate(double rate, std::size_t first, std::size_t done, const Model& model, int label,
-                 const TestSet& test) {
-  const double limit = model.summary().decision.promise->limit;
-  for (; done < kBatches; ++done) {
-    const double error = std::sqrt(limit * (1 - limit) / static_cast<double>(done * kBatchRows));
-    if (std::abs(rate - limit) > kClearStandardErrors * error) break;
-    const double next = error_rate(test.sorted_scores(model, label, first + done, 1), label, model);
-    rate += (next - rate) / static_cast<double>(done + 1);
+  [[nodiscard]] double error_rate(std::span<const double> sorted, int label) const {
+    const double flagged = share_flagged(sorted, model_.threshold());
+    return label == 0 ? flagged : 1 - flagged;
   }
-  return rate;
-}
+
+  /// Scores more rows only while the rate's side of the limit is in doubt.
+  [[nodiscard]] double true_rate(int label, double move) const {
+    const double limit = population_.limit;
+    double rate = 0;
+    for (std::size_t done = 1; done <= kBatches; ++done) {
+      const double next = error_rate(sorted_scores(label, {&move, 1}, done - 1, 1), label);
+      rate += (next - rate) / static_cast<double>(done);
+      const double error = std::sqrt(limit * (1 - limit) / static_cast<double>(done * kBatchRows));
+      if (std::abs(rate - limit) > kClearStandardErrors * error) break;
+    }
+    return rate;
+  }
+
+ private:
+  const Population& population_;
+  const Model& model_;
+  std::uint64_t run_;
+};
 
 struct Outcome {
   double limited_rate = 0;
   double other_rate = 0;
-  bool other_rate_covered = false;  ///< By the interval that training gave.
-  bool auc_covered = false;
+  /// Whether the intervals of FAR, DET, the AUC and its two ends cover. None if there is none.
+  std::array<std::optional<bool>, 5> covered = {};
 };
 
-Outcome run_once(const Case& simulated, std::uint64_t run, const TestSet& test) {
+Outcome run_once(const Case& simulated, std::uint64_t run) {
   Random random(0, Purpose::kTrial, run);
   TrainOptions options = simulated.options;
   options.seed = run;
-  const Model model = simulated.fit(draw_training_set(simulated.population, random), options);
+  Drawn drawn = draw_training_set(simulated.population, random);
+  const Model model = simulated.fit(std::move(drawn.data), options);
+  const TestSet test(simulated.population, model, run);
 
-  // Each run starts at another batch, so that no one batch's luck colours the whole table.
-  const std::size_t first = run % kBatches;
   const std::size_t count = 1 + simulated.population.units / kTrainingRowsPerBatch;
   const int limited = options.decision.max_far ? 0 : 1;
-  const SortedScores scores = {test.sorted_scores(model, 0, first, count),
-                               test.sorted_scores(model, 1, first, count)};
-  const auto within = [](const Estimate& estimate, double truth) {
-    return estimate.low <= truth && truth <= estimate.high;
-  };
+  const SortedScores scores = {test.sorted_scores(0, drawn.described, 0, count),
+                               test.sorted_scores(1, drawn.described, 0, count)};
+  Outcome outcome = {.other_rate = test.error_rate(scores[1 - limited], 1 - limited)};
+  for (const double move : drawn.promised) {
+    outcome.limited_rate = std::max(outcome.limited_rate, test.true_rate(limited, move));
+  }
+
   const Summary& summary = model.summary();
-  return {
-      true_rate(error_rate(scores[limited], limited, model), first, count, model, limited, test),
-      error_rate(scores[1 - limited], 1 - limited, model),
-      within(limited == 0 ? *summary.decision.det : *summary.decision.far,
-             share_flagged(scores[1 - limited], model.threshold())),
-      within(*summary.auc, roc_area(scores))};
+  const std::vector<RocStep> steps = roc_steps(scores);
+  const double width = summary.partial_auc.width;
+  const std::array<std::pair<Estimate, double>, 5> figures = {{
+      {*summary.decision.far, share_flagged(scores[0], model.threshold())},
+      {*summary.decision.det, share_flagged(scores[1], model.threshold())},
+      {*summary.auc, roc_area(scores)},
+      {*summary.partial_auc.low_far, area_influence(steps, {RocEnd::kLowFar, width}).area},
+      {*summary.partial_auc.low_miss, area_influence(steps, {RocEnd::kLowMiss, width}).area},
+  }};
+  for (std::size_t i = 0; i < figures.size(); ++i) {
+    const auto& [estimate, truth] = figures[i];
+    if (estimate.low == 0 && estimate.high == 1) continue;
+    outcome.covered[i] = estimate.low <= truth && truth <= estimate.high;
+  }
+  return outcome;
+}
+
+/// Among the runs that printed this interval.
+std::string coverage_cell(std::span<const Outcome> outcomes, std::size_t figure) {
+  const auto count = [&](bool covered) {
+    return static_cast<double>(std::ranges::count_if(
+        outcomes, [&](const Outcome& outcome) { return outcome.covered[figure] == covered; }));
+  };
+  const double printed = count(true) + count(false);
+  return printed == 0 ? "none" : fmt::format("{:.1f}%", 100 * count(true) / printed);
 }
 
 /// Prints the case's row of the table, and says whether it came out as it should.
 bool simulate(const Case& simulated, std::size_t runs) {
-  const TestSet test(simulated.population);
   std::vector<Outcome> outcomes(runs);
   Job().parallel_for(runs, [&](std::size_t run, std::size_t /*worker*/) {
-    outcomes[run] = run_once(simulated, run, test);
+    outcomes[run] = run_once(simulated, run);
   });
 
   const auto total = [&](auto figure) {
@@ -120,11 +140,13 @@ bool simulate(const Case& simulated, std::size_t runs) {
   const double broken = total(
       [&](const Outcome& outcome) { return outcome.limited_rate > simulated.population.limit; });
   const bool holds = binomial_at_least(broken, count, 1 - kConfidence) > kFailingPValue;
-  fmt::print("| `{}` | {:.1f}%{} | {:.1f}% | {:.1f}% | {:.0f}% | {:.0f}% |\n", simulated.name,
-             100 * broken / count, holds ? "" : " (too often)",
-             100 * total(&Outcome::limited_rate) / count, 100 * total(&Outcome::other_rate) / count,
-             100 * total(&Outcome::other_rate_covered) / count,
-             100 * total(&Outcome::auc_covered) / count);
+  fmt::print("| `{}` | {:.1f}%{} | {:.1f}% | {:.1f}% |", simulated.name, 100 * broken / count,
+             holds ? "" : " (too often)", 100 * total(&Outcome::limited_rate) / count,
+             100 * total(&Outcome::other_rate) / count);
+  for (std::size_t figure = 0; figure < Outcome{}.covered.size(); ++figure) {
+    fmt::print(" {} |", coverage_cell(outcomes, figure));
+  }
+  fmt::print("\n");
   std::fflush(stdout);
   return holds != simulated.misuse;
 }
@@ -142,8 +164,8 @@ int simulate_chosen(std::span<char*> arguments) {
     return 2;
   }
   fmt::print(
-      "| Case | Limit broken | Mean true rate | Mean other error | Its interval covers | "
-      "AUC's interval covers |\n|---|--:|--:|--:|--:|--:|\n");
+      "| Case | Limit broken | Mean true rate | Mean other error | FAR's interval covers | "
+      "DET's | AUC's | Low FAR's | Low miss's |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|\n");
   bool passed = true;
   for (const Case& simulated : cases) passed &= simulate(simulated, runs);
   return passed ? 0 : 1;

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string_view>
+#include <vector>
 
 #include "base/random.hpp"
 #include "rocwood/table.hpp"
@@ -19,11 +21,32 @@ struct Population {
   bool grouped = false;   ///< Groups of 2 to 6 rows share 90% of the variance, and mostly a class.
   /// In a coarse population the default cuts through the far side of a tie, which is the hard case.
   double limit = 0.125;
+
+  std::size_t copies = 1;  ///< How often a training set has each positive row.
+
+  // With any of these, the rows have times, in 16 periods. Each moves the shifted features.
+  double scatter = 0;  ///< The standard deviation of a move that lasts for one period.
+  double wander = 0;   ///< That of a move that stays.
+  double trend = 0;    ///< A move in every period.
+
+  /// The sampling weights of the rows whose first feature lies on the other class's side, and so
+  /// near the threshold, and of the other rows. A row is sampled with the inverse chance.
+  double near_weight = 1;
+  double far_weight = 1;
+
+  double segment_gap = 0;  ///< There are three equal segments, moved so far apart.
 };
 
-Dataset draw_training_set(const Population& population, Random& random);
+struct Drawn {
+  Dataset data;
+  std::vector<double> promised = {0};   ///< The moves under each of which the limit must hold.
+  std::vector<double> described = {0};  ///< Those whose mixture the summary's figures describe.
+};
 
-/// Independent rows of one class: each is from a group of its own.
-Table draw_test_rows(const Population& population, int label, std::size_t rows, Random& random);
+Drawn draw_training_set(const Population& population, Random& random);
+
+/// Independent rows of one class: each is from a group of its own. They take the moves in turn.
+Table draw_test_rows(const Population& population, int label, std::size_t rows,
+                     std::span<const double> moves, Random& random);
 
 }  // namespace rocwood::coverage

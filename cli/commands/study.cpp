@@ -8,7 +8,8 @@ namespace {
 /// Gives the command its flags, and has it run `study` on the table.
 template <class Study, class Options>
 Command with_study(Command command, Study (*study)(Dataset, const Options&, const Control&),
-                   const std::vector<std::string_view>& lacks = {}) {
+                   std::vector<std::string_view> lacks = {}) {
+  lacks.insert(lacks.end(), {"time", "sampling-weights", "segments"});
   const auto given = std::make_shared<TableArguments>();
   const auto options = std::make_shared<Options>();
   command.sections = given->sections({data_argument(given->data)},

@@ -82,7 +82,8 @@ class Model {
 
 struct Training {
   Model model;
-  /// Per row; NaN for one that was never out of bag or has no weight. Empty without scoring.
+  /// Per row; NaN for one that was never out of bag or has no weight. Empty without scoring. Rows
+  /// with times have their forward scores here, and NaN before the first period.
   std::vector<double> oob_scores;
 };
 

@@ -22,6 +22,10 @@ enum class Splitter { kBest, kRandom };
 enum class Voting { kSoft, kHard };
 enum class Sampling { kAuto, kBootstrap, kPerClass };
 
+/// Whether identical rows stay together in samples, folds and holdouts, as a group does. With kAuto
+/// they do if they repeat far more often than chance explains.
+enum class Copies { kAuto, kTogether, kApart };
+
 /// How a forest's trees are grown.
 struct ForestOptions {
   std::int64_t trees = 500;
@@ -71,9 +75,11 @@ struct DecisionOptions {
   std::optional<double> cost_miss = {};
   std::optional<double> cost_false_alarm = {};
   std::optional<double> threshold = {};
-  double confidence = 0.95;               ///< Of the promise, and of every interval.
-  std::optional<double> holdout = {};     ///< Share of rows kept from all trees to set it on.
-  std::optional<double> prevalence = {};  ///< Share of positives in use, if unlike training.
+  double confidence = 0.95;                  ///< Of the promise, and of every interval.
+  std::optional<double> holdout = {};        ///< Share of rows kept from all trees to set it on.
+  std::optional<double> prevalence = {};     ///< Share of positives in use, if unlike training.
+  bool every_segment = false;                ///< Whether the limit must hold in each segment.
+  std::optional<std::int64_t> periods = {};  ///< In the backtest of rows that have times.
 };
 
 struct TrainOptions {
@@ -86,6 +92,7 @@ struct TrainOptions {
   bool oob = true;          ///< Whether to score the training rows out of bag.
   bool importance = false;  ///< Whether to measure permutation importance.
   std::uint64_t seed = 0;
+  Copies copies = Copies::kAuto;
 };
 
 }  // namespace rocwood

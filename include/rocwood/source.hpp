@@ -55,6 +55,9 @@ struct ColumnRoles {
   std::vector<std::string> categorical = {};  ///< --categorical
   std::string groups = {};                    ///< --groups
   std::string weights = {};                   ///< --weights
+  std::string time = {};                      ///< --time
+  std::string sampling_weights = {};          ///< --sampling-weights
+  std::string segments = {};                  ///< --segments: it is still a feature.
 };
 
 /// Rows to train on. Every column without a role is a feature, and one without a name is x0, x1 and
@@ -67,7 +70,8 @@ Table read_features(const Source& source, const Schema& schema);
 /// The same, and adds a warning for what was doubtful, such as numbers where training had dates.
 Table read_features(const Source& source, const Schema& schema, std::vector<Notice>& notices);
 
-/// Gives `data` the "groups" or the "weights" in the first column of `source`.
+/// Gives `data` the first column of `source` in a role that is named as its option is, such as
+/// "groups" or "sampling-weights".
 void read_role(Dataset& data, std::string_view role, const Source& source);
 
 /// Which class is positive if none is named. The command line takes the first of a pair such as

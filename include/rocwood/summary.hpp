@@ -20,7 +20,8 @@ namespace ROCWOOD_API rocwood {
 /// The threshold that flags every row, even one that scores 0. All others lie in [0, 1].
 inline constexpr double kFlagAll = -1;
 
-/// A figure with its two-sided interval at Summary::confidence.
+/// A figure with its two-sided interval at Summary::confidence. A share whose interval runs from 0
+/// to 1 has none, and a warning says why.
 struct Estimate {
   double value = 0;
   double low = 0;
@@ -33,6 +34,7 @@ enum class ScoreSource {
   kHeldOut,    ///< Only the held-out training rows.
   kNewRows,    ///< Rows that took no part in training.
   kVoteTable,  ///< The votes of some other ensemble.
+  kForward,    ///< The later training rows, each scored by a model of earlier rows alone.
 };
 
 struct ClassCounts {
@@ -41,6 +43,8 @@ struct ClassCounts {
   std::uint64_t scored = 0;                  ///< The rows that figures count.
   std::uint64_t held_out = 0;                ///< The rows kept from every tree.
   std::optional<std::uint64_t> groups = {};  ///< Groups with a row of this class.
+  /// With sampling weights: so many rows of equal weight would be worth as much as those scored.
+  std::optional<double> effective_rows = {};
 };
 
 // ---- Strength, correlation and the bounds of Prenger et al. (2010) ----
@@ -160,15 +164,24 @@ struct PromiseCheck {
   double p_value = 1;  ///< The chance of so many errors if the true rate were the limit.
 };
 
-/// FAR (under Rule::kMaxFar) or the miss rate (kMaxMiss) on new rows is at most `limit`.
+/// FAR (under Rule::kMaxFar) or the miss rate (kMaxMiss) on new rows is at most `limit`, if they
+/// come from the same source as the rows that set the threshold.
 struct Promise {
   double limit = 0;
   double confidence = 0;
-  bool exact = false;       ///< Set on held-out rows; on out-of-bag scores it is approximate.
-  bool by_group = false;    ///< Whether `units` are groups, not rows.
-  std::uint64_t units = 0;  ///< How many set the threshold.
-  std::uint64_t allowed_errors = 0;        ///< How many of them may lie on its wrong side.
-  std::optional<PromiseCheck> check = {};  ///< Only for new rows.
+  /// Set on held-out rows of equal weight, with no `doubts`. Any other promise is approximate.
+  bool exact = false;
+  bool by_group = false;                    ///< Whether `units` are groups, not rows.
+  std::uint64_t units = 0;                  ///< How many set the threshold.
+  std::uint64_t allowed_errors = 0;         ///< How many of them may lie on its wrong side.
+  std::optional<PromiseCheck> check = {};   ///< Only for new rows.
+  ScoreSource source = ScoreSource::kNone;  ///< Of the scores that set it. Format 1 did not say.
+  /// Above 0, the promise is about the next period, and allows for the variation between so many.
+  std::uint64_t periods = 0;
+  bool weighted = false;  ///< Whether it is about the population that sampling weights describe.
+  /// Whether it holds in each segment. `units` are then those of the one that set the threshold.
+  bool every_segment = false;
+  std::vector<std::string> doubts = {};  ///< The codes of the warnings against its condition.
 };
 
 struct Costs {
@@ -203,6 +216,37 @@ struct Decision {
   std::optional<Guideline> guideline = {};  ///< None for a region that is not visited.
   std::optional<Promise> promise = {};
   std::optional<Costs> costs = {};
+};
+
+// ---- Segments and periods ----
+
+/// The errors at the threshold among the rows that have one value of the segments' column.
+struct Segment {
+  std::string segment = {};
+  std::uint64_t rows = 0;  ///< Those that the decision's rates count.
+  std::uint64_t positives = 0;
+  std::optional<Estimate> far = {};
+  std::optional<Estimate> det = {};
+  /// Whether the promised rate is over its limit here by more than chance explains, allowing for
+  /// the number of segments.
+  bool over_limit = false;
+};
+
+/// The errors at the threshold among the rows of one span of time.
+struct Period {
+  double from = 0;  ///< The times of its first and its last row.
+  double to = 0;
+  std::uint64_t rows = 0;
+  std::uint64_t positives = 0;
+  std::optional<double> auc = {};
+  std::optional<Estimate> far = {};
+  std::optional<Estimate> det = {};
+  std::optional<bool> kept = {};  ///< Whether the promised rate is within its limit here.
+};
+
+struct Backtest {
+  bool dates = false;                ///< Whether times are seconds since 1970.
+  std::vector<Period> periods = {};  ///< From the earliest.
 };
 
 // ---- Probabilities ----
@@ -357,6 +401,12 @@ struct Summary {
   std::vector<std::string> notes = {};     ///< How to read the figures.
   std::vector<std::string> warnings = {};  ///< What is doubtful or undefined, and why.
   std::vector<Notice> notices = {};        ///< Those two, and the advice, as values.
+
+  std::vector<Segment> segments = {};  ///< In byte order of their names.
+  std::optional<Backtest> backtest = {};
+  /// With sampling weights: the share of positives in the population.
+  std::optional<double> population_prevalence = {};
+  std::uint64_t copies = 0;  ///< Rows that were kept together with an earlier, identical row.
 };
 
 }  // namespace rocwood

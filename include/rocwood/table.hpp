@@ -151,6 +151,16 @@ struct Dataset {
 
   std::vector<Notice> notices = {};  ///< The notes and warnings as values.
 
+  // Each of the next three has one value per row, or none.
+  std::vector<double> times = {};             ///< When the row arose.
+  std::vector<double> sampling_weights = {};  ///< How many rows of the population it stands for.
+  std::vector<std::uint32_t> segments = {};   ///< Indexes into `segment_names`.
+  std::vector<std::string> segment_names = {};
+  bool times_are_dates = false;  ///< Whether they are seconds since 1970.
+  std::string time_column = {};
+  std::string sampling_weights_column = {};
+  std::string segments_column = {};
+
   /// A copy of the given rows, in that order.
   [[nodiscard]] Dataset select(std::span<const std::uint32_t> rows) const;
 };
@@ -170,6 +180,9 @@ struct Schema {
   std::string label_column = {};
   std::string groups_column = {};
   Conventions conventions = {};
+  std::string time_column = {};
+  std::string sampling_weights_column = {};
+  std::string segments_column = {};
 };
 
 }  // namespace rocwood

@@ -26,6 +26,7 @@ struct TuneOptions {
   /// Seconds after which the search starts nothing new. If they run out, the result depends on the
   /// machine's speed.
   std::optional<double> budget = {};
+  Copies copies = Copies::kAuto;
 };
 
 /// Throws OptionError for options that no data could satisfy. tune() begins with this.

@@ -64,6 +64,10 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         y: ArrayLike,
         sample_weight: ArrayLike | None = None,
         groups: ArrayLike | None = None,
+        *,
+        time: ArrayLike | None = None,
+        sampling_weight: ArrayLike | None = None,
+        segments: ArrayLike | None = None,
     ) -> Estimator:
         """Train, score the training rows out of bag, and set the threshold.
 
@@ -79,24 +83,29 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         groups : array-like of shape (n_samples,), optional
             The patient, customer or place of each row. A row is out of bag only for members that
             saw no row of its group.
+        time : array-like of shape (n_samples,), optional
+            When each row arose, as dates or numbers. Every figure then comes from later rows than
+            its model was trained on, and the promise is about the next period.
+        sampling_weight : array-like of shape (n_samples,), optional
+            How many rows of the population each row stands for. Every rate, probability and
+            promise is then about the population.
+        segments : array-like of shape (n_samples,), optional
+            The summary also gives the error rates for each of these values.
 
         Returns
         -------
         self
         """
-        self._fit_by(_core.train, X, y, sample_weight, groups)
+        roles = {"time": time, "sampling_weight": sampling_weight, "segments": segments}
+        self._fit_by(_core.train, self._training_rows(X, y, sample_weight, groups, **roles))
         return self
 
     def _fit_by(
         self,
         train: Callable[..., tuple[_core.Model, NDArray[np.float64]]],
-        X: Any,
-        y: Any,
-        sample_weight: Any,
-        groups: Any,
+        rows: TrainingRows,
         **more_options: Any,
     ) -> None:
-        rows = self._training_rows(X, y, sample_weight, groups)
         options = {
             **self._options(rows.data.rows),
             **more_options,
@@ -119,11 +128,15 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         warn_of_lost_threshold(self.__dict__)
         model.summary().warn()
 
-    def _training_rows(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> TrainingRows:
+    def _training_rows(
+        self, X: Any, y: Any, sample_weight: Any, groups: Any, **roles: Any
+    ) -> TrainingRows:
         if not isinstance(self.calibrate, bool | np.bool_):
             raise ValueError(f"calibrate must be True or False, not {self.calibrate!r}")
         positive = positive_as_recoded(self.pos_label, y, bool(one_sided(self.__dict__)))
-        rows = training_rows(X, y, sample_weight, groups, positive, self.categorical_features)
+        rows = training_rows(
+            X, y, sample_weight, groups, positive, self.categorical_features, **roles
+        )
         rows.data.set_front_end(_to_keep(rows.classes, bool(self.calibrate), rows.column_labels))
         return rows
 
@@ -212,12 +225,16 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         y: ArrayLike,
         sample_weight: ArrayLike | None = None,
         groups: ArrayLike | None = None,
+        *,
+        time: ArrayLike | None = None,
+        sampling_weight: ArrayLike | None = None,
+        segments: ArrayLike | None = None,
     ) -> Result:
         """Summarise the errors on new labelled rows, at `threshold_`, and check any promise.
 
         Parameters
         ----------
-        X, y, sample_weight, groups
+        X, y, sample_weight, groups, time, sampling_weight, segments
             As for `fit`. One class alone will do.
 
         Returns
@@ -227,9 +244,12 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """
         trained = self._fitted()
         positives = match_classes(label_vector(y), trained.classes)
-        warn_if_misaligned(X, y=y, sample_weight=sample_weight, groups=groups)
+        roles = {"time": time, "sampling_weight": sampling_weight, "segments": segments}
+        warn_if_misaligned(X, y=y, sample_weight=sample_weight, groups=groups, **roles)
         table = trained.table(X, self)
-        data = labelled_rows(table, positives, trained.classes, name_of(y), sample_weight, groups)
+        data = labelled_rows(
+            table, positives, trained.classes, name_of(y), sample_weight, groups, **roles
+        )
         return announced(trained.model.evaluate(data, *self._how()))
 
     def _fitted(self) -> Trained:

@@ -22,6 +22,7 @@ def compare(
     y: ArrayLike | None = None,
     *,
     groups: ArrayLike | None = None,
+    sampling_weight: ArrayLike | None = None,
     pos_label: Any = None,
     threshold_a: float | None = None,
     threshold_b: float | None = None,
@@ -45,6 +46,8 @@ def compare(
         The labels.
     groups : array-like of shape (n_samples,), optional
         Rows that belong together, and are resampled together.
+    sampling_weight : array-like of shape (n_samples,), optional
+        How many rows of the population each row stands for.
     pos_label : label, optional
         The class to detect. By default the first rocwood model's, or else the later in order.
     threshold_a, threshold_b : float, optional
@@ -59,13 +62,15 @@ def compare(
     options = {**locals(), "random_state": _running.seed(random_state)}
     if y is None:
         raise ValueError("call compare(a, b, X, y), or compare(a, b, y=y) with two sets of scores")
-    warn_if_misaligned(X, y=y, a=a, b=b, groups=groups)
+    warn_if_misaligned(X, y=y, a=a, b=b, groups=groups, sampling_weight=sampling_weight)
     classes, positives = _classes_in(label_vector(y), (a, b), pos_label)
     first, table = _contender(a, "a", X, classes, threshold_a)
     second, _ = _contender(b, "b", X, classes, threshold_b)
     if table.rows != len(positives):
         raise ValueError(f"a has {table.rows:,} rows for {len(positives):,} labels")
-    data = labelled_rows(table, positives, classes, name_of(y), None, groups)
+    data = labelled_rows(
+        table, positives, classes, name_of(y), None, groups, sampling_weight=sampling_weight
+    )
     how = _running.threads(n_jobs), _running.progress(verbose)
     return announced(_core.compare(first, second, data, options, *how))
 

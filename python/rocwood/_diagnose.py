@@ -37,6 +37,9 @@ def diagnose(
     oob: bool = False,
     voting: Literal["soft", "hard"] = "soft",
     groups: ArrayLike | None = None,
+    time: ArrayLike | None = None,
+    sampling_weight: ArrayLike | None = None,
+    segments: ArrayLike | None = None,
     pos_label: Any = None,
     unlabeled: bool = False,
     max_far: float | None = None,
@@ -46,6 +49,8 @@ def diagnose(
     threshold: float | None = None,
     confidence: float = 0.95,
     prevalence: float | None = None,
+    every_segment: bool = False,
+    n_periods: int | None = None,
     random_state: _running.RandomState = 0,
     n_jobs: int | None = None,
     verbose: int = 0,
@@ -70,6 +75,9 @@ def diagnose(
     groups : array-like of shape (n_samples,), optional
         Rows that belong together, for intervals and promises. With `oob`, a member does not vote
         on a group of which it drew any row.
+    time, sampling_weight, segments
+        As for `RocForestClassifier.fit`. With `time`, the votes must come from members that were
+        trained on earlier rows.
     {options}
 
     Returns
@@ -80,19 +88,20 @@ def diagnose(
     options = {**locals(), "random_state": _running.seed(random_state)}
     if voting not in ("soft", "hard"):
         raise ValueError(f"voting must be 'soft' or 'hard', not {voting!r}")
+    roles = {"time": time, "sampling_weight": sampling_weight, "segments": segments}
     if isinstance(ensemble, BaseEstimator):
-        warn_if_misaligned(X, y=y, groups=groups)
+        warn_if_misaligned(X, y=y, groups=groups, **roles)
         classes = _classes_of(ensemble, pos_label)
         votes = _member_votes(ensemble, X, classes.positive, voting, oob, groups)
         positives = match_classes(label_vector(y), classes)
         table = _core.borrow_matrix(votes)
-        data = labelled_rows(table, positives, classes, name_of(y), None, groups)
+        data = labelled_rows(table, positives, classes, name_of(y), None, groups, **roles)
     elif (X is None) == (y is None):
         raise ValueError("call diagnose(votes, y), or diagnose(ensemble, X, y) with a fitted one")
     elif oob or voting != "soft":
         raise ValueError("oob and voting are for a scikit-learn ensemble; votes are read as given")
     else:
-        rows = training_rows(ensemble, X if y is None else y, None, groups, pos_label)
+        rows = training_rows(ensemble, X if y is None else y, None, groups, pos_label, **roles)
         data, classes = rows.data, rows.classes
     how = _running.threads(n_jobs), _running.progress(verbose)
     result = announced(_core.diagnose(data, options, *how))

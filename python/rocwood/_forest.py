@@ -35,7 +35,8 @@ class RocForestClassifier(BaseRocClassifier):
     oob_score_ : float
         Out-of-bag accuracy at `threshold_`.
     oob_scores_ : ndarray of shape (n_samples,)
-        Each training row's out-of-bag score, or NaN if it has none. A model file leaves it out.
+        Each training row's out-of-bag score, or NaN if it has none. With `time`, it is the
+        forward score. A model file leaves it out.
     oob_decision_function_ : ndarray of shape (n_samples, 2)
         The same, as one column for each of `classes_`.
 
@@ -68,6 +69,7 @@ class RocForestClassifier(BaseRocClassifier):
         unlabeled: bool = False,
         oob_score: bool = True,
         importance: bool = False,
+        copies: Literal["auto", "together", "apart"] = "auto",
         max_far: float | None = None,
         max_miss: float | None = None,
         cost_miss: float | None = None,
@@ -76,6 +78,8 @@ class RocForestClassifier(BaseRocClassifier):
         confidence: float = 0.95,
         holdout: float | None = None,
         prevalence: float | None = None,
+        every_segment: bool = False,
+        n_periods: int | None = None,
         calibrate: bool = False,
         pos_label: Any = None,
         categorical_features: Iterable[str | int] | None = None,

@@ -12,6 +12,15 @@ from rocwood._cells import column_of, distinct
 from rocwood._labels import Classes, find_classes, label_vector
 from rocwood._sources import Source, listing, name_of, source_of, vector, warn_if_misaligned
 
+# The library's name for each parameter's role, and whether its values are codes, not quantities.
+_ROLES = {
+    "sample_weight": ("weights", False),
+    "groups": ("groups", True),
+    "time": ("time", False),
+    "sampling_weight": ("sampling-weights", False),
+    "segments": ("segments", True),
+}
+
 
 class TrainingRows(NamedTuple):
     data: _core.Dataset
@@ -26,6 +35,7 @@ def training_rows(
     groups: Any = None,
     pos_label: Any = None,
     categorical_features: Any = None,
+    **roles: Any,
 ) -> TrainingRows:
     labels, source = label_vector(y), source_of(X)
     for size, noun in zip(source.shape, ("sample", "feature"), strict=True):
@@ -33,14 +43,14 @@ def training_rows(
             raise ValueError(
                 f"X has 0 {noun}(s) (shape={source.shape}) while a minimum of 1 is required."
             )
-    warn_if_misaligned(X, y=y, sample_weight=sample_weight, groups=groups)
+    warn_if_misaligned(X, y=y, sample_weight=sample_weight, groups=groups, **roles)
     places = _positions(categorical_features, source)
     categorical = [source.names[place] if source.names else str(place + 1) for place in places]
     matrix = None if categorical else source.matrix()
     numbers = None if matrix is None else _core.borrow_matrix(matrix)
     data = _core.read_dataset(source, numbers, categorical)
     classes, positives = find_classes(_one_per_row(labels, "y", data.rows), pos_label)
-    labelled_rows(data, positives, classes, name_of(y), sample_weight, groups)
+    labelled_rows(data, positives, classes, name_of(y), sample_weight, groups, **roles)
     counts = source.labels is None or source.labels == list(map(str, range(source.shape[1])))
     return TrainingRows(data, classes, None if counts else source.labels)
 
@@ -52,15 +62,18 @@ def labelled_rows(
     label_name: str,
     sample_weight: Any,
     groups: Any,
+    **roles: Any,
 ) -> _core.Dataset:
+    """`roles` are the other parameters that have a value for each row, such as `time`."""
     data = _core.Dataset.of(rows) if isinstance(rows, _core.Table) else rows
     labels = _one_per_row(positives, "y", data.rows).view(np.uint8)
     data.set_labels(labels, classes.spellings, label_name)
     weights = None if sample_weight is None else row_weights(sample_weight, data.rows)
-    for role, values in {"weights": weights, "groups": groups}.items():
+    for parameter, values in {"sample_weight": weights, "groups": groups, **roles}.items():
         if values is not None:
-            array = _one_per_row(vector(values), role, data.rows)
-            data.read_role(role, name_of(values), column_of(array, role, as_levels=True))
+            role, as_levels = _ROLES[parameter]
+            array = _one_per_row(vector(values), parameter, data.rows)
+            data.read_role(role, name_of(values), column_of(array, parameter, as_levels))
     return data
 
 

@@ -18,6 +18,9 @@ def tune(
     *,
     sample_weight: ArrayLike | None = None,
     groups: ArrayLike | None = None,
+    time: ArrayLike | None = None,
+    sampling_weight: ArrayLike | None = None,
+    segments: ArrayLike | None = None,
     method: Literal["forest", "boost"] | None = None,
     budget: float | None = None,
     **parameters: Any,
@@ -26,7 +29,7 @@ def tune(
 
     Parameters
     ----------
-    X, y, sample_weight, groups
+    X, y, sample_weight, groups, time, sampling_weight, segments
         As for `RocForestClassifier.fit`.
     {options}
     **parameters
@@ -57,7 +60,9 @@ def tune(
             owner = RocForestClassifier if name in of_forest else RocBoostClassifier
             raise TypeError(f"tune() sets {name} itself; leave it out, or use {owner.__name__}")
     search = RocForestClassifier(**parameters)
-    search._fit_by(_core.tune, X, y, sample_weight, groups, method=method, budget=budget)
+    roles = {"time": time, "sampling_weight": sampling_weight, "segments": segments}
+    rows = search._training_rows(X, y, sample_weight, groups, **roles)
+    search._fit_by(_core.tune, rows, method=method, budget=budget)
     trained = search._fitted()
     best = estimator_of(trained.model)
     # A model does not hold these as they were given.

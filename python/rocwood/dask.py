@@ -73,7 +73,15 @@ class DaskRocForestClassifier(RocForestClassifier):
         self.spread = spread
 
     def fit(
-        self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        groups: Any = None,
+        *,
+        time: Any = None,
+        sampling_weight: Any = None,
+        segments: Any = None,
     ) -> "DaskRocForestClassifier":
         """Train, score the training rows out of bag, and set the threshold.
 
@@ -83,11 +91,14 @@ class DaskRocForestClassifier(RocForestClassifier):
         y, sample_weight, groups : Dask Series, Dask array, array-like or str
             One value for each row of X, matched by position. Text names a column of a Dask
             DataFrame or of the Parquet files, which is then no feature.
+        time, sampling_weight, segments
+            Each is refused: use `RocForestClassifier`.
 
         Returns
         -------
         self
         """
+        _refuse(time=time, sampling_weight=sampling_weight, segments=segments)
         if self.spread not in ("auto", "trees", "rows"):
             raise ValueError(f"spread must be 'auto', 'trees' or 'rows', not {self.spread!r}")
         forest = self._plain().set_params(random_state=_running.seed(self.random_state))
@@ -148,13 +159,25 @@ class DaskRocForestClassifier(RocForestClassifier):
                 "raises the scores of a rare class. Set sampling='per-class' to say so."
             )
 
-    def evaluate(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Result:
+    def evaluate(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        groups: Any = None,
+        *,
+        time: Any = None,
+        sampling_weight: Any = None,
+        segments: Any = None,
+    ) -> Result:
         """Summarise the errors on new labelled rows, at `threshold_`, and check any promise.
 
         Parameters
         ----------
         X, y, sample_weight, groups
             As for `fit`. Partitions are scored where they lie, and cannot have groups.
+        time, sampling_weight, segments
+            As for `RocForestClassifier.evaluate`, but only for rows in memory.
 
         Returns
         -------
@@ -162,8 +185,10 @@ class DaskRocForestClassifier(RocForestClassifier):
             With the keys of `summary_`.
         """
         collection = as_collection(X)
+        roles = {"time": time, "sampling_weight": sampling_weight, "segments": segments}
         if collection is None:
-            return super().evaluate(*rows_in_memory(X, y, sample_weight, groups))
+            return super().evaluate(*rows_in_memory(X, y, sample_weight, groups), **roles)
+        _refuse(**roles)
         if groups is not None:
             raise ValueError(f"{_GROUPS_REFUSED}; leave it out, or evaluate rows in memory")
         model = self._for_tasks()
@@ -233,6 +258,15 @@ def _with_forest_parameters(own: inspect.Signature) -> inspect.Signature:
 DaskRocForestClassifier.__init__.__signature__ = _with_forest_parameters(  # type: ignore[attr-defined]
     inspect.signature(DaskRocForestClassifier.__init__)
 )
+
+
+def _refuse(**roles: Any) -> None:
+    for name, values in roles.items():
+        if values is not None:
+            raise ValueError(
+                f"{name} is not supported on Dask; leave it out, or use RocForestClassifier on "
+                "rows in memory"
+            )
 
 
 def _require_partitioned_options(recipe: Recipe, groups: Any) -> None:

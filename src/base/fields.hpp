@@ -43,7 +43,8 @@ void for_each_field(Visit visit) {
 #define R(name) field(#name, &S::name, true)
 
 ROCWOOD_RECORD(Estimate, F(value), F(low), F(high));
-ROCWOOD_RECORD(ClassCounts, F(label), F(rows), F(scored), F(held_out), F(groups));
+ROCWOOD_RECORD(ClassCounts, F(label), F(rows), F(scored), F(held_out), F(groups),
+               F(effective_rows));
 ROCWOOD_RECORD(Margins, F(strength), F(variance), F(correlation), F(correlation_debiased));
 ROCWOOD_RECORD(RegionSpan, F(region), F(from), F(to), F(visited));
 ROCWOOD_RECORD(Diagnostics, F(positive), F(negative), F(all), F(error_bound), F(e_far), F(e_miss),
@@ -59,12 +60,16 @@ ROCWOOD_RECORD(Curves, F(roc), F(bounds), F(roc_lower_bound), F(region_i), F(reg
 ROCWOOD_RECORD(PartialAuc, F(width), F(low_far), F(low_miss));
 ROCWOOD_RECORD(PromiseCheck, F(verdict), F(rate), F(p_value));
 ROCWOOD_RECORD(Promise, F(limit), F(confidence), F(exact), F(by_group), F(units),
-               F(allowed_errors), F(check));
+               F(allowed_errors), F(check), F(source), F(periods), F(weighted), F(every_segment),
+               F(doubts));
 ROCWOOD_RECORD(Costs, F(miss), F(false_alarm), F(probability_cut), F(expected),
                F(expected_at_half), F(expected_without_model));
 ROCWOOD_RECORD(Decision, F(rule), R(threshold), F(on_held_out), F(negatives), F(positives),
                F(false_alarms), F(misses), F(far), F(det), F(precision), F(prevalence), F(region),
                F(bounds), F(guideline), F(promise), F(costs));
+ROCWOOD_RECORD(Segment, F(segment), F(rows), F(positives), F(far), F(det), F(over_limit));
+ROCWOOD_RECORD(Period, F(from), F(to), F(rows), F(positives), F(auc), F(far), F(det), F(kept));
+ROCWOOD_RECORD(Backtest, F(dates), F(periods));
 ROCWOOD_RECORD(ReliabilityBin, F(rows), F(mean_score), F(mean_probability), F(positive_share));
 ROCWOOD_RECORD(Reliability, F(bins), F(brier_score), F(brier_probability), F(brier_baseline),
                F(in_sample));
@@ -88,7 +93,8 @@ ROCWOOD_RECORD(Tuning, F(end), F(width), F(area), F(default_area), F(gain),
 ROCWOOD_RECORD(Summary, F(source), F(rows), F(features), F(groups), F(positive), F(negative),
                F(confidence), F(auc), F(partial_auc), F(diagnostics), R(decision), F(unlabeled),
                F(tuning), F(notes), F(warnings), F(notices), F(forest), F(boost), F(importances),
-               F(reliability), F(curves));
+               F(reliability), F(curves), F(segments), F(backtest), F(population_prevalence),
+               F(copies));
 ROCWOOD_RECORD(Notice, F(code), F(severity), F(arguments), F(count), F(pattern));
 ROCWOOD_RECORD(Argument, F(name), F(value));
 ROCWOOD_RECORD(OptionName, F(name));
@@ -99,7 +105,8 @@ ROCWOOD_RECORD(ColumnConventions, R(column), F(decimal), F(date_order), F(date_p
 ROCWOOD_RECORD(Conventions, R(columns), R(date_columns), R(date_order), R(missing), F(front_end),
                F(decimal), F(first_year), F(exceptions), F(from_file), F(exact_ids));
 ROCWOOD_RECORD(Feature, R(name), R(categorical), R(levels), R(used));
-ROCWOOD_RECORD(Schema, R(features), R(classes), R(label_column), F(groups_column), R(conventions));
+ROCWOOD_RECORD(Schema, R(features), R(classes), R(label_column), F(groups_column), R(conventions),
+               F(time_column), F(sampling_weights_column), F(segments_column));
 
 ROCWOOD_RECORD(RegionMerit, F(region), F(by_bound), F(in_fact));
 ROCWOOD_RECORD(MeanRocPoint, F(threshold), F(far), F(det));

@@ -10,6 +10,9 @@ inline constexpr std::uint64_t kColumns = 1'000'000;
 inline constexpr std::uint64_t kLevels = 10'000'000;
 inline constexpr std::uint64_t kTrees = 1'000'000;
 inline constexpr std::uint64_t kBoosters = 1'000;
+inline constexpr std::uint64_t kSegments = 1'000;
+inline constexpr std::uint64_t kFewestPeriods = 3;
+inline constexpr std::uint64_t kPeriods = 100;
 
 inline constexpr std::uint64_t kBoosterBins = 256;
 inline constexpr std::uint64_t kListedValues = 100;  ///< Of one option of a study.

@@ -17,6 +17,7 @@ inline constexpr auto kNames = nullptr;
   template <>                    \
   inline constexpr auto kNames<Enum> = std::to_array<std::string_view>({__VA_ARGS__})
 
+ROCWOOD_NAMES(Copies, "auto", "together", "apart");
 ROCWOOD_NAMES(Criterion, "gini", "entropy");
 ROCWOOD_NAMES(CurveEnd, "low_far", "low_miss");
 ROCWOOD_NAMES(DateOrder, "day_first", "month_first");
@@ -25,7 +26,7 @@ ROCWOOD_NAMES(Method, "forest", "boost");
 ROCWOOD_NAMES(Region, "I", "II", "III");
 ROCWOOD_NAMES(Rule, "threshold", "max_far", "max_miss", "cost");
 ROCWOOD_NAMES(Sampling, "auto", "bootstrap", "per-class");
-ROCWOOD_NAMES(ScoreSource, "none", "out_of_bag", "held_out", "new_rows", "vote_table");
+ROCWOOD_NAMES(ScoreSource, "none", "out_of_bag", "held_out", "new_rows", "vote_table", "forward");
 ROCWOOD_NAMES(Severity, "error", "warning", "note", "advice");
 ROCWOOD_NAMES(Splitter, "best", "random");
 ROCWOOD_NAMES(Verdict, "kept", "doubtful", "broken");

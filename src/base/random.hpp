@@ -20,6 +20,7 @@ enum class Purpose : std::uint64_t {
   kFolds,
   kMemberFolds,
   kStoppingRows,
+  kScreening,
 };
 
 /// SplitMix64 (Steele, Lea and Flood 2014): one word of state, so seeding costs nothing.
@@ -52,14 +53,15 @@ class Random {
     choose(items, items.size());
   }
 
- private:
-  static constexpr std::uint64_t kGoldenGap = 0x9e3779b97f4a7c15;
-
+  /// Scrambles the bits of a word, and so serves as a hash too.
   static std::uint64_t mix(std::uint64_t z) {
     z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
     z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
     return z ^ (z >> 31);
   }
+
+ private:
+  static constexpr std::uint64_t kGoldenGap = 0x9e3779b97f4a7c15;
 
   std::uint64_t state_;
 };

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "base/catalogue/comparing.hpp"
 #include "base/notices.hpp"
 #include "compare/contender.hpp"
 #include "model/labelled_rows.hpp"
 #include "stats/paired.hpp"
+#include "stats/scored_rows.hpp"
 
 namespace rocwood {
 namespace comparing {
@@ -20,16 +20,16 @@ constexpr std::uint64_t kFewUnitsToResample = 20;
 using ScoredPair = std::array<ScoredContender, 2>;
 
 /// The corners of the curve, without those that a chart on a log axis could not tell apart.
-std::vector<CurvePoint> thinned_roc(const SortedScores& sorted) {
+std::vector<CurvePoint> thinned_roc(const ScoredRows& rows) {
   const auto is_near = [](double kept, double share) {
     return share - kept <= std::min(std::min(kept, 1 - share) / 8, 1.0 / 128);
   };
   std::vector<CurvePoint> points = {CurvePoint{}};
   std::array<double, 2> flagged = {};
-  for (const RocStep& step : roc_steps(sorted)) {
+  for (const RocStep& step : rows.steps()) {
     flagged = {flagged[0] + step[0], flagged[1] + step[1]};
-    const CurvePoint corner = {flagged[0] / static_cast<double>(sorted[0].size()),
-                               flagged[1] / static_cast<double>(sorted[1].size())};
+    const CurvePoint corner = {std::min(flagged[0] / rows.sorted()[0].weight(), 1.0),
+                               std::min(flagged[1] / rows.sorted()[1].weight(), 1.0)};
     if (points.size() > 1) {
       const CurvePoint& kept = points[points.size() - 2];
       if (is_near(kept.far, corner.far) && is_near(kept.det, corner.det)) points.pop_back();
@@ -39,35 +39,31 @@ std::vector<CurvePoint> thinned_roc(const SortedScores& sorted) {
   return points;
 }
 
-ContenderResult finished_result(const ScoredContender& scored) {
-  ContenderResult result = scored.result;
-  result.roc = thinned_roc(scored.sorted);
+ContenderResult finished_result(ContenderResult result, const ScoredRows& rows) {
+  result.roc = thinned_roc(rows);
   if (result.threshold) {
-    result.at_threshold = {share_flagged(scored.sorted[0], *result.threshold),
-                           share_flagged(scored.sorted[1], *result.threshold)};
+    result.at_threshold = {share_flagged(rows.sorted()[0], *result.threshold),
+                           share_flagged(rows.sorted()[1], *result.threshold)};
   }
   return result;
-}
-
-double mean_score(std::span<const double> scores) {
-  const double sum = std::accumulate(scores.begin(), scores.end(), 0.0);
-  return std::clamp(sum / static_cast<double>(scores.size()), scores.front(), scores.back());
 }
 
 /// Areas over different ranges do not compare, so each region ends at the mean of A's and B's
 /// error rates at its border. A column's mean scores depend on its scale, so it has a say only
 /// when there is no model.
-std::vector<RegionDifference> shared_regions(const ScoredPair& pair) {
+std::vector<RegionDifference> shared_regions(const ScoredPair& pair,
+                                             const std::array<ScoredRows, 2>& rows) {
   const bool has_model = pair[0].result.is_model || pair[1].result.is_model;
   double first_far = 0;
   double last_far = 0;
   double last_miss = 0;
   int count = 0;
-  for (const ScoredContender& scored : pair) {
-    const auto& [negatives, positives] = scored.sorted;
-    const double low = mean_score(negatives);
-    const double high = mean_score(positives);
-    if (scored.result.is_model != has_model || !(low < high) || std::isinf(high - low)) continue;
+  for (const int i : {0, 1}) {
+    const RankedClass negatives = rows[i].sorted()[0];
+    const RankedClass positives = rows[i].sorted()[1];
+    const double low = negatives.mean();
+    const double high = positives.mean();
+    if (pair[i].result.is_model != has_model || !(low < high) || std::isinf(high - low)) continue;
     first_far += share_flagged(negatives, high);
     last_far += share_flagged(negatives, low);
     last_miss += 1 - share_flagged(positives, low);
@@ -154,7 +150,7 @@ Comparison compare(const Contender& a, const Contender& b, const Dataset& data,
   using namespace comparing;
   validate(options);
   LabelledRows labelled(data);
-  const RowFacts rows = {labelled.labels, labelled.groups};
+  const RowFacts rows = labelled.view();
   Comparison result;
   result.rows = labelled.labels.size();
   result.options = options;
@@ -163,9 +159,10 @@ Comparison compare(const Contender& a, const Contender& b, const Dataset& data,
   result.negative = {data.classes.negative, all.rows[0]};
   result.positive = {data.classes.positive, all.rows[1]};
   if (!data.weights.empty()) result.notices.push_back(msg::weights_in_comparison());
+  if (!data.sampling_weights.empty()) result.notices.push_back(msg::compared_on_population());
 
   Job job(control);
-  const ScoredPair pair = score_contenders(a, b, data, labelled.labels, result, job);
+  const ScoredPair pair = score_contenders(a, b, data, labelled, result, job);
   const RowCounts scored = count_rows(rows);
   result.negative.scored = scored.rows[0];
   result.positive.scored = scored.rows[1];
@@ -175,10 +172,11 @@ Comparison compare(const Contender& a, const Contender& b, const Dataset& data,
     result.positive.groups = scored.units[1];
   }
 
-  result.a = finished_result(pair[0]);
-  result.b = finished_result(pair[1]);
+  const std::array sorted = {ScoredRows(pair[0].scores, rows), ScoredRows(pair[1].scores, rows)};
+  result.a = finished_result(pair[0].result, sorted[0]);
+  result.b = finished_result(pair[1].result, sorted[1]);
   result.low_far.to = result.low_miss.to = PartialAuc().width;
-  result.regions = shared_regions(pair);
+  result.regions = shared_regions(pair, sorted);
   result.by_far = round_ranges(scored.rows[0]);
   result.by_miss = round_ranges(scored.rows[1]);
   measure_differences(pair, rows, result, job);

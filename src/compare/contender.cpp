@@ -8,7 +8,7 @@
 #include "model/state.hpp"
 #include "stats/analysis.hpp"
 #include "stats/bounds.hpp"
-#include "stats/rows.hpp"
+#include "stats/scored_rows.hpp"
 
 namespace rocwood::comparing {
 namespace {
@@ -90,17 +90,17 @@ void warn_of_training_rows(const Side& side, bool reversed, Comparison& comparis
   comparison.notices.push_back(msg::maybe_training_rows(side.letter));
 }
 
-void score_model(const Side& side, std::span<const std::uint8_t> labels, ScoredContender& scored,
+void score_model(const Side& side, const RowFacts& rows, ScoredContender& scored,
                  Comparison& comparison, Job& job) {
   const ModelState& state = ModelState::of(*side.given.model);
   ContenderResult& result = scored.result;
   MatchedColumns columns(state, side.table);
-  VoteMoments votes = state.scorer->votes(columns.inputs(), labels, job);
+  VoteMoments votes = state.scorer->votes(columns.inputs(), rows.labels, job);
   result.boosted = state.summary.boost.has_value();
   if (!result.threshold) result.threshold = side.given.model->threshold();
   if (result.reversed) reverse_votes(votes, result);
-  scored.sorted = sort_scores(votes.scores, labels);
-  const Diagnostics diagnostics = diagnostics_of(votes, labels, scored.sorted);
+  const Diagnostics diagnostics =
+      diagnostics_of(votes, rows.labels, ScoredRows(votes.scores, rows).sorted());
   result.positive = diagnostics.positive;
   result.negative = diagnostics.negative;
   scored.scores = std::move(votes.scores);
@@ -116,7 +116,7 @@ void score_model(const Side& side, std::span<const std::uint8_t> labels, ScoredC
 }  // namespace
 
 std::array<ScoredContender, 2> score_contenders(const Contender& a, const Contender& b,
-                                                const Dataset& data, std::span<std::uint8_t> labels,
+                                                const Dataset& data, LabelledRows& rows,
                                                 Comparison& comparison, Job& job) {
   const std::array sides = {side_of(a, "A", data), side_of(b, "B", data)};
   std::array<ScoredContender, 2> scored;
@@ -128,22 +128,19 @@ std::array<ScoredContender, 2> score_contenders(const Contender& a, const Conten
     result.threshold = sides[i].given.threshold;
     if (result.is_model) continue;
     scored[i].scores = column_scores(sides[i]);
-    leave_out_unscored(sides[i], scored[i].scores, labels, comparison);
+    leave_out_unscored(sides[i], scored[i].scores, rows.labels, comparison);
   }
-  const RowCounts counts = count_rows({labels});
+  const RowCounts counts = count_rows({rows.labels});
   for (const int label : {0, 1}) {
     if (counts.rows[label] > 0) continue;
     throw msg::class_without_both_scores(
         class_name(label), label == 1 ? data.classes.positive : data.classes.negative);
   }
   for (const int i : {0, 1}) {
-    if (!scored[i].result.is_model) {
-      scored[i].sorted = sort_scores(scored[i].scores, labels);
-      continue;
-    }
+    if (!scored[i].result.is_model) continue;
     scored[i].result.reversed =
         is_reversed(sides[i], a.model ? *a.model : *b.model, data.classes, comparison);
-    score_model(sides[i], labels, scored[i], comparison, job);
+    score_model(sides[i], rows.view(), scored[i], comparison, job);
   }
   return scored;
 }

@@ -52,7 +52,9 @@ void warn_of_missing_codes(const Column& column, Reading& reading, const Missing
 std::vector<NewFeature> choose_features(const ColumnRoles& given, const ColumnFinder& finder,
                                         std::span<const RoleColumn> roles, std::size_t first) {
   std::vector<bool> is_taken(finder.size());
-  for (const RoleColumn& role : roles) is_taken[role.column] = true;
+  for (const auto& [role, column] : roles) {
+    if (!role->stays_feature) is_taken[column] = true;
+  }
   for (const std::string& name : given.ignore) is_taken[finder.given(name, "ignore")] = true;
   std::vector<std::optional<ColumnType>> types(finder.size());
   for (const std::string& name : given.categorical) {

@@ -30,6 +30,56 @@ void read_groups(const Cells& column, Reading& reading, Dataset& data) {
   data.groups_column = column.name;
 }
 
+/// The levels are those that the column has as a feature, and its missing cells make one more.
+void read_segments(const Cells& column, Reading& reading, Dataset& data) {
+  KnownLevels none;
+  const Column levels = categories_from(column, none, reading);
+  data.segment_names = levels.levels();
+  const auto missing = static_cast<std::uint32_t>(data.segment_names.size());
+  data.segment_names.emplace_back("(missing)");
+  data.segments.clear();
+  for (const std::int32_t index : levels.indexes()) {
+    data.segments.push_back(index < 0 ? missing : index);
+  }
+  data.segments_column = column.name;
+}
+
+/// Throws fault(text) at the first cell that is no finite number of at least `least`.
+template <class Fault>
+std::vector<double> finite_values(const Cells& column, Reading& reading, ColumnType type,
+                                  double least, Fault fault) {
+  const Column numbers = numbers_from(column, type, reading);
+  std::vector<double> values(numbers.rows());
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    values[row] = numbers.number(row);
+    if (std::isfinite(values[row]) && values[row] >= least) continue;
+    if (column.numbers) {
+      throw DataError(msg::at_index(row, fault(number_cell(values[row]).text).notice()));
+    }
+    throw column.at(column.indexes[row], fault(column.cells[column.indexes[row]].text));
+  }
+  return values;
+}
+
+void read_times(const Cells& column, Reading& reading, Dataset& data) {
+  const ColumnType type = type_of(column, reading);
+  const Notice subject = column.subject("time");
+  if (type == ColumnType::kCategory) throw msg::text_as_time(subject);
+  data.times = finite_values(column, reading, type, -HUGE_VAL, [&](const std::string& cell) {
+    return msg::missing_time(subject, cell);
+  });
+  data.times_are_dates = type == ColumnType::kDate;
+  data.time_column = column.name;
+}
+
+void read_sampling_weights(const Cells& column, Reading& reading, Dataset& data) {
+  data.sampling_weights =
+      finite_values(column, reading, ColumnType::kNumber, 0, [&](const std::string& cell) {
+        return msg::unusable_sampling_weight(column.subject("sampling-weights"), cell);
+      });
+  data.sampling_weights_column = column.name;
+}
+
 void read_weights(const Cells& column, Reading& reading, Dataset& data) {
   for (std::size_t i = 0; i < column.cells.size(); ++i) {
     if (column.rows[i] == 0 || column.cells[i].type == ColumnType::kNumber) continue;
@@ -44,6 +94,15 @@ constexpr Role kRoles[] = {
     {"label", &ColumnRoles::label, &Schema::label_column, ColumnType::kCategory, read_label},
     {"groups", &ColumnRoles::groups, &Schema::groups_column, ColumnType::kCategory, read_groups},
     {"weights", &ColumnRoles::weights, nullptr, ColumnType::kNumber, read_weights, true},
+    {"time", &ColumnRoles::time, &Schema::time_column, ColumnType::kDate, read_times},
+    {"sampling-weights", &ColumnRoles::sampling_weights, &Schema::sampling_weights_column,
+     ColumnType::kNumber, read_sampling_weights},
+    {.option = "segments",
+     .column = &ColumnRoles::segments,
+     .trained = &Schema::segments_column,
+     .type = ColumnType::kCategory,
+     .read = read_segments,
+     .stays_feature = true},
 };
 
 }  // namespace

@@ -11,10 +11,11 @@ struct Role {
   const char* option;
   std::string ColumnRoles::*column;
   std::string Schema::*trained;  ///< Where a model remembers the column, if it does.
-  ColumnType type;
+  ColumnType type;               ///< With kDate, numbers will do too.
   void (*read)(const Cells&, Reading&, Dataset&);
-  bool is_weight =
-      false;  ///< A file's cells are then checked as they are parsed, to name the line.
+  /// A file's cells are then checked as they are parsed, to name the line.
+  bool is_weight = false;
+  bool stays_feature = false;
 };
 
 /// The label is the first.

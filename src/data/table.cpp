@@ -139,7 +139,15 @@ Dataset Dataset::select(std::span<const std::uint32_t> rows) const {
           .warnings = warnings,
           .conventions = conventions,
           .source_rows = pick<std::uint32_t>(source_rows, rows),
-          .notices = notices};
+          .notices = notices,
+          .times = pick<double>(times, rows),
+          .sampling_weights = pick<double>(sampling_weights, rows),
+          .segments = pick<std::uint32_t>(segments, rows),
+          .segment_names = segment_names,
+          .times_are_dates = times_are_dates,
+          .time_column = time_column,
+          .sampling_weights_column = sampling_weights_column,
+          .segments_column = segments_column};
 }
 
 }  // namespace rocwood

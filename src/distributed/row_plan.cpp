@@ -120,6 +120,9 @@ void validate_partitioned(const TrainOptions& options) {
   const ForestOptions& forest = options.forest;
   if (forest.sampling == Sampling::kBootstrap) throw msg::partitioned_bootstrap();
   if (options.importance) throw msg::partitioned_option(OptionName{"importance"});
+  if (options.copies == Copies::kTogether) throw msg::partitioned_option(OptionName{"copies"});
+  if (options.decision.periods) throw msg::partitioned_option(OptionName{"periods"});
+  if (options.decision.every_segment) throw msg::partitioned_option(OptionName{"every-segment"});
   if (forest.max_bins == 0 || forest.max_bins > kMostPartitionedBins) {
     throw msg::partitioned_bins(forest.max_bins == 0, kMostPartitionedBins);
   }

@@ -27,13 +27,18 @@ std::vector<RoleColumn> find_roles(ColumnRoles given, const ColumnFinder& finder
 void request_roles(std::span<const RoleColumn> roles, std::vector<Form>& forms, TableFile& file) {
   for (const auto& [role, column] : roles) {
     Form form = {Kind::kText};
-    if (role->type == ColumnType::kNumber) {
+    if (role->type != ColumnType::kCategory) {
       std::vector<bool> wanted(forms.size());
       wanted[column] = true;
-      form = file.numeric_form(column, file.survey(wanted)[column], Kind::kNumber);
+      const Survey survey = file.survey(wanted)[column];
+      const Kind kind = role->type == ColumnType::kDate ? survey.kind() : Kind::kNumber;
+      if (role->type == ColumnType::kDate) file.guesser.learn(survey, kind);
+      if (kind != Kind::kText) form = file.numeric_form(column, survey, kind);
       form.weight = role->is_weight;
     }
     add_use(forms[column], form);
+    // Cells that are read as text keep their lines, for the role's own check.
+    if (form.is_numeric() && !form.weight) forms[column].shared = true;
   }
 }
 

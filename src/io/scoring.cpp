@@ -187,8 +187,10 @@ Dataset read_for_evaluation(TableFile& file, const Schema& schema, const ColumnR
   if (const auto& [negative, positive] = schema.classes; !negative.empty() || !positive.empty()) {
     file.classes.trained = {Cell{negative}, Cell{positive}};
   }
-  std::vector<std::size_t> taken(roles.size());
-  std::ranges::transform(roles, taken.begin(), &RoleColumn::column);
+  std::vector<std::size_t> taken;
+  for (const auto& [role, column] : roles) {
+    if (!role->stays_feature) taken.push_back(column);
+  }
 
   UsedFeatures used(schema, find_features(schema, finder, file.layout, taken), file);
   request_roles(roles, used.forms, file);

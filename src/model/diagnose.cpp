@@ -172,8 +172,10 @@ Summary diagnose(const Dataset& votes, const DiagnoseOptions& options, const Con
   validate(options);
   if (votes.features.columns().empty()) throw msg::no_vote_columns();
 
-  const LabelledRows labelled(votes);
-  const RowFacts rows = {labelled.labels, labelled.groups};
+  LabelledRows labelled(votes);
+  labelled.require_columns(options.decision);
+  labelled.cut_into_periods(options.decision, false);
+  const RowFacts rows = labelled.view();
   Job job(control);
   const VoteTable table = read_vote_table(votes.features, rows.labels, job);
   require_votes_on_both_classes(table.moments, votes);

@@ -1,15 +1,57 @@
 #include "model/labelled_rows.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/catalogue/columns.hpp"
+#include "base/catalogue/options.hpp"
 #include "base/limits.hpp"
 #include "data/cells.hpp"
+#include "stats/periods.hpp"
 
 namespace rocwood {
+namespace {
+
+/// Only their ratios matter, and these cannot overflow when squared.
+void scale_sampling_weights(LabelledRows& rows) {
+  std::vector<double>& weights = rows.sampling_weights;
+  const auto odd = std::ranges::find_if_not(weights, reading::is_weight);
+  if (odd != weights.end()) {
+    throw msg::unusable_sampling_weight(msg::the_row(odd - weights.begin() + 1), *odd);
+  }
+  // A lighter row would vanish from the sums of weights.
+  constexpr double kLightest = 1e-12;
+  const double largest = weights.empty() ? 0 : std::ranges::max(weights);
+  for (std::size_t row = 0; row < weights.size(); ++row) {
+    if (weights[row] == 0) rows.labels[row] = kLeftOut;
+    weights[row] = weights[row] == 0 ? 0 : std::max(weights[row] / largest, kLightest);
+  }
+}
+
+void check_segments_and_times(const LabelledRows& rows) {
+  for (std::size_t row = 0; row < rows.segments.size(); ++row) {
+    if (rows.segments[row] < rows.segment_names.size()) continue;
+    throw msg::bad_segment(row + 1, rows.segment_names.size());
+  }
+  if (const std::size_t count = count_segments(rows.view()); count > limits::kSegments) {
+    throw msg::too_many_segments(count, limits::kSegments);
+  }
+  for (std::size_t row = 0; row < rows.times.size(); ++row) {
+    if (!std::isfinite(rows.times[row])) throw msg::missing_time(msg::the_row(row + 1), "");
+  }
+}
+
+}  // namespace
 
 LabelledRows::LabelledRows(const Dataset& data)
-    : labels(data.labels), weights(data.weights), classes(data.classes) {
+    : labels(data.labels),
+      weights(data.weights),
+      classes(data.classes),
+      sampling_weights(data.sampling_weights),
+      segments(data.segments),
+      segment_names(data.segment_names),
+      times(data.times),
+      times_are_dates(data.times_are_dates) {
   if (data.features.columns().empty()) throw msg::table_without_features();
   const std::size_t rows = data.features.rows();
   if (rows == 0) throw msg::table_without_rows();
@@ -21,6 +63,9 @@ LabelledRows::LabelledRows(const Dataset& data)
   };
   require_one_per_row(labels.size(), "label");
   if (!weights.empty()) require_one_per_row(weights.size(), "weight");
+  if (!sampling_weights.empty()) require_one_per_row(sampling_weights.size(), "sampling weight");
+  if (!segments.empty()) require_one_per_row(segments.size(), "segment");
+  if (!times.empty()) require_one_per_row(times.size(), "time");
   if (!data.groups.empty()) {
     require_one_per_row(data.groups.size(), "group id");
     groups = dense_groups(data.groups);
@@ -29,7 +74,9 @@ LabelledRows::LabelledRows(const Dataset& data)
   const auto odd = std::find_if(labels.begin(), labels.end(), [](auto label) { return label > 1; });
   if (odd != labels.end()) throw msg::label_not_0_or_1(odd - labels.begin() + 1, *odd);
   leave_out_weightless();
-  if (!weights.empty()) require_weight(count_rows({labels}));
+  scale_sampling_weights(*this);
+  if (!weights.empty() || !sampling_weights.empty()) require_weight(count_rows({labels}));
+  check_segments_and_times(*this);
 }
 
 void LabelledRows::leave_out_weightless() {
@@ -42,7 +89,29 @@ void LabelledRows::leave_out_weightless() {
 }
 
 void LabelledRows::require_both_classes() const {
-  rocwood::require_both_classes(count_rows({labels}), classes, !weights.empty());
+  rocwood::require_both_classes(count_rows({labels}), classes,
+                                !weights.empty() || !sampling_weights.empty());
+}
+
+void LabelledRows::require_columns(const DecisionOptions& decision) const {
+  if (decision.every_segment && segments.empty()) {
+    throw msg::needs_column(OptionName{"every-segment"}, OptionName{"segments"});
+  }
+  if (decision.periods && times.empty()) {
+    throw msg::needs_column(OptionName{"periods"}, OptionName{"time"});
+  }
+}
+
+void LabelledRows::cut_into_periods(const DecisionOptions& decision, bool at_most) {
+  if (!times.empty())
+    periods = periods_of(times, period_starts(view(), 1, decision.periods, at_most));
+}
+
+TrainingRows LabelledRows::view() const {
+  return {{labels, groups, held_out, sampling_weights, segments, segment_names, times, periods,
+           times_are_dates, groups_are_copies},
+          weights,
+          classes};
 }
 
 void require_weight(const RowCounts& counts) {

@@ -1,7 +1,9 @@
-// A dataset's labels, weights and groups, checked and in the form that the layers below take.
+// All that a dataset says of its rows besides their features, checked and in the form that the
+// layers below take.
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "members/growth.hpp"
@@ -21,14 +23,29 @@ struct LabelledRows {
   /// Throws DataError unless both classes have a row with weight.
   void require_both_classes() const;
 
+  /// Throws OptionError if the decision needs times or segments that the rows lack.
+  void require_columns(const DecisionOptions& decision) const;
+
+  /// Cuts all rows into periods, if they have times. With `at_most`, any number will do.
+  void cut_into_periods(const DecisionOptions& decision, bool at_most);
+
   /// Valid while this object is unchanged.
-  [[nodiscard]] TrainingRows view() const { return {{labels, groups, held_out}, weights, classes}; }
+  [[nodiscard]] TrainingRows view() const;
 
   std::vector<std::uint8_t> labels;  ///< kLeftOut for a row of no weight.
   std::vector<std::uint32_t> groups;
   std::vector<std::uint8_t> held_out;
   std::vector<double> weights;
   ClassLabels classes;
+  std::vector<double> sampling_weights;  ///< As shares of the largest.
+  std::vector<std::uint32_t> segments;
+  std::vector<std::string> segment_names;
+  std::vector<double> times;
+  std::vector<std::uint32_t> periods;
+  bool times_are_dates = false;
+  bool groups_are_copies = false;
+  std::uint64_t copies = 0;  ///< As in a Summary.
+  double tied_pairs = 0;     ///< As in AnalysisOptions.
 };
 
 /// The checks of weights and classes for rows that were counted elsewhere.

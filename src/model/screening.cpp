@@ -73,15 +73,17 @@ ScreenedColumns screen_columns(const Dataset& data, Job& job) {
   std::vector<std::string> identifiers;
   std::vector<std::string> counters;
   std::vector<std::string> copies;
-  for (std::size_t i = 0; i < columns.size() && data.features.rows() >= kFewestRowsToJudge; ++i) {
+  const bool judged = data.features.rows() >= kFewestRowsToJudge;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
     job.check();
-    if (is_identifier(columns[i])) {
+    if (judged && is_identifier(columns[i])) {
       identifiers.push_back(screened.names[i]);
       columns[i] = Column::view(screened.names[i], &kNoValue, columns[i].rows(), 0);
-    } else if (is_row_counter(columns[i], data.source_rows)) {
+    } else if (judged && is_row_counter(columns[i], data.source_rows)) {
       counters.push_back(screened.names[i]);
-    } else if (is_label_copy(columns[i], data.labels)) {
-      copies.push_back(screened.names[i]);
+    } else {
+      if (judged && is_label_copy(columns[i], data.labels)) copies.push_back(screened.names[i]);
+      screened.descriptive.push_back(columns[i]);
     }
   }
   if (!identifiers.empty()) screened.notices.push_back(msg::identifier_columns(identifiers));

@@ -1,10 +1,15 @@
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <utility>
 
 #include "base/catalogue/training.hpp"
+#include "base/notices.hpp"
+#include "model/forward.hpp"
 #include "model/grown.hpp"
+#include "model/row_screening.hpp"
 #include "model/state.hpp"
 #include "scoring/out_of_bag.hpp"
 
@@ -25,8 +30,31 @@ void warn_of_boosters(const BoostFacts& facts, const TrainOptions& options, Summ
 void warn_of_ties(const GrowthSums& sums, Summary& summary) {
   constexpr double kHeavyTies = 0.5;
   const double share = static_cast<double>(sums.tied_draws) / static_cast<double>(sums.draws);
-  if (share < kHeavyTies || summary.source != ScoreSource::kOutOfBag) return;
+  const bool told = std::ranges::count(summary.notices, "tied_rows", &Notice::code) > 0;
+  if (told || share < kHeavyTies || summary.source != ScoreSource::kOutOfBag) return;
   summary.notices.push_back(msg::heavy_ties(share));
+}
+
+/// The codes of the warnings that speak against a promise's condition, or will once it is made.
+std::vector<std::string> doubts_of(std::span<const Notice> notices, const LabelledRows& rows) {
+  constexpr std::array kDoubts = {"copies_together",     "copies_apart",      "interpolated_rows",
+                                  "ordered_rows",        "dated_rows",        "date_features",
+                                  "row_counter_columns", "label_copy_columns"};
+  std::vector<std::string> doubts;
+  for (const Notice& notice : notices) {
+    if (std::ranges::count(kDoubts, notice.code) > 0) doubts.push_back(notice.code);
+  }
+  const bool uneven =
+      std::ranges::adjacent_find(rows.weights, std::not_equal_to()) != rows.weights.end();
+  if (uneven && rows.sampling_weights.empty()) doubts.emplace_back("weights_in_threshold");
+  return doubts;
+}
+
+/// The order of the rows says nothing more if their times or a date have been heeded.
+std::optional<Notice> warn_of_order(const TrainingSet& set, std::span<const double> scores) {
+  const bool dated = std::ranges::count(set.notices, "dated_rows", &Notice::code) > 0;
+  if (dated || scores.empty() || !set.rows.times.empty()) return std::nullopt;
+  return notice_order(scores, set.rows.view());
 }
 
 }  // namespace
@@ -66,9 +94,17 @@ Training make_model(const TrainingSet& set, const TrainOptions& options, Grown g
                     std::optional<Tuning> tuning, Job& job) {
   AnalysisOptions how = analysis_options(options, grown);
   how.full_scores = [&](auto rows) { return score_coded_rows(set.table, grown.parts, rows, job); };
+  std::vector<Notice> notices = set.notices;
+  const std::optional<Notice> order = warn_of_order(set, grown.votes.scores);
+  if (order) notices.push_back(*order);
+  how.doubts = doubts_of(notices, set.rows);
+  how.tied_pairs = set.rows.tied_pairs;
+  if (!set.rows.times.empty()) how.source = ScoreSource::kForward;
   Analysis analysis = grown.votes.scores.empty()
                           ? Analysis{analyse_unscored(census_of(set.rows.view()), how), {}}
                           : analyse(grown.votes, set.rows.view(), how, job);
+  if (order) prepend(analysis.summary.notices, {&*order, 1});
+  analysis.summary.copies = set.rows.copies;
   analysis.summary.tuning = std::move(tuning);
   std::vector<double> scores = std::move(grown.votes.scores);
   return {finish_model(set, options, std::move(grown), std::move(analysis), job),
@@ -100,9 +136,16 @@ void require_splits(const Grown& grown, const TrainOptions& options) {
 Training train(Dataset data, const TrainOptions& options, const Control& control) {
   validate(options);
   Job job(control);
+  const Dataset timed = data.times.empty() ? Dataset() : data;
   const TrainingSet set = prepare_training_set(std::move(data), options, job);
   Grown grown = grow_part(set, options, 0, job);
   require_splits(grown, options);
+  if (!timed.times.empty()) {
+    const auto grow = [&](const TrainingSet& earlier, Job& own) {
+      return grow_part(earlier, without_scoring(options), 0, own);
+    };
+    grown.votes = Timeline(timed, set, options).forward_votes(grow, std::move(grown.votes), job);
+  }
   return make_model(set, options, std::move(grown), std::nullopt, job);
 }
 

@@ -1,24 +1,87 @@
 #include "model/training_set.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
+#include "base/catalogue/rows.hpp"
 #include "base/catalogue/training.hpp"
 #include "base/notices.hpp"
+#include "model/row_screening.hpp"
 #include "stats/analysis.hpp"
+#include "stats/periods.hpp"
 
 namespace rocwood {
 namespace {
 
 /// Marks the rows that no tree may draw, or none if there are none.
 std::vector<std::uint8_t> undrawable_rows(const LabelledRows& rows) {
-  if (rows.weights.empty()) return rows.held_out;
+  if (rows.weights.empty() && rows.sampling_weights.empty()) return rows.held_out;
   std::vector<std::uint8_t> marks = rows.held_out;
   marks.resize(rows.labels.size());
   for (std::size_t row = 0; row < marks.size(); ++row) {
     if (rows.labels[row] == kLeftOut) marks[row] = 1;
   }
   return marks;
+}
+
+/// Keeps copies together, and warns of whatever else would mislead the figures.
+void screen_rows(const Dataset& data, const TrainOptions& options, ScreenedColumns& screened,
+                 LabelledRows& rows, Job& job) {
+  const std::vector<Column>& columns = screened.descriptive;
+  const auto add = [&](std::optional<Notice> notice) {
+    if (notice) screened.notices.push_back(std::move(*notice));
+  };
+  add(keep_copies_together(columns, options.copies, rows, job));
+  if (options.oob || options.decision.holdout) add(notice_interpolation(columns, rows.view(), job));
+  append(screened.notices, notice_dates(columns, data.conventions.date_columns, rows.view()));
+}
+
+/// Marks the rows of the periods, but for those whose group began in rows that their model sees.
+std::vector<std::uint8_t> forward_rows(const LabelledRows& rows, std::span<const double> starts,
+                                       bool one_model, std::vector<Notice>& notices) {
+  std::vector<double> group_starts(group_limit(rows.view()), HUGE_VAL);
+  for (std::size_t row = 0; row < rows.groups.size(); ++row) {
+    double& start = group_starts[rows.groups[row]];
+    if (rows.labels[row] != kLeftOut) start = std::min(start, rows.times[row]);
+  }
+  std::vector<std::uint8_t> marks(rows.labels.size());
+  std::uint64_t recurring = 0;
+  for (std::size_t row = 0; row < marks.size(); ++row) {
+    if (rows.labels[row] == kLeftOut || rows.times[row] < starts[0]) continue;
+    const double unseen_from = starts[one_model ? 0 : rows.periods[row]];
+    marks[row] = rows.groups.empty() || group_starts[rows.groups[row]] >= unseen_from ? 1 : 0;
+    recurring += 1 - marks[row];
+  }
+  if (recurring > 0) notices.push_back(msg::recurring_groups(recurring));
+  return marks;
+}
+
+struct Periods {
+  std::vector<double> starts;
+  std::vector<std::uint8_t> forward;
+};
+
+/// The periods are the holdout if there is one, and otherwise the later half of the rows.
+Periods cut_later_rows(const DecisionOptions& decision, LabelledRows& rows,
+                       std::vector<Notice>& notices) {
+  Periods cut = {period_starts(rows.view(), decision.holdout.value_or(0.5), decision.periods), {}};
+  rows.periods = periods_of(rows.times, cut.starts);
+  cut.forward = forward_rows(rows, cut.starts, decision.holdout.has_value(), notices);
+  std::vector<std::uint8_t> earlier(rows.labels.size());
+  for (std::size_t row = 0; row < earlier.size(); ++row) {
+    earlier[row] = rows.times[row] < cut.starts[0] ? 1 : 0;
+    if (decision.holdout)
+      rows.held_out.push_back(rows.labels[row] == kLeftOut ? 0 : 1 - earlier[row]);
+  }
+  for (const int label : {0, 1}) {
+    const RowCounts before = count_rows(rows.view(), earlier);
+    const bool is_early = before.rows[label] > 0;
+    if (is_early && count_rows(rows.view(), cut.forward).rows[label] > 0) continue;
+    throw msg::class_in_one_span(class_name(label), is_early, before.rows[0] + before.rows[1],
+                                 rows.view().has_own_groups());
+  }
+  return cut;
 }
 
 }  // namespace
@@ -28,7 +91,10 @@ Schema make_schema(const Dataset& data, std::vector<std::string> names, const Co
                    .classes = data.classes,
                    .label_column = data.label_column,
                    .groups_column = data.groups_column,
-                   .conventions = data.conventions};
+                   .conventions = data.conventions,
+                   .time_column = data.time_column,
+                   .sampling_weights_column = data.sampling_weights_column,
+                   .segments_column = data.segments_column};
   schema.features.reserve(names.size());
   for (std::size_t i = 0; i < names.size(); ++i) {
     const CodedFeature& coded = table.features()[i];
@@ -46,12 +112,24 @@ void require_used_feature(const Schema& schema, std::size_t kept) {
 TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job& job) {
   LabelledRows rows(data);
   rows.require_both_classes();
-  if (options.decision.holdout) {
+  rows.require_columns(options.decision);
+  ScreenedColumns screened = screen_columns(data, job);
+  screen_rows(data, options, screened, rows, job);
+  Periods periods;
+  if (!rows.times.empty()) {
+    periods = cut_later_rows(options.decision, rows, screened.notices);
+  } else if (options.decision.holdout) {
     rows.held_out = choose_held_out(rows.view(), *options.decision.holdout, options.seed);
   }
-  require_enough_rows(rows.view(), options.decision);
+  RowFacts deciding = rows.view();
+  if (!rows.times.empty()) deciding.held_out = periods.forward;
+  try {
+    require_enough_rows(deciding, options.decision);
+  } catch (const DataError& error) {
+    if (rows.copies == 0) throw;
+    throw DataError(msg::copies_count_once(rows.copies, error.notice()));
+  }
 
-  ScreenedColumns screened = screen_columns(data, job);
   const std::int64_t max_bins =
       options.method == Method::kBoost ? options.boost.max_bins : options.forest.max_bins;
   CodedTable table(screened.table, max_bins, undrawable_rows(rows), job);
@@ -64,7 +142,9 @@ TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job&
           std::move(schema),
           screened.kept,
           std::move(screened.notices),
-          std::move(data.source_rows)};
+          std::move(data.source_rows),
+          std::move(periods.starts),
+          std::move(periods.forward)};
 }
 
 }  // namespace rocwood

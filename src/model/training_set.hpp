@@ -19,6 +19,7 @@ struct ScreenedColumns {
   Table table;  ///< A column that was left out keeps its place, with every value missing.
   std::vector<std::string> names;  ///< x0, x1 and so on for columns that had none.
   std::size_t kept = 0;
+  std::vector<Column> descriptive;  ///< Those that are kept, but for any that count the rows.
   std::vector<Notice> notices;
 };
 
@@ -32,10 +33,13 @@ struct TrainingSet {
   std::size_t features;  ///< Those not left out, from which --max-features are drawn.
   std::vector<Notice> notices;
   std::vector<std::uint32_t> source_rows = {};
+  /// With times: when each period begins, and 1 for each row that gets a forward score.
+  std::vector<double> period_starts = {};
+  std::vector<std::uint8_t> forward = {};
 };
 
-/// Of the options, it reads the bins, the decision and the seed. It refuses what the data cannot
-/// satisfy before the long work. The dataset's memory goes before this returns.
+/// Of the options, it reads the bins, the decision, the copies and the seed. It refuses what the
+/// data cannot satisfy before the long work. The dataset's memory goes before this returns.
 TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job& job);
 
 // Two of its steps. `kept` counts the features that were not left out.

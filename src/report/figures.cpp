@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 
 #include "base/text.hpp"
@@ -11,6 +12,7 @@ namespace rocwood::report {
 namespace {
 
 constexpr int kMostDecimals = 9;
+constexpr const char* kNoInterval = "no interval";
 
 /// The decimals that show `digits` significant digits of a small gap, and at least `least`.
 int decimals_for(double gap, int digits, int least) {
@@ -42,11 +44,27 @@ std::string significant(std::optional<double> value) {
 }
 
 std::string percent_interval(const Estimate& estimate) {
+  if (!has_interval(estimate)) return kNoInterval;
   return percent(estimate.low) + " to " + percent(estimate.high);
 }
 
 std::string decimal_interval(const Estimate& estimate) {
+  if (!has_interval(estimate)) return kNoInterval;
   return decimal(estimate.low) + " to " + decimal(estimate.high);
+}
+
+std::string time_text(double time, bool date) {
+  using namespace std::chrono;
+  constexpr double kLatestDate = 253402300799;  // the end of the year 9999
+  if (!date || !(std::abs(time) <= kLatestDate)) return number_text(time);
+  const sys_seconds moment{seconds(static_cast<std::int64_t>(std::floor(time)))};
+  const year_month_day day(floor<days>(moment));
+  const std::int64_t rest = (moment - floor<days>(moment)).count();
+  const std::string text =
+      fmt::format("{:04}-{:02}-{:02}", static_cast<int>(day.year()),
+                  static_cast<unsigned>(day.month()), static_cast<unsigned>(day.day()));
+  if (rest == 0) return text;
+  return fmt::format("{}T{:02}:{:02}:{:02}", text, rest / 3600, rest / 60 % 60, rest % 60);
 }
 
 const char* type_name(const Schema& schema, const Feature& feature) {

@@ -25,9 +25,16 @@ std::string decimal(std::optional<double> value);
 /// Three significant digits, for figures of any size; or kUndefined.
 std::string significant(std::optional<double> value);
 
-/// "58.0% to 66.0%" and "0.901 to 0.923".
+inline bool has_interval(const Estimate& estimate) {
+  return estimate.low != 0 || estimate.high != 1;
+}
+
+/// "58.0% to 66.0%" and "0.901 to 0.923", or "no interval".
 std::string percent_interval(const Estimate& estimate);
 std::string decimal_interval(const Estimate& estimate);
+
+/// "2024-03-01" or "2024-03-01T12:30:00" for the seconds of a date, and otherwise the number.
+std::string time_text(double time, bool date);
 
 /// "number", "date" or "category".
 const char* type_name(const Schema& schema, const Feature& feature);

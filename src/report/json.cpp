@@ -29,6 +29,9 @@ Json schema_json(const Schema& schema) {
   };
   return {{"label", column(schema.label_column)},
           {"groups", column(schema.groups_column)},
+          {"time", column(schema.time_column)},
+          {"sampling_weights", column(schema.sampling_weights_column)},
+          {"segments", column(schema.segments_column)},
           {"features", list_of(schema.features, feature_json)}};
 }
 
@@ -56,6 +59,18 @@ Json json_of(const Diagnostics& diagnostics) {
     if (span.visited) json["regions"].push_back(name(span.region));
   }
   return json;
+}
+
+Json json_of(const Backtest& backtest) {
+  const auto period_json = [&](const Period& period) {
+    Json json = fields_of(period);
+    if (backtest.dates) {
+      json["from"] = time_text(period.from, true);
+      json["to"] = time_text(period.to, true);
+    }
+    return json;
+  };
+  return {{"periods", list_of(backtest.periods, period_json)}};
 }
 
 Json json_of(const Guideline& guideline) {

@@ -15,6 +15,7 @@ namespace rocwood::report {
 using Json = nlohmann::ordered_json;
 
 Json json_of(const Diagnostics& diagnostics);
+Json json_of(const Backtest& backtest);
 Json json_of(const Guideline& guideline);
 Json json_of(const LikelyPositive& likely);
 Json json_of(const ForestFacts& forest);

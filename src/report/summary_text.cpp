@@ -20,6 +20,7 @@ namespace {
 
 constexpr std::size_t kFeaturesNamed = 4;
 constexpr std::size_t kFeaturesListed = 10;
+constexpr std::size_t kSegmentsListed = 8;
 constexpr std::size_t kLikelyPositivesNamed = 5;
 
 Cells rate_row(std::string title, const std::optional<Estimate>& rate, std::uint64_t flagged,
@@ -49,6 +50,22 @@ void add_rates(Page& page, const Summary& summary) {
        area_row("Ranking (AUC)", summary.auc, 0.5),
        area_row("  up to " + width + " false alarms", partial.low_far, partial.width / 2),
        area_row("  up to " + width + " misses", partial.low_miss, partial.width / 2)});
+}
+
+void add_breakdowns(Page& page, const Summary& summary, const Wording& wording, bool details) {
+  if (summary.backtest) {
+    page.paragraph(backtest_words(summary));
+    page.table("llrrrrl", backtest_table(summary));
+    page.gap();
+  }
+  if (summary.segments.empty()) return;
+  const std::size_t most = details ? summary.segments.size() : kSegmentsListed;
+  page.paragraph(segment_words(summary, most));
+  page.table("rrlrll", segment_table(summary, most));
+  if (summary.segments.size() > most) {
+    page.paragraph(wording.of(msg::how_to_list(summary.segments.size() - most)));
+  }
+  page.gap();
 }
 
 void add_tuning(Page& page, const Summary& summary, bool details) {
@@ -156,6 +173,7 @@ std::string to_text(const Summary& summary, const TextOptions& options) {
   page.gap();
   report::add_rates(page, summary);
   page.gap();
+  report::add_breakdowns(page, summary, wording, options.details);
   report::add_tuning(page, summary, options.details);
   page.entry("Threshold", report::threshold_words(summary, wording));
   page.entry("Data", report::data_words(summary));
@@ -163,8 +181,10 @@ std::string to_text(const Summary& summary, const TextOptions& options) {
   page.entry("Boosting", report::boost_words(summary));
   report::add_unlabeled(page, summary, wording, options.details);
   report::add_importance(page, summary, wording, options.details);
-  // The bounds take every label as true, so with unlabeled rows they give up their room.
-  if (options.details || !summary.unlabeled) report::add_bounds(page, summary, options.details);
+  // The bounds take every label as true, so they give up their room to unlabeled rows, and to
+  // tables.
+  const bool crowded = summary.unlabeled || summary.backtest || !summary.segments.empty();
+  if (options.details || !crowded) report::add_bounds(page, summary, options.details);
   page.entry("Advice", report::advice(summary, wording));
   report::add_notices(page, wording);
   return page.text();
@@ -179,6 +199,9 @@ std::string to_text(const Schema& schema, const TextOptions& options) {
   };
   add_column("Label", schema.label_column);
   add_column("Groups", schema.groups_column);
+  add_column("Time", schema.time_column);
+  add_column("Sampled by", schema.sampling_weights_column);
+  add_column("Segments", schema.segments_column);
 
   std::map<std::string_view, std::vector<std::string>> by_type;
   std::vector<std::string> unused;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/catalogue/advice.hpp"
 #include "base/member_traits.hpp"
@@ -13,26 +14,13 @@ namespace rocwood::report {
 namespace {
 
 std::string scored_on(const Summary& summary) {
+  if (summary.source == ScoreSource::kForward) return "On rows later than those it trained on";
   if (summary.decision.on_held_out || summary.source == ScoreSource::kHeldOut) {
     return "On held-out rows";
   }
   if (summary.source == ScoreSource::kNewRows) return "On these new rows";
   if (summary.source == ScoreSource::kVoteTable) return "On these votes";
   return fmt::format("On rows that the voting {}s never saw", traits_of(summary).name);
-}
-
-std::string_view promised_rate(const Decision& decision) {
-  return decision.rule == Rule::kMaxFar ? "false alarm rate" : "miss rate";
-}
-
-std::string verdict_words(const PromiseCheck& check) {
-  const std::string seen =
-      fmt::format("theirs is {} ({})", percent(check.rate.value), percent_interval(check.rate));
-  if (check.verdict == Verdict::kKept) return fmt::format("These rows bear it out: {}.", seen);
-  if (check.verdict == Verdict::kDoubtful) {
-    return fmt::format("These rows leave it in doubt: {}, over the limit but within chance.", seen);
-  }
-  return fmt::format("These rows break it: {}. Train again on rows like them.", seen);
 }
 
 /// Also under evaluate, whose summary has no `tuning`.
@@ -56,6 +44,10 @@ std::string class_words(const ClassCounts& counts) {
   if (counts.held_out > 0) words += fmt::format(", {} held out", with_commas(counts.held_out));
   if (counts.scored > 0 && counts.scored != counts.rows && counts.scored != counts.held_out) {
     words += fmt::format(", {} scored", with_commas(counts.scored));
+  }
+  if (counts.effective_rows) {
+    words += fmt::format(", worth {} of equal weight",
+                         with_commas(std::llround(*counts.effective_rows)));
   }
   return words + ")";
 }
@@ -85,7 +77,8 @@ std::string finding(const Summary& summary) {
   }
 
   std::string words =
-      fmt::format("{}, the {} {}.", scored_on(summary),
+      fmt::format("{}{}, the {} {}.", scored_on(summary),
+                  summary.population_prevalence ? ", weighted to the population" : "",
                   summary.source == ScoreSource::kVoteTable ? "ensemble" : "model", rates);
   if (decision.precision && decision.det && decision.far && !summary.unlabeled) {
     words += fmt::format(" Of the rows it flags, {} are {}", percent(*decision.precision),
@@ -98,23 +91,6 @@ std::string finding(const Summary& summary) {
     words += summary.auc->high < 0.5 ? " Its scores rank the classes the wrong way round."
                                      : " Its scores are not clearly better than chance.";
   }
-  return words;
-}
-
-std::string promise_words(const Summary& summary, const Wording& wording) {
-  if (!summary.decision.promise) return {};
-  const Promise& promise = *summary.decision.promise;
-  std::string words = fmt::format(
-      "With {} confidence, the {} on new {} is at most {}. This promise is {}: it was set on {} "
-      "{} {}{}.",
-      given_percent(promise.confidence), promised_rate(summary.decision),
-      promise.by_group ? "groups" : "rows", given_percent(promise.limit),
-      promise.exact ? "exact" : "approximate", with_commas(promise.units),
-      promise.exact ? "held-out" : "out-of-bag", promise.by_group ? "groups" : "rows",
-      promise.exact || summary.source != ScoreSource::kOutOfBag
-          ? ""
-          : wording.of(msg::how_to_be_exact()));
-  if (promise.check) words += " " + verdict_words(*promise.check);
   return words;
 }
 
@@ -134,17 +110,18 @@ std::string unlabeled_words(const Summary& summary) {
   if (!summary.unlabeled) return {};
   const Unlabeled& unlabeled = *summary.unlabeled;
   if (!unlabeled.hidden_share) return "The share of hidden positives cannot be estimated.";
-  std::string words = fmt::format("About {} of the {} rows are hidden positives.",
-                                  percent(*unlabeled.hidden_share), quote(summary.negative.label));
+  std::string words = fmt::format(
+      "If the {0} rows are a random sample of all positives, then about {1} of the {2} rows are "
+      "hidden positives",
+      quote(summary.positive.label), percent(*unlabeled.hidden_share),
+      quote(summary.negative.label));
   if (const auto& far = unlabeled.corrected_far) {
-    words += fmt::format(" The corrected false alarm rate is {} ({}).", percent(far->value),
-                         percent_interval(*far));
+    words += fmt::format(", the corrected false alarm rate is {}", percent(far->value));
   }
   if (const auto& auc = unlabeled.corrected_auc) {
-    words +=
-        fmt::format(" The corrected AUC is {} ({}).", decimal(auc->value), decimal_interval(*auc));
+    words += fmt::format(", and the corrected AUC is {}", decimal(auc->value));
   }
-  return words;
+  return words + ". If not, true labels may give less than even the plain figures.";
 }
 
 std::string_view region_meaning(Region region) {
@@ -236,11 +213,14 @@ std::string roc_bound_words(const Diagnostics& diagnostics) {
 
 std::string data_words(const Summary& summary) {
   return fmt::format(
-      "{}{}, {}. Positive: {}. {}: {}.", counted(summary.rows, "row"),
+      "{}{}, {}. Positive: {}. {}: {}.{}", counted(summary.rows, "row"),
       summary.groups ? " in " + counted(*summary.groups, "group") : "",
       counted(summary.features, summary.source == ScoreSource::kVoteTable ? "member" : "feature"),
       class_words(summary.positive), summary.unlabeled ? "Unlabeled" : "Negative",
-      class_words(summary.negative));
+      class_words(summary.negative),
+      summary.population_prevalence ? fmt::format(" {} of the population is positive.",
+                                                  percent(*summary.population_prevalence))
+                                    : "");
 }
 
 std::string forest_words(const Summary& summary) {

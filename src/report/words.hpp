@@ -22,7 +22,8 @@ struct Entry {
 /// How many positives the threshold catches, and at the price of how many false alarms.
 std::string finding(const Summary& summary);
 
-/// What was promised, whether exactly or approximately, and whether new rows bear it out.
+/// What was promised and on what condition, whether exactly or approximately, and whether new rows
+/// bear it out.
 std::string promise_words(const Summary& summary, const Wording& wording);
 
 /// The expected cost, beside what simpler rules would cost.
@@ -73,6 +74,14 @@ void add_notices(Page& page, const Wording& wording);
 
 /// How far the probabilities can be trusted.
 std::string calibration_words(const Summary& summary);
+
+/// The errors in each segment, worst first, under a head. The names are in the last column.
+std::vector<Cells> segment_table(const Summary& summary, std::size_t most);
+std::string segment_words(const Summary& summary, std::size_t most);
+
+/// The errors in each period under a head; no rows without times.
+std::vector<Cells> backtest_table(const Summary& summary);
+std::string backtest_words(const Summary& summary);
 
 /// Each class's strength and correlation under a head; no rows without them.
 std::vector<Cells> margin_table(const Diagnostics& diagnostics);

@@ -49,6 +49,11 @@ void add_decision(Rows& rows, DecisionOptions& o) {
   rows.add(o.prevalence, "prevalence", "prevalence", share({kLeastPrevalence, 1, false, true}),
            "The share of positives in use, if unlike these rows",
            "Probabilities, precision and costs are then for that share.");
+  rows.add(o.every_segment, "every-segment", "every_segment", on_or_off(),
+           "Keep the limit in each of the segments, with one threshold");
+  rows.add(o.periods, "periods", "n_periods", whole(limits::kFewestPeriods, limits::kPeriods),
+           "Periods in the backtest of rows with times; without it, up to 8",
+           "Each has about as many rows, and together they are the later half of the rows.");
 }
 
 /// Those of a forest that tune() leaves to the user.
@@ -131,6 +136,9 @@ void add_analysis(Rows& rows, Options& o) {
   if constexpr (requires { o.importance; }) {
     rows.add(o.importance, "importance", "importance", on_or_off(),
              "Measure how much each class relies on each feature");
+    rows.add(o.copies, "copies", "copies", one_of(names_of<Copies>()),
+             "Keep identical rows in one group: auto, together, apart",
+             "With auto they stay together if they repeat far more often than chance explains.");
   }
   add_seed(rows, o.seed);
 }
@@ -243,6 +251,14 @@ std::vector<Option> options_of(ColumnRoles& o) {
            "Ties together the rows of one patient, customer or place");
   rows.add(o.weights, "weights", "sample_weight", text("COL"),
            "Row weights, which shape the trees only", "A row of zero weight is left out.");
+  rows.add(o.sampling_weights, "sampling-weights", "sampling_weight", text("COL"),
+           "How many rows of the population each row stands for",
+           "Every rate, probability and promise is then about the population. They do not shape "
+           "the trees.");
+  rows.add(o.time, "time", "time", text("COL"), "When each row arose, for a backtest on later rows",
+           "It holds dates or numbers, and is no feature.");
+  rows.add(o.segments, "segments", "segments", text("COL"),
+           "Give the error rates for each value of this column", "It is still a feature.");
   return rows.take();
 }
 

@@ -22,6 +22,9 @@ void require_one_rule(const DecisionOptions& options, bool oob = true) {
   }
   if (options.threshold) rules.push_back({"threshold"});
   if (rules.size() > 1) throw msg::two_rules(rules[0], rules[1]);
+  if (options.every_segment && !options.max_far && !options.max_miss) {
+    throw msg::every_segment_needs_limit();
+  }
   if (oob || options.holdout) return;
   if (!rules.empty() && !options.threshold) throw msg::needs_scores(rules[0]);
   if (options.prevalence) throw msg::needs_scores(OptionName{"prevalence"});

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/catalogue/figures.hpp"
+#include "base/catalogue/rows.hpp"
 #include "base/member_traits.hpp"
 #include "stats/bounds.hpp"
 #include "stats/figures.hpp"
@@ -54,19 +55,20 @@ Summary begin_training_summary(const RowCensus& rows, const AnalysisOptions& opt
   summary.forest = options.forest;
   summary.boost = options.boost;
   summary.decision = decision_from(options.decision);
-  summary.decision.on_held_out = rows.has_holdout() && source != ScoreSource::kNone;
+  summary.decision.on_held_out =
+      rows.has_holdout() && source != ScoreSource::kNone && source != ScoreSource::kForward;
   if (options.unlabeled) explain_sampling(summary);
   return summary;
 }
 
-void measure_errors(const ScoredRows& rows, double confidence, Decision& decision) {
+void measure_errors(const ScoredRows& rows, const IntervalRules& rules, Decision& decision) {
   const double threshold = decision.threshold;
   decision.negatives = rows.rows(0);
   decision.positives = rows.rows(1);
   decision.false_alarms = count_flagged(rows.sorted()[0], threshold);
   decision.misses = rows.rows(1) - count_flagged(rows.sorted()[1], threshold);
-  if (rows.rows(0) > 0) decision.far = flagged_estimate(rows, 0, threshold, confidence);
-  if (rows.rows(1) > 0) decision.det = flagged_estimate(rows, 1, threshold, confidence);
+  if (rows.rows(0) > 0) decision.far = rules.flagged(rows, 0, threshold);
+  if (rows.rows(1) > 0) decision.det = rules.flagged(rows, 1, threshold);
   if (!rows.has_both_classes()) return;
 
   decision.precision = roc_point(rows, threshold, decision).precision;
@@ -91,7 +93,17 @@ void place_in_region(const ScoredRows& rows, Summary& summary) {
   }
 }
 
-/// Every figure that is drawn from all the scored rows, once the threshold is set.
+void measure_areas(const ScoredRows& rows, const IntervalRules& rules, Summary& summary, Job& job) {
+  if (!rows.has_both_classes()) return;
+  const double width = summary.partial_auc.width;
+  const std::array<RocEnd, 3> ends = {{{}, {RocEnd::kLowFar, width}, {RocEnd::kLowMiss, width}}};
+  const std::vector<Estimate> areas = rules.areas(rows, ends, job);
+  summary.auc = areas[0];
+  summary.partial_auc.low_far = areas[1];
+  summary.partial_auc.low_miss = areas[2];
+}
+
+/// Every other figure that is drawn from all the scored rows, once the threshold is set.
 void measure_curve(const ScoredRows& rows, Diagnostics diagnostics, const Calibration& calibration,
                    Summary& summary, Job& job) {
   job.check();
@@ -99,13 +111,6 @@ void measure_curve(const ScoredRows& rows, Diagnostics diagnostics, const Calibr
   summary.curves = curves_of(rows, summary.diagnostics, summary.decision);
   if (!rows.has_both_classes()) return;
   place_in_region(rows, summary);
-
-  const double width = summary.partial_auc.width;
-  const std::array<RocEnd, 3> ends = {{{}, {RocEnd::kLowFar, width}, {RocEnd::kLowMiss, width}}};
-  const std::vector<Estimate> areas = area_estimates(rows, ends, summary.confidence, job);
-  summary.auc = areas[0];
-  summary.partial_auc.low_far = areas[1];
-  summary.partial_auc.low_miss = areas[2];
 
   if (calibration.scores.empty()) return;
   job.check();
@@ -115,8 +120,16 @@ void measure_curve(const ScoredRows& rows, Diagnostics diagnostics, const Calibr
 }
 
 void count_scored(const ScoredRows& scored, Summary& summary) {
-  summary.negative.scored = scored.rows(0);
-  summary.positive.scored = scored.rows(1);
+  for (const int label : {0, 1}) {
+    ClassCounts& counts = label == 0 ? summary.negative : summary.positive;
+    counts.scored = scored.rows(label);
+    if (scored.weighted() && counts.scored > 0) {
+      counts.effective_rows = scored.sorted()[label].effective_rows();
+    }
+  }
+  if (scored.weighted() && scored.has_both_classes()) {
+    summary.population_prevalence = scored.prevalence(std::nullopt);
+  }
 }
 
 /// Fits the calibration and sets the threshold. `deciding` are the held-out rows, if there are any.
@@ -143,16 +156,38 @@ void decide(const ScoredRows& scored, const ScoredRows& deciding, const Analysis
 }
 
 void measure_training(const ScoredRows& scored, const ScoredRows& deciding, Diagnostics diagnostics,
-                      const AnalysisOptions& options, Analysis& result, Job& job) {
+                      const VoteSteps& steps, const AnalysisOptions& options, Analysis& result,
+                      Job& job) {
   Summary& summary = result.summary;
   count_scored(scored, summary);
   if (scored.has_both_classes()) {
-    measure_errors(deciding, summary.confidence, summary.decision);
+    const IntervalRules plain(summary.confidence);
+    const OutOfBagErrors errors = {
+        vote_noise(diagnostics),
+        options.only_boosters() ? std::array<double, 2>()
+                                : std::array{steps.mean(0), steps.mean(1)},
+        options.tied_pairs,
+        std::ranges::count(summary.notices, "ties_at_threshold", &Notice::code) > 0};
+    const IntervalRules of_scored = summary.source == ScoreSource::kOutOfBag
+                                        ? IntervalRules(summary.confidence, errors)
+                                        : plain;
+    const bool held_out = summary.decision.on_held_out;
+    const IntervalRules& of_deciding = held_out ? plain : of_scored;
+    measure_errors(deciding, of_deciding, summary.decision);
+    measure_segments(deciding, of_deciding, summary);
+    measure_periods(deciding, of_deciding, summary);
+    if (of_scored.withholds() && held_out) {
+      measure_areas(deciding, plain, summary, job);
+    } else {
+      measure_areas(scored, of_scored, summary, job);
+    }
+    if (of_scored.withholds()) summary.notices.push_back(msg::tied_rows(held_out));
     measure_curve(scored, std::move(diagnostics), result.calibration, summary, job);
     if (options.unlabeled) estimate_hidden_positives(scored, summary);
   }
   const bool left_out = summary.rows > summary.negative.rows + summary.positive.rows;
-  add_notices(summary, left_out || (options.forest && options.forest->weighted) ||
+  add_notices(summary, (left_out && !scored.weighted()) ||
+                           (options.forest && options.forest->weighted) ||
                            (options.boost && options.boost->weighted));
 }
 
@@ -168,12 +203,20 @@ Summary measure_new_rows(const ScoredRows& scored, Diagnostics diagnostics, cons
                                            .promise = rule.promise,
                                            .costs = rule.costs};
   count_scored(scored, summary);
-  measure_errors(scored, summary.confidence, decision);
+  // These rows are what is asked about, so how their periods vary widens no interval.
+  const IntervalRules rules(summary.confidence, IntervalRules::kTheseRows);
+  measure_errors(scored, rules, decision);
   if (decision.promise) decision.promise->check = check_promise(scored, decision);
+  measure_segments(scored, rules, summary);
+  measure_periods(scored, rules, summary);
+  measure_areas(scored, rules, summary, job);
   measure_curve(scored, std::move(diagnostics), calibration, summary, job);
 
   if (calibration.scores.empty()) summary.notices.push_back(msg::no_calibration());
   if (training.unlabeled) summary.notices.push_back(msg::trained_unlabeled());
+  if (training.population_prevalence && !scored.weighted()) {
+    summary.notices.push_back(msg::sample_without_weights());
+  }
   add_notices(summary, weighted);
   return summary;
 }
@@ -212,13 +255,10 @@ Analysis analyse(const VoteMoments& votes, const RowFacts& rows, const AnalysisO
   std::optional<ScoredRows> held_out;
   if (!rows.held_out.empty()) held_out.emplace(votes.scores, rows, rows.held_out);
   const ScoredRows& deciding = held_out ? *held_out : scored;
-  OutOfBagNoise noise;
-  if (limited_class(options.decision)) {
-    noise.steps = VoteSteps(votes, rows.labels, all_voters(votes, options.source));
-  }
+  const OutOfBagNoise noise = {VoteSteps(votes, rows.labels, all_voters(votes, options.source))};
   decide(scored, deciding, options, noise, result);
-  measure_training(scored, deciding, diagnostics_of(votes, rows.labels, scored.sorted()), options,
-                   result, job);
+  measure_training(scored, deciding, diagnostics_of(votes, rows.labels, scored.sorted()),
+                   noise.steps, options, result, job);
   return result;
 }
 
@@ -229,7 +269,7 @@ Analysis analyse(PartitionedVotes votes, const RowCensus& rows, const AnalysisOp
   votes.bands().cut_at(result.summary.decision.threshold);
   const ScoredRows scored = votes.rows(false);
   measure_training(scored, rows.has_holdout() ? votes.rows(true) : scored,
-                   votes.diagnostics(scored.sorted()), options, result, job);
+                   votes.diagnostics(scored.sorted()), votes.sums().steps, options, result, job);
   if (options.unlabeled && scored.has_both_classes()) {
     result.summary.unlabeled->likely_positives = votes.sums().highest_negatives;
   }

@@ -6,12 +6,14 @@
 //   analyse(votes, rows, options, job), or analyse_unscored(census_of(rows), options)
 //
 // The caller then fills in what only it knows: Summary::features, the two class labels, the
-// importances, and its own notices. Every figure counts rows equally.
+// importances, and its own notices. Every figure counts rows by their sampling weights, or equally.
 // The pieces are cheap to call alone: see roc.hpp and bounds.hpp.
 #pragma once
 
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "base/job.hpp"
 #include "rocwood/options.hpp"
@@ -25,7 +27,8 @@ namespace rocwood {
 class PartitionedVotes;
 
 /// Throws DataError if the rows are too few for --max-far or --max-miss, saying what they can
-/// promise and how many it would take.
+/// promise and how many it would take. Of rows with periods, `held_out` marks those that get
+/// scores.
 void require_enough_rows(const RowFacts& rows, const DecisionOptions& options);
 void require_enough_rows(const RowCensus& rows, const DecisionOptions& options);
 
@@ -35,13 +38,16 @@ constexpr bool is_threshold(double value) {
 }
 
 struct AnalysisOptions {
-  ScoreSource source = ScoreSource::kOutOfBag;  ///< Or kHeldOut (--no-oob), or kVoteTable.
+  ScoreSource source = ScoreSource::kOutOfBag;  ///< kHeldOut is for --no-oob.
   DecisionOptions decision = {};
   bool unlabeled = false;
   std::uint64_t seed = 0;
   std::optional<ForestFacts> forest = {};  ///< Copied to the summary; explains noise and weights.
   std::optional<BoostFacts> boost = {};
   FullScorer full_scores = {};  ///< Without it, a promise on out-of-bag scores can fail on ties.
+  std::vector<std::string> doubts = {};  ///< For Promise::doubts.
+  /// The share of the pairs of a positive and a negative row whose features are the same.
+  double tied_pairs = 0;
 
   [[nodiscard]] bool only_boosters() const { return boost && !forest; }
 };

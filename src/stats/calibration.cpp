@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 namespace rocwood {
@@ -23,33 +24,39 @@ double probability_after(const Calibration& curve, std::size_t knots, double sco
 }
 
 /// Neighbouring scores that share one probability.
-struct Pool {
-  std::uint64_t negatives = 0;
-  std::uint64_t positives = 0;
-  double lowest = 0;
-  double highest = 0;
-};
+using Pool = RocStep;
 
-/// Pools adjacent violators, from the highest score down. Shares are compared as whole numbers.
+/// Adds the next lower scores, and pools them with those above that have no greater share.
+void add_to_pools(Pool pool, std::vector<Pool>& pools) {
+  while (!pools.empty() && pools.back()[1] * pool[0] <= pool[1] * pools.back()[0]) {
+    const Pool& above = pools.back();
+    pool = {{pool[0] + above[0], pool[1] + above[1]}, pool.lowest, above.highest};
+    pools.pop_back();
+  }
+  pools.push_back(pool);
+}
+
+/// Pools adjacent violators, from the highest score down. One made-up negative at the highest score
+/// and one positive at the lowest keep a pool of n rows within 1 / (n + 1) of certainty, as in
+/// Laplace's rule of succession.
 std::vector<Pool> pool_violators(const RankedScores& sorted, std::span<const RocStep> steps) {
+  const auto one_row = [&](int label) {
+    return sorted[label].weight() / sorted[label].effective_rows();
+  };
   std::vector<Pool> pools;
-  visit_steps(sorted, steps, [&](const RocStep& step, double lowest, double highest) {
-    Pool pool = {step[0], step[1], lowest, highest};
-    while (!pools.empty() &&
-           pools.back().positives * pool.negatives <= pool.positives * pools.back().negatives) {
-      const Pool& above = pools.back();
-      pool = {pool.negatives + above.negatives, pool.positives + above.positives, pool.lowest,
-              above.highest};
-      pools.pop_back();
-    }
-    pools.push_back(pool);
-  });
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    Pool pool = steps[i];
+    if (i == 0) pool[0] += one_row(0);
+    if (i + 1 == steps.size()) pool[1] += one_row(1);
+    add_to_pools(pool, pools);
+  }
   return pools;
 }
 
 /// Over some rows of one class.
 struct BinSums {
-  double rows = 0;
+  std::uint64_t rows = 0;
+  double weight = 0;
   double scores = 0;
   double probabilities = 0;
   double score_errors = 0;  ///< Squared.
@@ -64,17 +71,17 @@ std::array<BinSums, kReliabilityBins> sum_by_bin(const Calibration& calibration,
   std::size_t entry = 0;
   std::uint64_t end = 0;
   for (std::size_t bin = 0; bin < kReliabilityBins; ++bin) {
-    BinSums sums = {.rows = static_cast<double>(sizes[bin])};
+    BinSums sums = {.rows = sizes[bin]};
     for (end += sizes[bin]; scores.rows_before(entry) < end; ++entry) {
       const double score = scores.entries()[entry];
-      const auto rows =
-          static_cast<double>(scores.rows_before(entry + 1) - scores.rows_before(entry));
+      const double weight = scores.weight_of(entry);
       while (knots < calibration.scores.size() && calibration.scores[knots] <= score) ++knots;
       const double probability = probability_after(calibration, knots, score);
-      sums.scores += rows * score;
-      sums.probabilities += rows * probability;
-      sums.score_errors += rows * (score - label) * (score - label);
-      sums.probability_errors += rows * (probability - label) * (probability - label);
+      sums.weight += weight;
+      sums.scores += weight * score;
+      sums.probabilities += weight * probability;
+      sums.score_errors += weight * (score - label) * (score - label);
+      sums.probability_errors += weight * (probability - label) * (probability - label);
     }
     bins[bin] = sums;
   }
@@ -92,20 +99,19 @@ double Calibration::probability(double score) const {
 Calibration fit_calibration(const RankedScores& sorted, std::span<const RocStep> steps,
                             std::optional<double> prevalence) {
   // Another share of positives multiplies all odds by one factor, which leaves the pools alone.
-  const double odds_here =
-      static_cast<double>(sorted[1].size()) / static_cast<double>(sorted[0].size());
+  const double odds_here = sorted[1].weight() / sorted[0].weight();
   const double shift = prevalence ? odds_here * (1 - *prevalence) / *prevalence : 1;
 
   std::vector<Pool> pools = pool_violators(sorted, steps);
   std::reverse(pools.begin(), pools.end());
   Calibration calibration;
   for (const Pool& pool : pools) {
-    const double odds_against = pool.positives == 0 ? HUGE_VAL
-                                                    : static_cast<double>(pool.negatives) /
-                                                          static_cast<double>(pool.positives);
+    // An extreme prevalence must not round it to 0 or 1.
+    const double probability = std::clamp(1 / (1 + shift * (pool[0] / pool[1])),
+                                          std::numeric_limits<double>::min(), 1 - 0x1p-53);
     calibration.scores.push_back(pool.lowest);
     if (pool.highest > pool.lowest) calibration.scores.push_back(pool.highest);
-    calibration.probabilities.resize(calibration.scores.size(), 1 / (1 + shift * odds_against));
+    calibration.probabilities.resize(calibration.scores.size(), probability);
   }
   return calibration;
 }
@@ -128,7 +134,7 @@ Reliability reliability_of(const Calibration& calibration, const RankedScores& s
   const auto negatives = sum_by_bin(calibration, sorted[0], 0);
   const auto positives = sum_by_bin(calibration, sorted[1], 1);
   const auto weight = [&](double share, int label) {
-    return sorted[label].empty() ? 0 : share / static_cast<double>(sorted[label].size());
+    return sorted[label].empty() ? 0 : share / sorted[label].weight();
   };
   const double negative_weight = weight(1 - prevalence, 0);
   const double positive_weight = weight(prevalence, 1);
@@ -138,13 +144,12 @@ Reliability reliability_of(const Calibration& calibration, const RankedScores& s
     const auto weighted = [&](double BinSums::*sum) {
       return negative_weight * negatives[bin].*sum + positive_weight * positives[bin].*sum;
     };
-    const double mass = weighted(&BinSums::rows);
+    const double mass = weighted(&BinSums::weight);
     if (mass == 0) continue;
-    reliability.bins.push_back(
-        {.rows = static_cast<std::uint64_t>(negatives[bin].rows + positives[bin].rows),
-         .mean_score = weighted(&BinSums::scores) / mass,
-         .mean_probability = weighted(&BinSums::probabilities) / mass,
-         .positive_share = positive_weight * positives[bin].rows / mass});
+    reliability.bins.push_back({.rows = negatives[bin].rows + positives[bin].rows,
+                                .mean_score = weighted(&BinSums::scores) / mass,
+                                .mean_probability = weighted(&BinSums::probabilities) / mass,
+                                .positive_share = positive_weight * positives[bin].weight / mass});
     reliability.brier_score += weighted(&BinSums::score_errors);
     reliability.brier_probability += weighted(&BinSums::probability_errors);
   }

@@ -21,7 +21,7 @@ struct Calibration {
 };
 
 /// Isotonic regression of the labels on the scores, with the classes weighted to `prevalence` if
-/// it is given. Both classes must have scores.
+/// it is given. No probability is 0 or 1. Both classes must have scores.
 Calibration fit_calibration(const RankedScores& sorted, std::span<const RocStep> steps,
                             std::optional<double> prevalence);
 

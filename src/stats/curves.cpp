@@ -60,8 +60,8 @@ RocPoint roc_point(const ScoredRows& rows, double threshold, const Decision& dec
   RocPoint point = {.threshold = threshold,
                     .false_alarms = false_alarms,
                     .misses = rows.rows(1) - detections,
-                    .far = static_cast<double>(false_alarms) / static_cast<double>(rows.rows(0)),
-                    .det = static_cast<double>(detections) / static_cast<double>(rows.rows(1))};
+                    .far = share_flagged(rows.sorted()[0], threshold),
+                    .det = share_flagged(rows.sorted()[1], threshold)};
   const double prevalence = rows.prevalence(decision.prevalence);
   const double rightly_flagged = prevalence * point.det;
   const double wrongly_flagged = (1 - prevalence) * point.far;

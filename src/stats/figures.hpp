@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "rocwood/summary.hpp"
+#include "stats/interval_rules.hpp"
 #include "stats/scored_rows.hpp"
 
 namespace rocwood {
@@ -21,6 +22,12 @@ RocPoint roc_point(const ScoredRows& rows, double threshold, const Decision& dec
 BoundPoint bound_point(const ScoredRows& rows, double threshold, const Diagnostics& diagnostics);
 
 Curves curves_of(const ScoredRows& rows, const Diagnostics& diagnostics, const Decision& decision);
+
+// The errors at the threshold in each segment and in each period, if the rows have any, with a
+// warning for those that are over the limit.
+
+void measure_segments(const ScoredRows& rows, const IntervalRules& rules, Summary& summary);
+void measure_periods(const ScoredRows& rows, const IntervalRules& rules, Summary& summary);
 
 // When the negative class is unlabeled, and hides positives.
 

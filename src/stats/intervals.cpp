@@ -14,37 +14,39 @@ double bessel(std::uint64_t units) {
   return static_cast<double>(units) / static_cast<double>(units - 1);
 }
 
-struct GroupCount {
+/// The weights of some rows of one class.
+struct UnitWeights {
   double flagged = 0;
+  double all = 0;
   double rows = 0;
 };
 
-std::vector<GroupCount> count_by_group(const ScoredRows& rows, int label, double threshold,
-                                       CountEqually equally) {
-  std::vector<GroupCount> groups(rows.group_limit());
+/// Of each group or, without groups, of each row.
+std::vector<UnitWeights> weigh_units(const ScoredRows& rows, int label, double threshold,
+                                     CountEqually equally) {
+  std::vector<UnitWeights> units(rows.group_limit());
   rows.for_each([&](std::size_t row, int row_label, double score) {
     if (row_label != label) return;
-    GroupCount& group = groups[rows.facts().groups[row]];
-    group.flagged += score > threshold ? 1 : 0;
-    group.rows += 1;
+    UnitWeights& unit = rows.grouped() ? units[rows.facts().groups[row]] : units.emplace_back();
+    unit.flagged += score > threshold ? rows.weight(row) : 0;
+    unit.all += rows.weight(row);
+    unit.rows += 1;
   });
-  std::erase_if(groups, [](const GroupCount& group) { return group.rows == 0; });
+  std::erase_if(units, [](const UnitWeights& unit) { return unit.rows == 0; });
   if (equally == CountEqually::kGroups) {
-    for (GroupCount& group : groups) group = {group.flagged / group.rows, 1};
+    for (UnitWeights& unit : units) unit = {unit.flagged / unit.rows, unit.all / unit.rows, 1};
   }
-  return groups;
+  return units;
 }
 
 /// The step of the curve that each row lies on.
 std::vector<std::uint32_t> step_by_row(const ScoredRows& rows, Job& job) {
-  std::vector<double> floors;
-  visit_steps(rows.sorted(), rows.steps(),
-              [&](const RocStep&, double lowest, double) { floors.push_back(lowest); });
+  const std::vector<RocStep>& curve = rows.steps();
   std::vector<std::uint32_t> steps(rows.facts().labels.size());
   rows.for_each([&](std::size_t row, int /*label*/, double score) {
     if (row % kRowsBetweenChecks == 0) job.check();
     steps[row] = static_cast<std::uint32_t>(
-        std::lower_bound(floors.begin(), floors.end(), score, std::greater()) - floors.begin());
+        std::ranges::lower_bound(curve, score, std::greater(), &RocStep::lowest) - curve.begin());
   });
   return steps;
 }
@@ -84,57 +86,59 @@ InfluenceSums sum_over_rows(const ScoredRows& rows, const AreaInfluence& influen
 }
 
 /// Obuchowski (1997): the influences of a group's rows, of both classes, add before squaring.
-InfluenceSums sum_over_groups(const ScoredRows& rows, const AreaInfluence& influence,
-                              std::span<const std::uint32_t> steps) {
+InfluenceSums sum_over_units(const ScoredRows& rows, const AreaInfluence& influence,
+                             std::span<const std::uint32_t> steps) {
   const std::array scales = influence_scales(rows);
-  std::vector<double> groups(rows.group_limit());
+  std::vector<double> units(rows.grouped() ? rows.group_limit() : steps.size());
   rows.for_each([&](std::size_t row, int label, double /*score*/) {
-    groups[rows.facts().groups[row]] += scales[label] * influence.by_step[steps[row]][label];
+    units[rows.grouped() ? rows.facts().groups[row] : row] +=
+        scales[label] * rows.weight(row) * influence.by_step[steps[row]][label];
   });
   InfluenceSums sums;
-  for (const double group : groups) sums.add(group, 1);
+  for (const double unit : units) sums.add(unit, 1);
   return sums;
 }
 
 /// For an area whose rows show no spread, such as an AUC of 1. No AUC varies more than a share of
 /// as many trials as the smaller class has units; an end sees only `width` of one class.
 Estimate area_without_spread(const ScoredRows& rows, double area, RocEnd end, double confidence) {
-  std::array units = {static_cast<double>(rows.units(0)), static_cast<double>(rows.units(1))};
+  std::array units = {rows.effective_units(0), rows.effective_units(1)};
   units[end.side == RocEnd::kLowFar ? 0 : 1] *= end.width;
   return binomial_interval(area, std::min(units[0], units[1]), confidence);
 }
 
 }  // namespace
 
-// Korn and Graubard (1998): the trials that would give the variance seen between groups, reduced
-// because few groups measure that variance poorly.
+// Korn and Graubard (1998): the trials that would give the variance seen between units, reduced
+// because few units measure that variance poorly.
 ShareEvidence flagged_evidence(const ScoredRows& rows, int label, double threshold,
                                double confidence, CountEqually equally) {
   const auto all_rows = static_cast<double>(rows.rows(label));
-  const std::uint64_t units = rows.units(label);
-  if (units == rows.rows(label)) return {share_flagged(rows.sorted()[label], threshold), all_rows};
+  const std::uint64_t count = rows.units(label);
+  if (count == rows.rows(label) && !rows.weighted()) {
+    return {share_flagged(rows.sorted()[label], threshold), all_rows};
+  }
 
-  const std::vector<GroupCount> groups = count_by_group(rows, label, threshold, equally);
-  GroupCount total;
+  const std::vector<UnitWeights> units = weigh_units(rows, label, threshold, equally);
+  UnitWeights total;
   double squared_sizes = 0;
-  for (const GroupCount& group : groups) {
-    total = {total.flagged + group.flagged, total.rows + group.rows};
-    squared_sizes += group.rows * group.rows;
+  for (const UnitWeights& unit : units) {
+    total = {total.flagged + unit.flagged, total.all + unit.all};
+    squared_sizes += unit.all * unit.all;
   }
-  const double share = total.flagged / total.rows;
+  const double share = total.flagged / total.all;
   // With no event to show how alike a group's rows are, take them to be copies.
-  if (share == 0 || share == 1 || units == 1) {
-    return {share, total.rows * total.rows / squared_sizes};
-  }
+  if (share == 0 || share == 1 || count == 1) return {share, total.all * total.all / squared_sizes};
 
   double squares = 0;
-  for (const GroupCount& group : groups) {
-    const double residual = (group.flagged - share * group.rows) / total.rows;
+  for (const UnitWeights& unit : units) {
+    const double residual = (unit.flagged - share * unit.all) / total.all;
     squares += residual * residual;
   }
-  const double trials = std::min(share * (1 - share) / (bessel(units) * squares), all_rows);
+  const double trials = std::min(share * (1 - share) / (bessel(count) * squares),
+                                 rows.sorted()[label].effective_rows());
   const double shrink =
-      t_multiple(confidence, all_rows - 1) / t_multiple(confidence, static_cast<double>(units - 1));
+      t_multiple(confidence, all_rows - 1) / t_multiple(confidence, static_cast<double>(count - 1));
   return {share, trials * shrink * shrink};
 }
 
@@ -149,7 +153,7 @@ std::vector<Estimate> area_estimates(const ScoredRows& rows, std::span<const Roc
   constexpr double kNoSpread = 1e-28;
   const std::uint64_t units = std::min(rows.units(0), rows.units(1));
   const std::vector<std::uint32_t> steps =
-      rows.grouped() ? step_by_row(rows, job) : std::vector<std::uint32_t>();
+      rows.grouped() || rows.weighted() ? step_by_row(rows, job) : std::vector<std::uint32_t>();
 
   std::vector<Estimate> estimates;
   for (const RocEnd& end : ends) {
@@ -159,7 +163,7 @@ std::vector<Estimate> area_estimates(const ScoredRows& rows, std::span<const Roc
     InfluenceSums sums;
     if (units > 1 && area > 0 && area < 1) {
       sums =
-          rows.grouped() ? sum_over_groups(rows, influence, steps) : sum_over_rows(rows, influence);
+          steps.empty() ? sum_over_rows(rows, influence) : sum_over_units(rows, influence, steps);
     }
     if (sums.variance < kNoSpread) {
       estimates.push_back(area_without_spread(rows, area, end, confidence));

@@ -17,7 +17,9 @@ constexpr double kImpossibleCorrelation = 1.1;
 void notice_unscored(Summary& summary) {
   const std::uint64_t negatives = summary.negative.rows - summary.negative.scored;
   const std::uint64_t positives = summary.positive.rows - summary.positive.scored;
-  if (summary.source == ScoreSource::kHeldOut || negatives + positives == 0) return;
+  const bool scores_all =
+      summary.source != ScoreSource::kHeldOut && summary.source != ScoreSource::kForward;
+  if (!scores_all || negatives + positives == 0) return;
   const auto is_one_unit = [](const ClassCounts& counts) {
     return counts.scored == 0 && counts.groups.value_or(counts.rows) == 1;
   };
@@ -86,6 +88,9 @@ void notice_promise(const Promise& promise, Summary& summary) {
     if (promise.by_group) notices.push_back(msg::promise_by_group());
     return;
   }
+  if (promise.every_segment && summary.segments.empty()) {
+    notices.push_back(msg::promise_without_segments());
+  }
   if (promise.by_group && !summary.groups) notices.push_back(msg::promise_without_groups());
   if (!promise.check) {
     notices.push_back(msg::promise_unchecked(class_name(of_far ? 0 : 1)));
@@ -96,10 +101,13 @@ void notice_promise(const Promise& promise, Summary& summary) {
 
 void notice_weights(Summary& summary) {
   const std::uint64_t left_out = summary.rows - summary.negative.rows - summary.positive.rows;
+  const bool trained =
+      summary.source != ScoreSource::kNewRows && summary.source != ScoreSource::kVoteTable;
+  const bool sampled = summary.population_prevalence.has_value();
   summary.notices.push_back(msg::weights_in_figures(
-      summary.source == ScoreSource::kOutOfBag || summary.source == ScoreSource::kHeldOut,
-      left_out > 0 ? std::optional(left_out) : std::nullopt));
-  if (summary.decision.rule != Rule::kThreshold && summary.source != ScoreSource::kNewRows) {
+      trained, left_out > 0 ? std::optional(left_out) : std::nullopt, sampled));
+  if (summary.decision.rule != Rule::kThreshold && summary.source != ScoreSource::kNewRows &&
+      !sampled) {
     summary.notices.push_back(msg::weights_in_threshold());
   }
 }

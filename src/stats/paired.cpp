@@ -51,7 +51,7 @@ Bundles bundle_units(const ScoredRows& rows, std::uint64_t units, std::uint64_t 
     std::uint16_t& bundle = rows.grouped() ? of_group[facts.groups[row]] : alone;
     if (bundle == kNotDealt) bundle = hands[dealt++];
     bundles.of_row[row] = bundle;
-    bundles.rows[bundle][label] += 1;
+    bundles.rows[bundle][label] += rows.weight(row);
   });
   return bundles;
 }
@@ -61,10 +61,10 @@ std::vector<double> piece_floors(const ScoredRows& rows) {
   std::vector<double> floors;
   ClassTotals before = {};
   ClassTotals inside = {};
-  visit_steps(rows.sorted(), rows.steps(), [&](const RocStep& step, double lowest, double) {
+  for (const RocStep& step : rows.steps()) {
     bool fits = rows.steps().size() > kMostPieces && !floors.empty();
     for (const int label : {0, 1}) {
-      const double after = static_cast<double>(rows.rows(label)) - before[label];
+      const double after = rows.sorted()[label].weight() - before[label];
       fits = fits && inside[label] + step[label] <= kPieceShare * std::min(before[label], after);
     }
     if (!fits) {
@@ -73,14 +73,15 @@ std::vector<double> piece_floors(const ScoredRows& rows) {
       floors.emplace_back();
     }
     inside = {inside[0] + step[0], inside[1] + step[1]};
-    floors.back() = lowest;
-  });
+    floors.back() = step.lowest;
+  }
   return floors;
 }
 
 /// One set of scores, laid out for resampling.
 struct BundledScores {
   std::vector<std::uint16_t> bundles;  ///< Of the rows, by piece and then by label.
+  std::vector<double> row_weights;     ///< In the same order, if there are sampling weights.
   std::vector<std::size_t> ends;       ///< Of each such run of rows.
   std::vector<ClassTotals> flagged;    ///< By bundle.
 };
@@ -98,13 +99,16 @@ BundledScores bundle_scores(const ScoredRows& rows, const Bundles& bundles, doub
     const auto piece = std::lower_bound(floors.begin(), floors.end(), score, std::greater());
     run_of_row[row] = static_cast<std::uint32_t>(2 * (piece - floors.begin()) + label);
     ++result.ends[run_of_row[row]];
-    result.flagged[bundles.of_row[row]][label] += score > threshold ? 1 : 0;
+    result.flagged[bundles.of_row[row]][label] += score > threshold ? rows.weight(row) : 0;
   });
   // A counting sort: each run's start moves up to its end.
   std::exclusive_scan(result.ends.begin(), result.ends.end(), result.ends.begin(), std::size_t{0});
   result.bundles.resize(rows.rows(0) + rows.rows(1));
+  result.row_weights.resize(rows.weighted() ? result.bundles.size() : 0);
   rows.for_each([&](std::size_t row, int /*label*/, double /*score*/) {
-    result.bundles[result.ends[run_of_row[row]]++] = bundles.of_row[row];
+    const std::size_t place = result.ends[run_of_row[row]]++;
+    result.bundles[place] = bundles.of_row[row];
+    if (rows.weighted()) result.row_weights[place] = rows.weight(row);
   });
   return result;
 }
@@ -143,9 +147,11 @@ std::vector<PassWeights> measure_pass(const BundledScores& scores, const Bundles
   for (const std::size_t end : scores.ends) {
     PassWeights sum = {};
     for (; row < end; ++row) {
-      const PassWeights& weight = weights[scores.bundles[row]];
+      const PassWeights& times = weights[scores.bundles[row]];
+      const double weight = scores.row_weights.empty() ? 1 : scores.row_weights[row];
 #pragma GCC unroll 8
-      for (std::size_t lane = 0; lane < kResamplesPerPass; ++lane) sum[lane] += weight[lane];
+      for (std::size_t lane = 0; lane < kResamplesPerPass; ++lane)
+        sum[lane] += weight * times[lane];
     }
     runs.push_back(sum);
   }
@@ -204,10 +210,9 @@ std::vector<double> difference_variances(const ScoredRows& a, const ScoredRows& 
 
 /// Near an end of the curve, the few units that lie up to the range's end make most of the
 /// variance. Satterthwaite's rule gives them two degrees of freedom each.
-double range_freedom(const RocRange& range, const std::array<std::uint64_t, 2>& units) {
-  const auto limited = static_cast<double>(units[range.side == RocEnd::kLowFar ? 0 : 1]);
-  return std::min(std::max(2 * range.to * limited, 1.0),
-                  static_cast<double>(std::min(units[0], units[1]) - 1));
+double range_freedom(const RocRange& range, const std::array<double, 2>& units) {
+  const double limited = units[range.side == RocEnd::kLowFar ? 0 : 1];
+  return std::min(std::max(2 * range.to * limited, 1.0), std::min(units[0], units[1]) - 1);
 }
 
 PairedEstimate paired_estimate(double a, double b, double variance, double freedom,
@@ -226,12 +231,12 @@ PairedResult paired_bootstrap(std::span<const double> a, std::span<const double>
     in_both[row] = std::isnan(a[row]) || std::isnan(b[row]) ? 0 : 1;
   }
   PairedResult result = {.counts = count_rows(rows, in_both)};
-  const std::array units = result.counts.units;
-  if (units[0] == 0 || units[1] == 0) return result;
+  if (result.counts.units[0] == 0 || result.counts.units[1] == 0) return result;
 
   const ScoredRows rows_a(a, rows, in_both);
   job.check();
   const ScoredRows rows_b(b, rows, in_both);
+  const std::array units = {rows_a.effective_units(0), rows_a.effective_units(1)};
   const std::vector<double> variances =
       difference_variances(rows_a, rows_b, result.counts.all_units, options, job);
   auto variance = variances.begin();
@@ -247,7 +252,7 @@ PairedResult paired_bootstrap(std::span<const double> a, std::span<const double>
   for (const int label : {0, 1}) {
     // No resample shows a disagreement that the rows lack. So allow for one more unit on which A
     // and B disagree each way.
-    const auto of_class = static_cast<double>(units[label]);
+    const double of_class = units[label];
     const double one_unit = 1 / (of_class + 2);
     result.flagged.push_back(
         paired_estimate(share_flagged(rows_a.sorted()[label], (*options.thresholds)[0]),

@@ -70,7 +70,7 @@ BandAnswer answer(const BandQuestion& question, const PartitionScores& partition
 /// The answer for the rows of two partitions together.
 BandAnswer add_answers(const BandQuestion& question, const BandAnswer& a, const BandAnswer& b);
 
-/// Counts of rows in RocStep and ScoreBand have 32 bits.
+/// Counts of rows in a ScoreBand have 32 bits.
 inline constexpr std::uint64_t kMostPartitionedRows = 4'000'000'000;
 
 /// Over the scored rows of one class, in fixed point so that they add in any order.

@@ -1,6 +1,6 @@
-// A threshold that keeps one error rate under a limit on new rows, with stated confidence: the
-// Neyman-Pearson order statistic of Tong, Feng and Li (2018). Out of bag it is then moved to the
-// safe side, as out_of_bag_noise.hpp explains.
+// A threshold that keeps one error rate under a limit on new rows, with stated confidence. It is
+// the order statistic that allowed_errors.hpp picks, in all rows or in each segment. Out of bag it
+// is then moved to the safe side, as out_of_bag_noise.hpp explains.
 #pragma once
 
 #include <cstdint>
@@ -9,15 +9,12 @@
 #include <vector>
 
 #include "rocwood/summary.hpp"
+#include "stats/allowed_errors.hpp"
 #include "stats/analysis.hpp"
 #include "stats/out_of_bag_noise.hpp"
 #include "stats/scored_rows.hpp"
 
 namespace rocwood {
-
-/// The most of so many independent rows that the threshold may get wrong; none if even a threshold
-/// that gets all of them right cannot make the promise.
-std::optional<std::uint64_t> allowed_errors(std::uint64_t units, double limit, double confidence);
 
 /// The class whose errors --max-far or --max-miss limits.
 std::optional<int> limited_class(const DecisionOptions& options);
@@ -40,7 +37,9 @@ void set_promised_threshold(const ScoredRows& rows, const AnalysisOptions& optio
                             Decision& decision, std::vector<Notice>& notices,
                             const OutOfBagNoise& noise = {});
 
-/// What new rows say of the decision's promise. None if they lack the class that it is about.
-std::optional<PromiseCheck> check_promise(const ScoredRows& rows, const Decision& decision);
+/// What rows say of the decision's promise. None if they lack the class that it is about. If they
+/// are one of so many `tests`, chance has that many tries at breaking it.
+std::optional<PromiseCheck> check_promise(const ScoredRows& rows, const Decision& decision,
+                                          std::size_t tests = 1);
 
 }  // namespace rocwood

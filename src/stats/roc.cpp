@@ -8,16 +8,29 @@
 namespace rocwood {
 namespace {
 
-/// Of the class's first `left` entries, takes the last ones that pass the test, and counts their
-/// rows.
+/// Of the class's first `left` entries, takes the last ones that pass the test, and weighs them.
 template <class Test>
-std::uint32_t take_highest(RankedClass scores, std::size_t& left, Test test) {
-  const std::uint64_t rows = scores.rows_before(left);
-  while (left > 0 && test(scores.entries()[left - 1])) --left;
-  return static_cast<std::uint32_t>(rows - scores.rows_before(left));
+double take_highest(RankedClass scores, std::size_t& left, double& lowest, Test test) {
+  const double weight = scores.weight_before(left);
+  while (left > 0 && test(scores.entries()[left - 1])) lowest = scores.entries()[--left];
+  return weight - scores.weight_before(left);
 }
 
 }  // namespace
+
+double RankedClass::effective_rows() const {
+  if (!is_weighted()) return weight();
+  double squares = 0;
+  for (std::size_t i = 0; i < entries_.size(); ++i) squares += weight_of(i) * weight_of(i);
+  return weight() * weight() / squares;
+}
+
+double RankedClass::mean() const {
+  double sum = 0;
+  for (std::size_t i = 0; i < entries_.size(); ++i) sum += weight_of(i) * entries_[i];
+  // The clamp gives equal scores exactly their own mean, and so no variance.
+  return std::clamp(sum / weight(), front(), back());
+}
 
 SortedScores sort_scores(std::span<const double> scores, std::span<const std::uint8_t> labels,
                          std::span<const std::uint8_t> mask) {
@@ -40,7 +53,9 @@ std::uint64_t count_flagged(RankedClass sorted, double threshold) {
 }
 
 double share_flagged(RankedClass sorted, double threshold) {
-  return static_cast<double>(count_flagged(sorted, threshold)) / static_cast<double>(sorted.size());
+  const auto entries = sorted.entries();
+  const std::size_t clear = std::ranges::upper_bound(entries, threshold) - entries.begin();
+  return (sorted.weight() - sorted.weight_before(clear)) / sorted.weight();
 }
 
 std::vector<std::uint64_t> score_histogram(RankedClass sorted, std::size_t bins) {
@@ -68,8 +83,10 @@ std::vector<RocStep> roc_steps(const RankedScores& sorted) {
     const auto above = [tied](double rival) {
       return [tied, rival](double score) { return tied ? score == rival : score > rival; };
     };
-    steps.push_back({take_highest(sorted[0], left[0], above(top_positive)),
-                     take_highest(sorted[1], left[1], above(top_negative))});
+    RocStep& step = steps.emplace_back();
+    step.highest = std::max(top_negative, top_positive);
+    step[0] = take_highest(sorted[0], left[0], step.lowest, above(top_positive));
+    step[1] = take_highest(sorted[1], left[1], step.lowest, above(top_negative));
   }
   return steps;
 }

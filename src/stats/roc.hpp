@@ -18,9 +18,11 @@ using SortedScores = std::array<std::vector<double>, 2>;
 /// A view of one class's scores, ascending. An *entry* is one score, of one row or of many.
 class RankedClass {
  public:
-  /// `ends` has the rows up to and with each entry, or is empty if each entry is one row.
-  RankedClass(std::span<const double> entries, std::span<const std::uint64_t> ends = {})
-      : entries_(entries), ends_(ends) {}
+  /// `ends` has the rows up to and with each entry, or is empty if each entry is one row. `weights`
+  /// has their sampling weights added up in the same way, or is empty if each row weighs 1.
+  RankedClass(std::span<const double> entries, std::span<const std::uint64_t> ends = {},
+              std::span<const double> weights = {})
+      : entries_(entries), ends_(ends), weights_(weights) {}
   RankedClass(const std::vector<double>& scores) : entries_(scores) {}
 
   [[nodiscard]] std::span<const double> entries() const { return entries_; }
@@ -40,6 +42,22 @@ class RankedClass {
     return entries_[ends_.empty() ? rank : std::ranges::upper_bound(ends_, rank) - ends_.begin()];
   }
 
+  /// Rates are ratios of these.
+  [[nodiscard]] double weight_before(std::size_t entry) const {
+    if (weights_.empty() || entry == 0) return static_cast<double>(rows_before(entry));
+    return weights_[entry - 1];
+  }
+  [[nodiscard]] double weight_of(std::size_t entry) const {
+    return weight_before(entry + 1) - weight_before(entry);
+  }
+  [[nodiscard]] double weight() const { return weight_before(entries_.size()); }
+  [[nodiscard]] bool is_weighted() const { return !weights_.empty(); }
+
+  /// The rows of equal weight that would be worth as much (Kish 1965). There must be some.
+  [[nodiscard]] double effective_rows() const;
+  /// The mean score. There must be some.
+  [[nodiscard]] double mean() const;
+
   [[nodiscard]] bool empty() const { return entries_.empty(); }
   [[nodiscard]] double front() const { return entries_.front(); }
   [[nodiscard]] double back() const { return entries_.back(); }
@@ -47,6 +65,7 @@ class RankedClass {
  private:
   std::span<const double> entries_;
   std::span<const std::uint64_t> ends_;
+  std::span<const double> weights_;
 };
 
 /// A view of both classes, indexed by label.
@@ -68,23 +87,15 @@ double share_flagged(RankedClass sorted, double threshold);
 /// The scores in each of so many equal bins from 0 to 1. A bin holds its lower edge.
 std::vector<std::uint64_t> score_histogram(RankedClass sorted, std::size_t bins);
 
-/// A straight piece of the ROC curve, as rows by label: a run of one class, or one tied score.
-using RocStep = std::array<std::uint32_t, 2>;
+/// A straight piece of the ROC curve, as weights by label: a run of one class, or one tied score.
+struct RocStep : std::array<double, 2> {
+  double lowest = 0;  ///< Of its scores.
+  double highest = 0;
+};
 
 /// The curve from the highest score down. It has at most two steps per row of the smaller class,
 /// and one more.
 std::vector<RocStep> roc_steps(const RankedScores& sorted);
-
-/// Calls visit(step, lowest score, highest score) for each step in turn.
-template <class Visit>
-void visit_steps(const RankedScores& sorted, std::span<const RocStep> steps, Visit visit) {
-  std::array<std::size_t, 2> left = {sorted[0].size(), sorted[1].size()};
-  for (const RocStep& step : steps) {
-    const std::size_t label = step[0] > 0 ? 0 : 1;
-    visit(step, sorted[label][left[label] - step[label]], sorted[label][left[label] - 1]);
-    left = {left[0] - step[0], left[1] - step[1]};
-  }
-}
 
 /// A range of the ROC curve: FAR in [0, width], or the miss rate in [0, width].
 struct RocEnd {
@@ -97,8 +108,9 @@ struct RocEnd {
 /// Both classes must have scores.
 double roc_area(const RankedScores& sorted, RocEnd end = {});
 
-/// The same area, and the influence on it of one row of each step and label. The area's sampling
-/// error is, to first order, the sum of all rows' influences; for the AUC they are DeLong's.
+/// The same area, and the influence on it of a row of weight 1 in each step and class. The area's
+/// sampling error is, to first order, the sum of all rows' influences; for the AUC they are
+/// DeLong's.
 struct AreaInfluence {
   double area = 0;
   std::vector<std::array<double, 2>> by_step;

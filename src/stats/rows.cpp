@@ -31,6 +31,19 @@ std::size_t group_limit(const RowFacts& rows) {
   return std::size_t{*std::max_element(rows.groups.begin(), rows.groups.end())} + 1;
 }
 
+std::vector<bool> segments_present(const RowFacts& rows) {
+  std::vector<bool> present(rows.segment_names.size());
+  for (std::size_t row = 0; row < rows.segments.size(); ++row) {
+    if (rows.labels[row] != kLeftOut) present[rows.segments[row]] = true;
+  }
+  return present;
+}
+
+std::size_t count_segments(const RowFacts& rows) {
+  const std::vector<bool> present = segments_present(rows);
+  return std::count(present.begin(), present.end(), true);
+}
+
 RowCounts count_rows(const RowFacts& rows, std::span<const std::uint8_t> mask) {
   RowCounts counts;
   for (std::size_t row = 0; row < rows.labels.size(); ++row) {
@@ -50,7 +63,7 @@ RowCounts count_rows(const RowFacts& rows, std::span<const std::uint8_t> mask) {
 RowCensus census_of(const RowFacts& rows) {
   return {rows.labels.size(), count_rows(rows),
           rows.held_out.empty() ? RowCounts{} : count_rows(rows, rows.held_out),
-          !rows.groups.empty()};
+          rows.has_own_groups()};
 }
 
 std::uint64_t holdout_size(double share, std::uint64_t units) {

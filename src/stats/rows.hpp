@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "base/random.hpp"
@@ -15,6 +16,17 @@ struct RowFacts {
   std::span<const std::uint8_t> labels;         ///< 0, 1 or kLeftOut.
   std::span<const std::uint32_t> groups = {};   ///< None, or ids below the number of rows.
   std::span<const std::uint8_t> held_out = {};  ///< None, or 1 for a row that no tree drew.
+  /// None, or above 0 and at most 1 unless the row is left out.
+  std::span<const double> sampling_weights = {};
+  std::span<const std::uint32_t> segments = {};  ///< None, or indexes into `segment_names`.
+  std::span<const std::string> segment_names = {};
+  std::span<const double> times = {};
+  std::span<const std::uint32_t> periods = {};  ///< With times: from 0, for each row with a score.
+  bool times_are_dates = false;
+  /// Whether `groups` only keep copies together, so that to the user a group is still a row.
+  bool groups_are_copies = false;
+
+  [[nodiscard]] bool has_own_groups() const { return !groups.empty() && !groups_are_copies; }
 };
 
 /// A class's name in messages.
@@ -22,6 +34,10 @@ inline const char* class_name(int label) { return label == 0 ? "negative" : "pos
 
 /// One more than the largest group id; 0 without groups.
 std::size_t group_limit(const RowFacts& rows);
+
+/// For each of the segments' names, whether a row that is not left out has it; and how many do.
+std::vector<bool> segments_present(const RowFacts& rows);
+std::size_t count_segments(const RowFacts& rows);
 
 /// Rows, and the units that are independent of each other: groups if there are any, else rows.
 struct RowCounts {

@@ -25,12 +25,13 @@ class ScoredRows {
   ScoredRows(SortedScores entries, std::array<std::vector<std::uint64_t>, 2> ends);
 
   /// Some of these rows, taken to be independent of each other.
-  [[nodiscard]] ScoredRows ungrouped(std::span<const std::uint8_t> mask) const {
-    return {scores_, {facts_.labels}, mask};
-  }
+  [[nodiscard]] ScoredRows ungrouped(std::span<const std::uint8_t> mask) const;
+
+  /// The same rows with each period as a group, so that intervals allow for how periods vary.
+  [[nodiscard]] ScoredRows grouped_by_period() const;
 
   [[nodiscard]] RankedScores sorted() const {
-    return {{sorted_[0], ends_[0]}, {sorted_[1], ends_[1]}};
+    return {{sorted_[0], ends_[0], weights_[0]}, {sorted_[1], ends_[1], weights_[1]}};
   }
   [[nodiscard]] SortedScores take_sorted() && { return std::move(sorted_); }
   [[nodiscard]] const std::vector<RocStep>& steps() const { return steps_; }
@@ -39,15 +40,23 @@ class ScoredRows {
 
   /// The share of positives in use: `given`, or else the share here.
   [[nodiscard]] double prevalence(std::optional<double> given) const {
-    return given.value_or(static_cast<double>(rows(1)) / static_cast<double>(rows(0) + rows(1)));
+    return given.value_or(sorted()[1].weight() / (sorted()[0].weight() + sorted()[1].weight()));
   }
 
   [[nodiscard]] const RowFacts& facts() const { return facts_; }
+  [[nodiscard]] bool weighted() const { return !facts_.sampling_weights.empty(); }
+  [[nodiscard]] double weight(std::size_t row) const {
+    return weighted() ? facts_.sampling_weights[row] : 1;
+  }
   [[nodiscard]] bool grouped() const { return group_limit_ > 0; }
   [[nodiscard]] std::size_t group_limit() const { return group_limit_; }
 
   /// The groups that have a row of the class or, without groups, its rows.
   [[nodiscard]] std::uint64_t units(int label) const { return units_[label]; }
+  /// No more than that, and fewer if unequal weights make the class's rows worth fewer.
+  [[nodiscard]] double effective_units(int label) const {
+    return std::min(static_cast<double>(units(label)), sorted()[label].effective_rows());
+  }
 
   /// Calls visit(row, label, score), in the order of the rows.
   template <class Visit>
@@ -59,14 +68,35 @@ class ScoredRows {
   }
 
  private:
+  void sort_with_weights();
+  void count_units();
+
   std::span<const double> scores_;
   RowFacts facts_ = {};
   std::span<const std::uint8_t> mask_;
   SortedScores sorted_;
   std::array<std::vector<std::uint64_t>, 2> ends_;
+  std::array<std::vector<double>, 2> weights_;
   std::vector<RocStep> steps_;
   std::size_t group_limit_ = 0;
-  std::array<std::uint64_t, 2> units_;
+  std::array<std::uint64_t, 2> units_ = {};
 };
+
+/// A copy of the scored rows of one segment, or of one period.
+struct Slice {
+  std::vector<std::uint32_t> rows;  ///< Their places among all rows.
+  std::vector<double> scores;
+  std::vector<std::uint8_t> labels;
+  std::vector<std::uint32_t> groups;
+  std::vector<double> sampling_weights;
+  std::vector<std::uint32_t> periods;
+  bool groups_are_copies = false;
+
+  /// It borrows from this slice.
+  [[nodiscard]] ScoredRows scored() const;
+};
+
+/// `keys` has each row's segment or period. There is a slice for every key up to the largest.
+std::vector<Slice> slice_by(const ScoredRows& rows, std::span<const std::uint32_t> keys);
 
 }  // namespace rocwood

@@ -1,7 +1,6 @@
 // Strength and correlation, and the figures that depend on nothing else.
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "stats/bounds.hpp"
 
@@ -28,15 +27,22 @@ Moments pooled(const Moments& a, const Moments& b) {
           (1 - share) * a.variance + share * b.variance + share * (1 - share) * gap * gap};
 }
 
-ClassMoments moments_of_rows(std::span<const double> sorted) {
+ClassMoments moments_of_rows(RankedClass sorted) {
   if (sorted.empty()) return {};
-  const auto count = static_cast<double>(sorted.size());
-  // The clamp gives equal scores exactly their own mean, and so no variance.
-  const double mean = std::clamp(std::accumulate(sorted.begin(), sorted.end(), 0.0) / count,
-                                 sorted.front(), sorted.back());
+  const double mean = sorted.mean();
   double squares = 0;
-  for (const double score : sorted) squares += (score - mean) * (score - mean);
-  return {count, mean, squares / count};
+  for (std::size_t i = 0; i < sorted.entries().size(); ++i) {
+    const double gap = sorted.entries()[i] - mean;
+    squares += sorted.weight_of(i) * gap * gap;
+  }
+  return {sorted.weight(), mean, squares / sorted.weight()};
+}
+
+/// Indexed by label, with all rows last.
+std::array<Moments, 3> margin_moments(const std::array<ClassMoments, 2>& classes) {
+  const Moments negatives = as_margins(classes[0].rows, classes[0].mean, classes[0].variance, 0);
+  const Moments positives = as_margins(classes[1].rows, classes[1].mean, classes[1].variance, 1);
+  return {negatives, positives, pooled(negatives, positives)};
 }
 
 /// The ratio, unless it is not a number.
@@ -65,15 +71,16 @@ ByClassAndAll member_deviations(std::span<const std::array<MemberMoments, 2>> me
   return means;
 }
 
-Margins margins_from(const Moments& rows, const SumAndCount& deviations, const SumAndCount& noise) {
+Margins margins_from(const Moments& rows, double sample_variance, const SumAndCount& deviations,
+                     const SumAndCount& noise) {
   if (rows.count == 0) return {};
   const double deviation = defined_ratio(deviations.sum, deviations.count).value_or(0);
   Margins margins = {.strength = rows.mean,
                      .variance = rows.variance,
-                     .correlation = defined_ratio(rows.variance, deviation * deviation)};
+                     .correlation = defined_ratio(sample_variance, deviation * deviation)};
   if (margins.correlation && noise.count > 0) {
     margins.correlation_debiased =
-        std::max(rows.variance - noise.sum / noise.count, 0.0) / (deviation * deviation);
+        std::max(sample_variance - noise.sum / noise.count, 0.0) / (deviation * deviation);
   }
   return margins;
 }
@@ -110,14 +117,20 @@ Diagnostics diagnostics_of(const std::array<ClassMoments, 2>& classes,
   const ByClassAndAll deviations = member_deviations(members);
   ByClassAndAll noise = {classes[0].noise, classes[1].noise};
   noise[2] = {noise[0].sum + noise[1].sum, noise[0].count + noise[1].count};
-  const Moments negatives = as_margins(classes[0].rows, classes[0].mean, classes[0].variance, 0);
-  const Moments positives = as_margins(classes[1].rows, classes[1].mean, classes[1].variance, 1);
-  Diagnostics result = {.positive = margins_from(positives, deviations[1], noise[1]),
-                        .negative = margins_from(negatives, deviations[0], noise[0])};
+  // Members' deviations count rows equally, so the correlations must. The bounds are on the rates
+  // of the population, and take its means and variances.
+  const std::array sample = margin_moments(classes);
+  const bool weighted = sorted[0].is_weighted() || sorted[1].is_weighted();
+  const std::array population =
+      weighted ? margin_moments({moments_of_rows(sorted[0]), moments_of_rows(sorted[1])}) : sample;
+  const auto margins = [&](std::size_t i) {
+    return margins_from(population[i], sample[i].variance, deviations[i], noise[i]);
+  };
+  const auto& [negatives, positives, all] = population;
+  Diagnostics result = {.positive = margins(1), .negative = margins(0)};
   if (negatives.count == 0 || positives.count == 0) return result;
 
-  const Moments all = pooled(negatives, positives);
-  result.all = margins_from(all, deviations[2], noise[2]);
+  result.all = margins(2);
   if (all.mean > 0) {  // Eq. 1
     result.error_bound = defined_ratio(variance_bound(result.all), all.mean * all.mean);
   }

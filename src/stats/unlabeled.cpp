@@ -13,9 +13,9 @@ namespace {
 constexpr std::size_t kLikelyPositives = 20;
 
 /// How far a share of so many units may be from the truth, at any threshold, nine times in ten.
-double share_margin(std::uint64_t units) {
+double share_margin(double units) {
   constexpr double kLogOf40 = 3.6888794541139363;
-  return std::sqrt(kLogOf40 / (2 * static_cast<double>(units)));
+  return std::sqrt(kLogOf40 / (2 * units));
 }
 
 /// A figure of the true negatives, from that of the unlabeled rows and that of the positives.
@@ -90,15 +90,16 @@ void add_likely_positives(std::vector<LikelyPositive>& highest,
 // Take the threshold where that ratio is lowest once sampling error is added.
 double hidden_share(const ScoredRows& rows) {
   constexpr double kMarginFactor = 1.01;
-  const double margin = kMarginFactor * (share_margin(rows.units(0)) + share_margin(rows.units(1)));
+  const double margin = kMarginFactor * (share_margin(rows.effective_units(0)) +
+                                         share_margin(rows.effective_units(1)));
   double least_bound = HUGE_VAL;
   double estimate = 1;
   std::array<double, 2> above = {};
   for (const RocStep& step : rows.steps()) {
     above = {above[0] + step[0], above[1] + step[1]};
     if (step[1] == 0) continue;
-    const double unlabeled = above[0] / static_cast<double>(rows.rows(0));
-    const double positives = above[1] / static_cast<double>(rows.rows(1));
+    const double unlabeled = above[0] / rows.sorted()[0].weight();
+    const double positives = above[1] / rows.sorted()[1].weight();
     if ((unlabeled + margin) / positives < least_bound) {
       least_bound = (unlabeled + margin) / positives;
       estimate = unlabeled / positives;
@@ -112,9 +113,8 @@ void explain_sampling(Summary& summary) {
   summary.notices.push_back(summary.forest && summary.boost ? msg::of_the_forest(reason) : reason);
   summary.unlabeled = {
       .assumptions =
-          "The labelled positives are taken to be a random sample of all positives, and the "
-          "highest scores to be of positives alone. If the classes overlap there, the hidden "
-          "share is too high and the corrected figures are too good.",
+          "The labelled positives are a random sample of all positives, which records seldom are, "
+          "and only positives get the highest scores. If not, the corrected figures are too good.",
       .sampling_reason = sentence(summary.notices.back())};
 }
 

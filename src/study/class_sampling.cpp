@@ -65,7 +65,7 @@ ClassSamplingStudy study_class_sampling(Dataset data, const ClassSamplingOptions
                                         const Control& control) {
   validate(options);
   Job job(control);
-  const TrainingSet set = prepare_training_set(std::move(data), {.forest = options.forest}, job);
+  const TrainingSet set = study::prepare_rows(std::move(data), options.forest, job);
 
   // Shares of a small class may come to the same number of rows.
   std::map<std::pair<std::uint64_t, std::uint64_t>, ForestOptions> grid;

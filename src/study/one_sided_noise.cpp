@@ -103,7 +103,7 @@ OneSidedNoiseStudy study_one_sided_noise(Dataset data, const OneSidedNoiseOption
   validate(options);
   if (!data.groups.empty() || !data.weights.empty()) throw msg::noise_needs_plain_rows();
   Job job(control);
-  const TrainingSet set = prepare_training_set(std::move(data), {.forest = options.forest}, job);
+  const TrainingSet set = study::prepare_rows(std::move(data), options.forest, job);
   OneSidedNoiseStudy result = {
       .facts = study::facts_of(set, options.forest, options.trials, options.seed),
       .positives = static_cast<std::uint64_t>(options.positives),

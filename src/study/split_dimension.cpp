@@ -49,7 +49,7 @@ SplitDimensionStudy study_split_dimension(Dataset data, const SplitDimensionOpti
                                           const Control& control) {
   validate(options);
   Job job(control);
-  const TrainingSet set = prepare_training_set(std::move(data), {.forest = options.forest}, job);
+  const TrainingSet set = study::prepare_rows(std::move(data), options.forest, job);
   const std::vector<std::int64_t> dimensions = study::dimensions_to_try(options, set.features);
   std::vector<ForestOptions> settings;
   for (const std::int64_t dimension : dimensions) {

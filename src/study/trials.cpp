@@ -3,6 +3,7 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
+#include <utility>
 
 #include "base/catalogue/comparing.hpp"
 #include "base/random.hpp"
@@ -24,6 +25,13 @@ double centred_products(std::span<const double> x, std::span<const double> y) {
 }
 
 }  // namespace
+
+TrainingSet prepare_rows(Dataset data, const ForestOptions& forest, Job& job) {
+  if (!data.times.empty()) throw msg::unused_role(OptionName{"time"});
+  if (!data.sampling_weights.empty()) throw msg::unused_role(OptionName{"sampling-weights"});
+  if (!data.segments.empty()) throw msg::unused_role(OptionName{"segments"});
+  return prepare_training_set(std::move(data), {.forest = forest, .copies = Copies::kApart}, job);
+}
 
 double mean_of(std::span<const double> values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());

@@ -16,6 +16,9 @@ namespace rocwood::study {
 
 // What every study does before it grows a forest.
 
+/// Identical rows stay apart, as in the papers. Throws DataError for a column that no study uses.
+TrainingSet prepare_rows(Dataset data, const ForestOptions& forest, Job& job);
+
 template <class T>
 std::vector<T> ascending_once(std::vector<T> values) {
   std::sort(values.begin(), values.end());

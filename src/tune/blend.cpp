@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "members/boost/booster.hpp"
+#include "model/forward.hpp"
 
 namespace rocwood::tuning {
 namespace {
@@ -58,7 +59,8 @@ struct Entry {
 
 /// The chosen runners grow so many trees between them.
 void enter_by_growing(const Race& race, std::uint64_t trees, const TrainingSet& set,
-                      std::vector<Entry>& entries, std::vector<Grown>& parts, Job& job) {
+                      std::vector<Entry>& entries, std::vector<Grown>& parts,
+                      std::vector<ChosenPart>& chosen, Job& job) {
   for (std::size_t rank = 0; rank < race.runners.size(); ++rank) {
     const std::size_t place = race.rankings.back()[rank];
     const std::uint64_t own =
@@ -68,13 +70,14 @@ void enter_by_growing(const Race& race, std::uint64_t trees, const TrainingSet& 
     TrainOptions growing = race.runners[place].options;
     growing.forest.trees = static_cast<std::int64_t>(own);
     parts.push_back(grow_part(set, growing, first_member_of(place), job));
+    chosen.push_back({growing, first_member_of(place)});
   }
 }
 
 /// The chosen runners give up the parts that they kept. Those get their share beside parts of the
 /// weight `others`, as nearly as a whole weight for each member can give it.
 void enter_as_kept(Race& race, double share, std::uint64_t others, std::vector<Entry>& entries,
-                   std::vector<Grown>& parts) {
+                   std::vector<Grown>& parts, std::vector<ChosenPart>& chosen) {
   for (std::size_t rank = 0; rank < race.runners.size(); ++rank) {
     Runner& runner = race.runners[race.rankings.back()[rank]];
     Entry& entry = entries.emplace_back(Entry{&runner});
@@ -85,6 +88,8 @@ void enter_as_kept(Race& race, double share, std::uint64_t others, std::vector<E
         share == 1 ? 1 : share / (1 - share) * static_cast<double>(others) / members;
     part.member_weight = std::max(1LL, std::llround(weight));
     entry = {&runner, runner.trees, part.weight()};
+    chosen.push_back(
+        {runner.options, first_member_of(race.rankings.back()[rank]), part.member_weight});
     parts.emplace_back(std::move(runner.kept)).votes.scores = runner.scores;
   }
 }
@@ -106,9 +111,9 @@ void choose_shares(Blend& blend, const TrainingSet& set, const RaceRules& rules,
     for (const double share : kShares) {
       if (!can_mix && share > 0 && share < 1) continue;
       job.check();
-      const SortedScores sorted =
-          sort_scores(mix_scores(forests, boosters, share), set.rows.labels, choosing);
-      const double merit = merit_of(sorted, rules.goal) - doubt * std::abs(share - kShares[0]);
+      const std::vector<double> mixed = mix_scores(forests, boosters, share);
+      const double merit = merit_of(ScoredRows(mixed, set.rows.view(), choosing), rules.goal) -
+                           doubt * std::abs(share - kShares[0]);
       if (merit <= best) continue;
       best = merit;
       blend.shares[fold] = share;
@@ -137,13 +142,15 @@ Winners grow_winners(Blend& blend, const TrainingSet& set, const TrainOptions& o
   const auto trees = static_cast<std::uint64_t>(share < 1 ? options.forest.trees : 0);
   std::vector<Grown> parts;
   std::vector<Entry> entries;
-  enter_by_growing(blend.forests, trees, set, entries, parts, job);
-  enter_as_kept(blend.boosters, share, trees, entries, parts);
+  std::vector<ChosenPart> chosen;
+  enter_by_growing(blend.forests, trees, set, entries, parts, chosen, job);
+  enter_as_kept(blend.boosters, share, trees, entries, parts, chosen);
 
   std::ranges::stable_sort(entries, std::greater(), [](const Entry& entry) {
     return std::pair(entry.weight, entry.runner->merits.back());
   });
-  Winners winners = {pool_parts(std::move(parts)), {}, entries[0].runner->options};
+  Winners winners = {
+      pool_parts(std::move(parts)), {}, entries[0].runner->options, std::move(chosen)};
   const auto whole = static_cast<double>(weight_of(winners.grown.parts));
   for (const Entry& entry : entries) {
     TriedSetting& setting = winners.settings.emplace_back(describe_runner(set, *entry.runner));
@@ -151,6 +158,18 @@ Winners grow_winners(Blend& blend, const TrainingSet& set, const TrainOptions& o
     setting.share = static_cast<double>(entry.weight) / whole;
   }
   return winners;
+}
+
+Grown grow_again(std::span<const ChosenPart> chosen, const TrainingSet& set, bool scoring,
+                 Job& job) {
+  std::vector<Grown> parts;
+  for (const ChosenPart& part : chosen) {
+    Grown& grown = parts.emplace_back(grow_part(
+        set, scoring ? part.options : without_scoring(part.options), part.first_member, job));
+    grown.parts[0].member_weight = part.member_weight;
+    if (!scoring) grown.votes = {};
+  }
+  return pool_parts(std::move(parts));
 }
 
 }  // namespace rocwood::tuning

@@ -49,7 +49,7 @@ void measure_merits(Runner& runner, const TrainingSet& set, const RaceRules& rul
   job.parallel_for(runner.merits.size(), [&](std::size_t fold, std::size_t /*worker*/) {
     job.check();
     runner.merits[fold] = merit_of(
-        sort_scores(runner.scores, set.rows.labels, choosing_rows(rules.folds, fold)), rules.goal);
+        ScoredRows(runner.scores, set.rows.view(), choosing_rows(rules.folds, fold)), rules.goal);
   });
 }
 

@@ -12,18 +12,18 @@
 #include "model/grown.hpp"
 #include "rocwood/options.hpp"
 #include "stats/roc.hpp"
-#include "stats/rows.hpp"
+#include "stats/scored_rows.hpp"
 
 namespace rocwood::tuning {
 
 // Where on the ROC curve the user operates, and how well some scores do there.
 
 /// Up to the limit; for costs, around the cheapest point of `baseline`; otherwise the whole curve.
-RocEnd goal_of(const DecisionOptions& decision, const SortedScores& baseline);
+RocEnd goal_of(const DecisionOptions& decision, const ScoredRows& baseline);
 
 /// The mean of the areas over the goal and over twice and four times its width. Few rows lie in
 /// the goal itself, and its area alone chooses worse. 0 unless both classes have scores.
-double merit_of(const SortedScores& sorted, RocEnd goal);
+double merit_of(const ScoredRows& rows, RocEnd goal);
 
 // Keeps a choice from flattering the rows that made it. Settings are chosen once on all rows, for
 // the model, and once without each fold. A row is then judged by the choice that it had no say in.
@@ -119,13 +119,25 @@ std::vector<double> chosen_scores(const Blend& blend, std::size_t fold);
 /// Whether the fold chose the model that all rows did.
 bool chose_the_model(const Blend& blend, std::size_t fold);
 
+/// How to grow one part of the chosen model again.
+struct ChosenPart {
+  TrainOptions options;
+  std::uint64_t first_member = 0;
+  std::uint64_t member_weight = 1;
+};
+
 struct Winners {
   Grown grown;
   std::vector<TriedSetting> settings;  ///< By falling share, then by falling merit.
   TrainOptions best;                   ///< Of the first of those.
+  std::vector<ChosenPart> chosen;
 };
 
 /// Takes the parts that the runners kept.
 Winners grow_winners(Blend& blend, const TrainingSet& set, const TrainOptions& options, Job& job);
+
+/// The same parts with the same weights, grown on other rows. Without `scoring` they have no votes.
+Grown grow_again(std::span<const ChosenPart> chosen, const TrainingSet& set, bool scoring,
+                 Job& job);
 
 }  // namespace rocwood::tuning

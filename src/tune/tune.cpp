@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/catalogue/training.hpp"
+#include "model/forward.hpp"
 #include "model/grown.hpp"
 #include "stats/bounds.hpp"
 #include "stats/paired.hpp"
@@ -37,7 +38,8 @@ TrainOptions untuned_options(const TuneOptions& options) {
           .decision = options.decision,
           .unlabeled = options.unlabeled,
           .importance = options.importance,
-          .seed = options.seed};
+          .seed = options.seed,
+          .copies = options.copies};
 }
 
 void require_rows_to_choose(const RowFacts& rows, const RowCounts& counts) {
@@ -90,7 +92,7 @@ Tuning compare_with_default(const VoteMoments& untuned, std::span<const double> 
                             const RowFacts& rows, RocEnd goal, const TuneOptions& options,
                             Job& job) {
   const Diagnostics diagnostics =
-      diagnostics_of(untuned, rows.labels, sort_scores(untuned.scores, rows.labels));
+      diagnostics_of(untuned, rows.labels, ScoredRows(untuned.scores, rows).sorted());
   Tuning tuning = {.end = goal.side == RocEnd::kLowMiss ? CurveEnd::kLowMiss : CurveEnd::kLowFar,
                    .width = goal.width,
                    .default_positive = diagnostics.positive,
@@ -106,6 +108,56 @@ Tuning compare_with_default(const VoteMoments& untuned, std::span<const double> 
   return tuning;
 }
 
+/// What the search found on one set of rows.
+struct Found {
+  Winners winners;  ///< Its scores are corrected for the choice.
+  VoteMoments untuned;
+  RocEnd goal;
+  bool cut_short = false;
+};
+
+Found search(const TrainingSet& set, const TuneOptions& options, const Control& control, Job& job) {
+  const TrainingRows rows = set.rows.view();
+  const std::vector<std::uint8_t> folds =
+      deal_folds(rows, kFoldCount, Random(options.seed, Purpose::kFolds));
+  const std::vector<std::uint8_t> choosing = choosing_rows(folds, kFoldCount);
+  const RowCounts counts = count_rows(rows, choosing);
+  require_rows_to_choose(rows, counts);
+
+  const TrainOptions training = untuned_options(options);
+  TrainOptions plain = training;
+  plain.importance = false;
+  VoteMoments untuned = grow_forest(set, plain, 0, job).votes;
+  const RocEnd goal = goal_of(options.decision, ScoredRows(untuned.scores, rows, choosing));
+  const RaceRules rules = {goal, folds, start_clock(options.budget)};
+  Blend blend = search_settings(set, options, rules, counts, control);
+
+  Winners winners = grow_winners(blend, set, training, job);
+  std::vector<double>& scores = winners.grown.votes.scores;
+  scores = corrected_scores(blend, folds, scores, job);
+  return {std::move(winners), std::move(untuned), goal,
+          blend.forests.cut_short || blend.boosters.cut_short};
+}
+
+/// The search sees none of the periods, so their forward scores need no correction.
+Found search_before_periods(const Timeline& timeline, const TrainingSet& set,
+                            const TuneOptions& options, const Control& control, Job& job) {
+  Found found = search(timeline.before(0, job), options, control, job);
+  const auto forward = [&](std::span<const ChosenPart> chosen, VoteMoments whole) {
+    const auto grow = [&](const TrainingSet& earlier, Job& own) {
+      return grow_again(chosen, earlier, false, own);
+    };
+    return timeline.forward_votes(grow, std::move(whole), job);
+  };
+  Grown& grown = found.winners.grown = grow_again(found.winners.chosen, set, true, job);
+  grown.votes = forward(found.winners.chosen, std::move(grown.votes));
+
+  ChosenPart plain = {untuned_options(options)};
+  plain.options.importance = false;
+  found.untuned = forward({&plain, 1}, grow_again({&plain, 1}, set, true, job).votes);
+  return found;
+}
+
 }  // namespace
 }  // namespace tuning
 
@@ -114,27 +166,16 @@ Training tune(Dataset data, const TuneOptions& options, const Control& control) 
   validate(options);
   Job job(control);
   const TrainOptions training = untuned_options(options);
+  const Dataset timed = data.times.empty() ? Dataset() : data;
   TrainingSet set = prepare_training_set(std::move(data), training, job);
-  const TrainingRows rows = set.rows.view();
-  const std::vector<std::uint8_t> folds =
-      deal_folds(rows, kFoldCount, Random(options.seed, Purpose::kFolds));
-  const std::vector<std::uint8_t> choosing = choosing_rows(folds, kFoldCount);
-  const RowCounts counts = count_rows(rows, choosing);
-  require_rows_to_choose(rows, counts);
-
-  TrainOptions plain = training;
-  plain.importance = false;
-  const VoteMoments untuned = grow_forest(set, plain, 0, job).votes;
-  const RocEnd goal = goal_of(options.decision, sort_scores(untuned.scores, rows.labels, choosing));
-  const RaceRules rules = {goal, folds, start_clock(options.budget)};
-  Blend blend = search_settings(set, options, rules, counts, control);
-
-  Winners winners = grow_winners(blend, set, training, job);
-  std::vector<double>& scores = winners.grown.votes.scores;
-  scores = corrected_scores(blend, folds, scores, job);
-  Tuning story = compare_with_default(untuned, scores, rows, goal, options, job);
+  Found found = timed.times.empty() ? search(set, options, control, job)
+                                    : search_before_periods(Timeline(timed, set, training), set,
+                                                            options, control, job);
+  Winners& winners = found.winners;
+  Tuning story = compare_with_default(found.untuned, winners.grown.votes.scores, set.rows.view(),
+                                      found.goal, options, job);
   story.settings = std::move(winners.settings);
-  story.cut_short = blend.forests.cut_short || blend.boosters.cut_short;
+  story.cut_short = found.cut_short;
   if (story.cut_short) set.notices.push_back(msg::budget_ran_out());
   if (!options.method && !searches_boosters(options)) {
     set.notices.push_back(msg::tuned_only_forests(kByteCodes));

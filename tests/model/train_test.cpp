@@ -231,11 +231,15 @@ TEST(Train, WarnsOfIdentifiersCountersAndCopiesOfTheLabel) {
 
 TEST(Train, WarnsWhenMostRowsAreTiedWithTheOtherClass) {
   Dataset data = mixed_dataset(400, 1);
-  const auto of_ties = Contains(HasSubstr("No feature tells"));
+  const auto of_ties = Contains(HasSubstr("no figure has an interval"));
   EXPECT_THAT(summary_of(data, {.forest = {.trees = 30, .min_leaf = 20}}).warnings,
               testing::Not(of_ties));
   data.features = Table({data.features.columns()[2]});
-  EXPECT_THAT(summary_of(data).warnings, of_ties);
+  const Summary tied = summary_of(data);
+  EXPECT_THAT(tied.warnings, of_ties);
+  EXPECT_EQ(tied.auc->high - tied.auc->low, 1);
+  const Summary held = summary_of(data, {.forest = {.trees = 30}, .decision = {.holdout = 0.5}});
+  EXPECT_LT(held.auc->high - held.auc->low, 0.3);
 }
 
 TEST(Train, HardVotesAreWholeAndSoftOnesAreNot) {

@@ -87,7 +87,8 @@ def training_figures(name, folder):
         "auc": found["auc"],
         "auc_on_new_rows": summary("evaluate", folder / "model", folder / "new.csv")["auc"],
         "first_score": float(scored[0]["score"]),
-        "scores": digest(scored, "score", "probability", "prediction"),
+        "scores": digest(scored, "score", "prediction"),
+        "probabilities": digest(scored, "probability"),
         "oob_scores": digest(oob, "score"),
     }
 

@@ -78,7 +78,8 @@ def test_out_of_bag_attributes_agree_with_scikit_learns_metrics(numbers, kind):
 
 @pytest.mark.filterwarnings("error")
 def test_refitting_leaves_nothing_stale(numbers, mixed):
-    model = forest().fit(*mixed).set_params(oob_score=False).fit(*numbers)
+    X, y = mixed
+    model = forest().fit(X.drop(columns="when"), y).set_params(oob_score=False).fit(*numbers)
     for name in ("feature_names_in_", "oob_scores_", "oob_score_", "oob_decision_function_"):
         assert not hasattr(model, name)
     assert model.summary_.rows == 600

@@ -44,7 +44,7 @@ def test_a_result_is_a_read_only_mapping_with_attributes(model):
 def test_text_is_short_and_spells_options_as_parameters(model):
     text = repr(model.summary_)
     assert f"{model.summary_.auc:.3f}" in text
-    assert "holdout" in text
+    assert "Give that column as time" in " ".join(text.split())
     assert text.count("\n") < model.summary_.to_text(details=True).count("\n")
     assert "--" not in text + str(model.summary_.to_dict())
     assert f"strength: {model.diagnostics_.positive.strength:.4g}" in repr(model.diagnostics_)

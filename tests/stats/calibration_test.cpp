@@ -15,14 +15,17 @@ std::vector<double> reference_probabilities(std::optional<double> prevalence) {
   return probabilities;
 }
 
+// scikit-learn's, given one more positive at the lowest score and one more negative at the highest.
 TEST(Calibration, MatchesScikitLearnsIsotonicRegression) {
   EXPECT_THAT(reference_probabilities({}),
               testing::Pointwise(testing::DoubleNear(1e-12),
-                                 {0.0, 0.08, 0.2, 0.28, 1 / 3.0, 1 / 3.0, 0.44, 0.8, 1.0}));
+                                 {0.25, 0.25, 0.25, 0.3, 0.3333333333333, 0.3333333333333, 0.44,
+                                  0.6333333333333, 0.6666666666667}));
   EXPECT_THAT(
       reference_probabilities(0.1),
-      testing::Pointwise(testing::DoubleNear(1e-12), {0.0, 0.016, 0.04, 0.062153846153846, 1 / 13.0,
-                                                      1 / 13.0, 0.126153846153846, 0.6, 1.0}));
+      testing::Pointwise(testing::DoubleNear(1e-12),
+                         {0.05263157894737, 0.05263157894737, 0.05263157894737, 0.06720647773279,
+                          0.07692307692308, 0.07692307692308, 0.1261538461538, 0.225, 0.25}));
 }
 
 TEST(Calibration, IsUndefinedWithoutKnots) {
@@ -84,8 +87,15 @@ TEST(Costs, TheThresholdIsTheCheapestAndAgreesWithTheProbability) {
     const auto [summary, calibration] = scores.analysed({.decision = options});
     const Costs& costs = *summary.decision.costs;
     EXPECT_NEAR(costs.probability_cut, 8.0 / (9 + run), 1e-15);
+    // The calibration's two made-up rows may tip the choice by as much as they would cost.
+    const double prevalence = options.prevalence.value_or(0.3);
+    const double slack = std::max(8 * (1 - prevalence) / 70, (1 + run) * prevalence / 30);
     for (const RocPoint& point : summary.curves.roc) {
-      EXPECT_LE(*costs.expected, *point.cost + 1e-12);
+      const bool at_an_end = point.false_alarms + 30 - point.misses == 0 ||
+                             point.false_alarms + 30 - point.misses == 100 ||
+                             summary.decision.threshold == kFlagAll ||
+                             summary.decision.threshold == 1;
+      EXPECT_LE(*costs.expected, *point.cost + (at_an_end ? slack : 0) + 1e-12);
     }
 
     const double threshold = summary.decision.threshold;

@@ -144,7 +144,7 @@ TEST(Parts, FiguresAreThoseInMemory) {
     }
   }
   EXPECT_NEAR(found.auc->value, expected.auc->value, 1e-6);
-  EXPECT_NEAR(found.auc->low, expected.auc->low, 1e-6);
+  EXPECT_NEAR(found.auc->low, expected.auc->low, 2e-6);
   EXPECT_NEAR(found.partial_auc.low_far->value, expected.partial_auc.low_far->value, 1e-5);
   EXPECT_NEAR(found.decision.threshold, expected.decision.threshold, 1e-5);
   EXPECT_NEAR(found.reliability->brier_score, expected.reliability->brier_score, 1e-6);

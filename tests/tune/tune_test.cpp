@@ -223,7 +223,9 @@ TEST(TuneFolds, TransferRanksToTheModelsScale) {
 }
 
 TEST(TuneGoal, FollowsTheCheaperError) {
-  const SortedScores scores = {{{0.1, 0.2, 0.4, 0.7}, {0.3, 0.5, 0.6, 0.8}}};
+  const std::vector values = {0.1, 0.2, 0.4, 0.7, 0.3, 0.5, 0.6, 0.8};
+  const std::vector<std::uint8_t> labels = {0, 0, 0, 0, 1, 1, 1, 1};
+  const ScoredRows scores(values, {labels});
   EXPECT_EQ(tuning::goal_of({.cost_miss = 10}, scores).side, RocEnd::kLowMiss);
   EXPECT_EQ(tuning::goal_of({.cost_false_alarm = 10}, scores).side, RocEnd::kLowFar);
   EXPECT_EQ(tuning::goal_of({.cost_miss = 1}, scores).width, 0.5);  // both rates are 1 in 4

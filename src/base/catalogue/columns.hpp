@@ -78,6 +78,16 @@ DATA_ERROR(missing_group, (subject, cell),
            "one in every row");
 DATA_ERROR(unusable_weight, (subject, weight),
            "{subject} has the weight {weight}; {--weights} must be finite and at least 0");
+DATA_ERROR(unusable_sampling_weight, (subject, cell),
+           "{subject} has the value {cell}; {--sampling-weights} must be finite and at least 0");
+DATA_ERROR(text_as_time, (subject),
+           "{subject} holds text, but {--time} needs dates such as 2024-03-31, or numbers");
+DATA_ERROR(missing_time, (subject, cell),
+           "{subject} has no time[, but {cell}]; {--time} needs a date or a number in every row");
+DATA_ERROR(bad_segment, (row, names), "row {row} has a segment beyond the {names#name} given");
+DATA_ERROR(too_many_segments, (segments, most),
+           "{--segments} has {segments#value}, over the limit of {most}; give a column of fewer "
+           "values, such as a region or a band of ages");
 
 // Labels are shown as their column has them: text in quotes, and numbers without. scikit-learn's
 // checks look for "one class", "continuous" and "Only binary classification is supported."

@@ -45,7 +45,7 @@ WARNING(few_to_resample, (side, units, grouped),
 WARNING(interval_without_width, (),
         "The difference in AUC is the same in every resample, as when A and B rank the rows alike. "
         "An interval of no width does not show that it would be so on other rows.");
-NOTE(weights_in_comparison, (), "Every row counts once, but for those of zero weight.");
+NOTE(weights_in_comparison, (), "Weights are not used, but to leave out the rows of zero weight.");
 
 NOTE(study_groups, (groups), "Trees draw whole groups, of which there are {groups}.");
 NOTE(study_weights, (), "Row weights shape the trees. Every figure counts rows equally.");
@@ -79,5 +79,9 @@ DATA_ERROR(
 WARNING(few_test_rows, (rows),
         "Some forests are tested on only {rows#row} of each class. A lower {--positives} would "
         "leave more.");
+
+DATA_ERROR(unused_role, (option), "a study does not use {option}; leave it out");
+NOTE(compared_on_population, (),
+     "Rates, areas and intervals are those of the population that {--sampling-weights} describes.");
 
 }  // namespace rocwood::msg

@@ -69,24 +69,32 @@ WARNING(flags_all, (), "The threshold flags every one of these rows.");
 WARNING(
     ties_at_threshold, (rows),
     "Many rows near the threshold get the same score from the whole model, and out of bag {rows} "
-    "of them fall on its other side by chance. The promise allows for this, but FAR and DET on new "
-    "rows may lie outside their intervals. {--holdout} measures them without that noise.");
+    "of them fall on its other side by chance. The promise allows for this, but FAR and DET get no "
+    "intervals. {--holdout} measures them without that noise.");
+WARNING(tied_rows, (held_out),
+        "Many rows have the same features as rows of the other class, and out of bag such rows are "
+        "ranked the wrong way round. {held_out?So the AUC and its parts are those of the held-out "
+        "rows alone|So the AUC runs low, and no figure has an interval. {--holdout} or new rows "
+        "measure them without that bias}.");
 NOTE(promise_by_group, (),
      "The promise counts each group once, whatever its size. FAR and DET count rows.");
 WARNING(promise_without_groups, (),
         "The promise counts groups, but these rows came without any. Its check and the intervals "
         "take the rows to be independent.");
+WARNING(promise_without_segments, (),
+        "The promise is for every segment, but these rows came without {--segments}, so only their "
+        "overall rate is checked.");
 WARNING(promise_unchecked, (side), "The promise cannot be checked without {side:plain} rows.");
 WARNING(promise_broken, (of_far, rate, limit),
         "These rows break the promise: their {of_far?FAR|miss rate} is {rate:percent}, over the "
         "limit of {limit:percent} by more than chance explains.");
-NOTE(weights_in_figures, (trained, left_out),
+NOTE(weights_in_figures, (trained, left_out, sampled),
      "Weights {trained?shape the trees only|are not used}: every figure, promise and probability "
-     "counts rows equally[, without the {left_out#row} of zero weight].");
-WARNING(
-    weights_in_threshold, (),
-    "The threshold was set without the weights. If they correct for how the rows were sampled, it "
-    "suits the sample and not the population; {--prevalence} corrects the share of positives.");
+     "counts rows {sampled?by their sampling weights|equally}[, without the {left_out#row} of zero "
+     "weight].");
+WARNING(weights_in_threshold, (),
+        "The threshold was set without the weights. If they correct for how the rows were sampled, "
+        "it suits the sample and not the population: give them as {--sampling-weights}.");
 
 WARNING(no_corrections, (),
         "The scores do not tell unlabeled rows from positives, so the corrected AUC and FAR are "

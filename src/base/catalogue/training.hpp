@@ -78,7 +78,7 @@ DATA_ERROR(partition_changed, (),
            "to files first, and leave them unchanged meanwhile");
 NOTE(partitioned_rows, (),
      "The rows were spread over partitions, so each tree drew its sample per class. The figures "
-     "count the rows of all partitions.");
+     "count the rows of all partitions. Copies and drift were not looked for.");
 NOTE(partitioned_sample_capped, (most),
      "Across partitions, a tree draws at most {most} rows of a class unless {--sample-positives} "
      "or {--sample-negatives} asks for more.");

@@ -211,6 +211,30 @@ Chart bound_chart(const Summary& summary, bool positives) {
           .cursor = threshold_cursor(summary)};
 }
 
+Chart backtest_chart(const Summary& summary, bool positives) {
+  if (!summary.backtest) return {};
+  const std::vector<Period>& periods = summary.backtest->periods;
+  const auto count = static_cast<double>(periods.size());
+  Series rates = {
+      positives ? "DET" : "FAR", positives ? "positive" : "negative", {}, kLine | kDots};
+  for (std::size_t i = 0; i < periods.size(); ++i) {
+    const std::optional<Estimate>& rate = positives ? periods[i].det : periods[i].far;
+    if (rate) rates.add(static_cast<double>(i + 1), *rate);
+  }
+  Chart chart = {.title = positives ? "Detections in each period" : "False alarms in each period",
+                 .x = {"Period", Unit::kCount, 1, std::max(count, 2.0)},
+                 .y = {positives ? kDetTitle : kFarTitle, Unit::kPercent},
+                 .series = {rates},
+                 .caption = fmt::format("The band is each period's {} interval.",
+                                        given_percent(summary.confidence))};
+  const Decision& decision = summary.decision;
+  if (decision.promise && decision.rule == (positives ? Rule::kMaxMiss : Rule::kMaxFar)) {
+    const double limit = positives ? 1 - decision.promise->limit : decision.promise->limit;
+    chart.series.push_back({"Limit", "muted dashed", {{1, limit}, {count, limit}}});
+  }
+  return chart;
+}
+
 Chart calibration_chart(const Summary& summary) {
   if (!summary.reliability) return {};
   Series raw = {"Raw score", "secondary dashed", {}, kLine | kDots};

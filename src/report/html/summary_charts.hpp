@@ -21,6 +21,7 @@ Chart precision_chart(const Summary& summary);
 Chart cost_chart(const Summary& summary);
 Chart bound_chart(const Summary& summary, bool positives);
 Chart calibration_chart(const Summary& summary);
+Chart backtest_chart(const Summary& summary, bool positives);
 Chart probability_chart(const Summary& summary);
 
 /// The slider's stops are the points of the ROC curve. This one is at the decision's threshold.

@@ -78,6 +78,21 @@ Markup threshold_section(const Summary& summary) {
                            precision_chart(summary), cost_chart(summary)}));
 }
 
+Markup backtest_section(const Summary& summary) {
+  if (!summary.backtest) return {};
+  return section("backtest", "Period by period",
+                 draw({backtest_chart(summary, false), backtest_chart(summary, true)}) +
+                     figure_table(backtest_words(summary), backtest_table(summary)));
+}
+
+Markup segments_section(const Summary& summary) {
+  const std::size_t all = summary.segments.size();
+  if (all == 0) return {};
+  std::vector<Cells> rows = segment_table(summary, all);
+  for (Cells& row : rows) std::ranges::rotate(row, row.end() - 1);
+  return section("segments", "Segment by segment", figure_table(segment_words(summary, all), rows));
+}
+
 Markup unlabeled_section(const Summary& summary, const Wording& wording) {
   if (!summary.unlabeled) return {};
   const Unlabeled& unlabeled = *summary.unlabeled;
@@ -157,6 +172,7 @@ std::string to_html(const Summary& summary, const HtmlOptions& options) {
                   lead(finding(summary)) + paragraph(promise_words(summary, wording)) +
                       paragraph(cost_words(summary)) + paragraph(unlabeled_words(summary)) +
                       headline_tiles(summary) + warnings(wording.warnings) +
+                      backtest_section(summary) + segments_section(summary) +
                       threshold_section(summary) + tuning_section(summary) +
                       unlabeled_section(summary, wording) + importance_section(summary, wording) +
                       section("probabilities", "How far to trust the probabilities",
