@@ -15,6 +15,7 @@ namespace {
 
 constexpr int kBadData = 1;
 constexpr int kBadUsage = 2;
+constexpr int kBroken = 3;
 
 Command program() {
   return {
@@ -27,6 +28,7 @@ Command program() {
           tune_command(),
           predict_command(),
           evaluate_command(),
+          monitor_command(),
           inspect_command(),
           diagnose_command(),
           compare_command(),
@@ -42,6 +44,8 @@ int run(const std::vector<std::string>& words, Converters lent) {
   try {
     parse_and_run(program(), words);
     return 0;
+  } catch (const Broken&) {
+    return kBroken;
   } catch (const OptionError& error) {
     tell("error", error.what());
     return kBadUsage;

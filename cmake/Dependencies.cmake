@@ -102,6 +102,13 @@ else()
   rocwood_build_fetched(utf8proc ${source})
 endif()
 
+find_path(XXHASH_FOLDER xxhash.h)
+if(NOT XXHASH_FOLDER)
+  rocwood_fetch(xxhash Cyan4973/xxHash v0.8.1 libxxhash-dev)
+  set(XXHASH_FOLDER ${source})
+endif()
+rocwood_headers(xxHash::headers ${XXHASH_FOLDER} XXH_INLINE_ALL)
+
 find_package(hwy 1.0.3 QUIET)
 if(NOT hwy_FOUND)
   rocwood_fetch(highway google/highway 1.0.7 libhwy-dev)

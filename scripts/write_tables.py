@@ -31,6 +31,7 @@ CALLS = {
     "tune": "Tuning",
     "diagnose": "Diagnosing votes",
     "compare": "Comparing",
+    "monitor": "Monitoring",
     "split_dimension": "The study of split dimensions",
     "class_sampling": "The study of class sampling",
     "one_sided_noise": "The study of one-sided noise",

@@ -5,7 +5,9 @@ rocwood_layer(io rocwood_data Iconv::Iconv ZLIB::ZLIB)
 rocwood_layer(stats rocwood_base Boost::headers)
 rocwood_layer(members rocwood_data rocwood_stats)
 rocwood_layer(scoring rocwood_members)
-rocwood_layer(model rocwood_spec rocwood_scoring nlohmann_json::nlohmann_json ZLIB::ZLIB)
+rocwood_layer(model rocwood_spec rocwood_scoring nlohmann_json::nlohmann_json ZLIB::ZLIB
+              xxHash::headers)
+rocwood_layer(monitor rocwood_model rocwood_io)
 rocwood_layer(tune rocwood_model)
 rocwood_layer(compare rocwood_model)
 rocwood_layer(study rocwood_model)
@@ -20,7 +22,7 @@ endforeach()
 # Every layer, statically: for the program and the Python module.
 add_library(rocwood_layers INTERFACE)
 target_link_libraries(rocwood_layers INTERFACE rocwood_report rocwood_compare rocwood_distributed
-                                               rocwood_io rocwood_study rocwood_tune)
+                                               rocwood_monitor rocwood_study rocwood_tune)
 
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS
                                                         ROCWOOD_VERSION="${PROJECT_VERSION}")

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <exception>
 #include <string>
 
 #include "cli/console.hpp"
@@ -16,10 +17,14 @@ Command train_command();
 Command tune_command();
 Command predict_command();
 Command evaluate_command();
+Command monitor_command();
 Command inspect_command();
 Command diagnose_command();
 Command compare_command();
 Command study_command();
+
+/// Ends a command that has shown its result with the exit code of --fail-if-broken.
+struct Broken : std::exception {};
 
 inline Flag data_argument(std::string& path) {
   return {"DATA", "", "A table: CSV, ARFF or LIBSVM, plain or gzipped; - is stdin", store(path)};

@@ -38,7 +38,7 @@ void run_predict(const PredictArguments& given) {
 
   for (const std::string& note : reader.notes()) tell("note", note);
   for (const std::string& warning : reader.warnings()) tell("warning", warning);
-  tell("warning", surprises.warning(model.schema()));
+  for (const Notice& notice : surprises.notices(model.schema())) tell("warning", sentence(notice));
 }
 
 }  // namespace

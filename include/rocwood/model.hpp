@@ -26,9 +26,15 @@ struct Surprises {
   std::vector<std::uint64_t> unseen_levels;   ///< Per feature of the schema.
   std::vector<std::uint64_t> missing_values;  ///< Per feature that had none in training.
 
-  /// One warning with the counts, if any is above 0.
+  // These are estimated from a sample of each table of ten rows or more, and leave out what is no
+  // commoner than training would lead one to expect.
+  std::uint64_t rows = 0;                        ///< In those tables.
+  std::vector<std::uint64_t> out_of_range = {};  ///< Per feature: numbers beyond those of training.
+  std::uint64_t empty_rows = 0;                  ///< With every feature missing.
+
+  /// A warning with the first two counts if any is above 0, and one if the others are many.
   [[nodiscard]] std::vector<Notice> notices(const Schema& schema) const;
-  /// Its sentence, or an empty string.
+  /// Their sentences, or an empty string.
   [[nodiscard]] std::string warning(const Schema& schema) const;
 };
 

@@ -10,6 +10,7 @@
 
 #include "rocwood/compare.hpp"
 #include "rocwood/diagnose.hpp"
+#include "rocwood/monitor.hpp"
 #include "rocwood/read.hpp"
 #include "rocwood/study.hpp"
 #include "rocwood/tune.hpp"
@@ -49,6 +50,7 @@ std::vector<Option> options_of(TrainOptions& options);
 std::vector<Option> options_of(TuneOptions& options);
 std::vector<Option> options_of(DiagnoseOptions& options);
 std::vector<Option> options_of(CompareOptions& options);
+std::vector<Option> options_of(MonitorOptions& options);
 std::vector<Option> options_of(SplitDimensionOptions& options);
 std::vector<Option> options_of(ClassSamplingOptions& options);
 std::vector<Option> options_of(OneSidedNoiseOptions& options);

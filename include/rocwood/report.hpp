@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "rocwood/compare.hpp"
+#include "rocwood/monitor.hpp"
 #include "rocwood/study.hpp"
 #include "rocwood/summary.hpp"
 #include "rocwood/table.hpp"
@@ -23,6 +24,7 @@ struct TextOptions {
 std::string to_text(const Summary& summary, const TextOptions& options = {});
 std::string to_text(const Schema& schema, const TextOptions& options = {});
 std::string to_text(const Comparison& comparison, const TextOptions& options = {});
+std::string to_text(const Monitoring& monitoring, const TextOptions& options = {});
 std::string to_text(const SplitDimensionStudy& study, const TextOptions& options = {});
 std::string to_text(const ClassSamplingStudy& study, const TextOptions& options = {});
 std::string to_text(const OneSidedNoiseStudy& study, const TextOptions& options = {});
@@ -31,6 +33,7 @@ std::string to_text(const OneSidedNoiseStudy& study, const TextOptions& options 
 std::string to_json(const Summary& summary, const Spelling& spelling = {});
 std::string to_json(const Summary& summary, const Schema& schema, const Spelling& spelling = {});
 std::string to_json(const Comparison& comparison, const Spelling& spelling = {});
+std::string to_json(const Monitoring& monitoring, const Spelling& spelling = {});
 std::string to_json(const SplitDimensionStudy& study, const Spelling& spelling = {});
 std::string to_json(const ClassSamplingStudy& study, const Spelling& spelling = {});
 std::string to_json(const OneSidedNoiseStudy& study, const Spelling& spelling = {});
@@ -43,6 +46,7 @@ struct HtmlOptions {
 /// One page in UTF-8 that needs no other file and no network. Its look may change in any version.
 std::string to_html(const Summary& summary, const HtmlOptions& options = {});
 std::string to_html(const Comparison& comparison, const HtmlOptions& options = {});
+std::string to_html(const Monitoring& monitoring, const HtmlOptions& options = {});
 std::string to_html(const SplitDimensionStudy& study, const HtmlOptions& options = {});
 std::string to_html(const ClassSamplingStudy& study, const HtmlOptions& options = {});
 std::string to_html(const OneSidedNoiseStudy& study, const HtmlOptions& options = {});

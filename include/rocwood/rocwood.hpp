@@ -7,6 +7,7 @@
 #include "rocwood/diagnose.hpp"
 #include "rocwood/error.hpp"
 #include "rocwood/model.hpp"
+#include "rocwood/monitor.hpp"
 #include "rocwood/notice.hpp"
 #include "rocwood/option_table.hpp"
 #include "rocwood/options.hpp"

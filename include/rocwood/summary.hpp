@@ -376,6 +376,17 @@ struct Tuning {
   bool cut_short = false;                   ///< Whether the budget ran out.
 };
 
+// ---- For audits ----
+
+/// How a model came about.
+struct Provenance {
+  std::string version = {};  ///< Of the rocwood that trained it.
+  /// Of the training table's values, whatever file held them. None if they lay in partitions.
+  std::optional<std::string> digest = {};
+  /// The options that were not at that version's defaults, named as their flags are.
+  std::vector<Argument> options = {};
+};
+
 struct Summary {
   ScoreSource source = ScoreSource::kNone;
   std::uint64_t rows = 0;      ///< With those of zero weight.
@@ -407,6 +418,7 @@ struct Summary {
   /// With sampling weights: the share of positives in the population.
   std::optional<double> population_prevalence = {};
   std::uint64_t copies = 0;  ///< Rows that were kept together with an earlier, identical row.
+  std::optional<Provenance> provenance = {};  ///< None without a model, or for one of format 1.
 };
 
 }  // namespace rocwood

@@ -27,6 +27,14 @@ Views evaluate_model(const Model& model, const Dataset& data, int threads, nb::h
       threads, progress, [&](const Control& control) { return evaluate(model, data, control); }));
 }
 
+Views monitor_model(const Model& model, const Dataset& rows, const nb::dict& parameters,
+                    int threads, nb::handle progress) {
+  const auto options = read_options<MonitorOptions>(parameters);
+  return views_of(without_gil(threads, progress, [&](const Control& control) {
+    return monitor(model, rows, options, control);
+  }));
+}
+
 /// (name, kind, used) for each feature.
 nb::list features_of(const Model& model) {
   nb::list features;
@@ -98,6 +106,7 @@ void bind_model(nb::module_& module) {
       .def("to_bytes", model_bytes)
       .def("save", save_model)
       .def("with_front_end", &Model::with_front_end)
+      .def("monitor", monitor_model, any, any, any, progress)
       .def("evaluate", evaluate_model, any, any, progress);
   bind_facts(type);
   bind_scoring(type);

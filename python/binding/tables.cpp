@@ -149,6 +149,9 @@ void bind_tables(nb::module_& module) {
     return features;
   });
   module.def("read_features", features_like);
+  module.def("read_features_as_found", [](nb::handle table, const Model& model) {
+    return read_features_as_found(source_of(table), model.schema());
+  });
   module.def("read_labels", labels_in, nb::arg(), maybe, nb::arg());
   module.def("number_text", [](double value) { return number_cell(value).text; });
   module.def("parse", [](std::string text, ColumnType type) {

@@ -23,8 +23,8 @@ from rocwood._labels import (
     type_to_keep,
 )
 from rocwood._results import Record, Result, announced
-from rocwood._rows import TrainingRows, labelled_rows, training_rows
-from rocwood._sources import name_of, warn_if_misaligned
+from rocwood._rows import TrainingRows, add_roles, labelled_rows, training_rows
+from rocwood._sources import name_of, source_of, warn_if_misaligned
 from rocwood._trained import Trained, kept_for_python
 from rocwood._wrappers import positive_as_recoded, warn_of_lost_threshold
 
@@ -251,6 +251,29 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             table, positives, trained.classes, name_of(y), sample_weight, groups, **roles
         )
         return announced(trained.model.evaluate(data, *self._how()))
+
+    def monitor(self, X: Any, time: ArrayLike | None = None, *, n_periods: int = 15) -> Result:
+        """Compare rows that have no labels with the training rows.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or table
+            As for `predict`. A named column that is absent, or has turned to text, is a finding.
+        time : array-like of shape (n_samples,), optional
+            When each row arose, as dates or numbers, to show each period too.
+        n_periods : int, default=15
+            The most periods.
+
+        Returns
+        -------
+        Result
+            Its ``status`` is ``"ok"``, ``"watch"`` or ``"alarm"``, and its ``features`` come worst
+            first.
+        """
+        model = self._fitted().model
+        rows = _core.Dataset.of(_core.read_features_as_found(source_of(X), model))
+        add_roles(rows, time=time)
+        return announced(model.monitor(rows, {"n_periods": n_periods}, *self._how()))
 
     def _fitted(self) -> Trained:
         try:

@@ -69,12 +69,16 @@ def labelled_rows(
     labels = _one_per_row(positives, "y", data.rows).view(np.uint8)
     data.set_labels(labels, classes.spellings, label_name)
     weights = None if sample_weight is None else row_weights(sample_weight, data.rows)
-    for parameter, values in {"sample_weight": weights, "groups": groups, **roles}.items():
+    add_roles(data, sample_weight=weights, groups=groups, **roles)
+    return data
+
+
+def add_roles(data: _core.Dataset, **roles: Any) -> None:
+    for parameter, values in roles.items():
         if values is not None:
             role, as_levels = _ROLES[parameter]
             array = _one_per_row(vector(values), parameter, data.rows)
             data.read_role(role, name_of(values), column_of(array, parameter, as_levels))
-    return data
 
 
 def _one_per_row(values: NDArray[Any], name: str, rows: int) -> NDArray[Any]:

@@ -90,11 +90,12 @@ ROCWOOD_RECORD(TriedSetting, F(method), F(max_features), F(min_leaf), F(criterio
                F(share));
 ROCWOOD_RECORD(Tuning, F(end), F(width), F(area), F(default_area), F(gain),
                F(default_positive), F(default_negative), F(settings), F(cut_short));
+ROCWOOD_RECORD(Provenance, F(version), F(digest), F(options));
 ROCWOOD_RECORD(Summary, F(source), F(rows), F(features), F(groups), F(positive), F(negative),
                F(confidence), F(auc), F(partial_auc), F(diagnostics), R(decision), F(unlabeled),
                F(tuning), F(notes), F(warnings), F(notices), F(forest), F(boost), F(importances),
                F(reliability), F(curves), F(segments), F(backtest), F(population_prevalence),
-               F(copies));
+               F(copies), F(provenance));
 ROCWOOD_RECORD(Notice, F(code), F(severity), F(arguments), F(count), F(pattern));
 ROCWOOD_RECORD(Argument, F(name), F(value));
 ROCWOOD_RECORD(OptionName, F(name));
@@ -107,6 +108,17 @@ ROCWOOD_RECORD(Conventions, R(columns), R(date_columns), R(date_order), R(missin
 ROCWOOD_RECORD(Feature, R(name), R(categorical), R(levels), R(used));
 ROCWOOD_RECORD(Schema, R(features), R(classes), R(label_column), F(groups_column), R(conventions),
                F(time_column), F(sampling_weights_column), F(segments_column));
+
+ROCWOOD_RECORD(FeatureBin, F(up_to), F(level), F(share), F(expected_share));
+ROCWOOD_RECORD(FeatureDrift, F(feature), F(status), F(change), F(effect), F(psi), F(missing),
+               F(expected_missing), F(unseen_levels), F(out_of_range), F(factor), F(swapped_with),
+               F(period), F(bins));
+ROCWOOD_RECORD(ScoreShare, F(threshold), F(share), F(expected_share));
+ROCWOOD_RECORD(MonitoredPeriod, F(from), F(to), F(rows), F(status), F(alert_rate), F(mean_score),
+               F(changed));
+ROCWOOD_RECORD(Monitoring, F(status), F(rows), F(threshold), F(confidence), F(alert_status),
+               F(alert_rate), F(expected_alert_rate), F(score_status), F(mean_score), F(scores),
+               F(features), F(periods), F(provenance));
 
 ROCWOOD_RECORD(RegionMerit, F(region), F(by_bound), F(in_fact));
 ROCWOOD_RECORD(MeanRocPoint, F(threshold), F(far), F(det));

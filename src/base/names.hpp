@@ -4,6 +4,7 @@
 #include <array>
 #include <string_view>
 
+#include "rocwood/monitor.hpp"
 #include "rocwood/summary.hpp"
 #include "rocwood/table.hpp"
 
@@ -17,6 +18,8 @@ inline constexpr auto kNames = nullptr;
   template <>                    \
   inline constexpr auto kNames<Enum> = std::to_array<std::string_view>({__VA_ARGS__})
 
+ROCWOOD_NAMES(Change, "none", "shifted", "missing", "constant", "out_of_range", "unseen_levels",
+              "scaled", "swapped", "text");
 ROCWOOD_NAMES(Copies, "auto", "together", "apart");
 ROCWOOD_NAMES(Criterion, "gini", "entropy");
 ROCWOOD_NAMES(CurveEnd, "low_far", "low_miss");
@@ -29,6 +32,7 @@ ROCWOOD_NAMES(Sampling, "auto", "bootstrap", "per-class");
 ROCWOOD_NAMES(ScoreSource, "none", "out_of_bag", "held_out", "new_rows", "vote_table", "forward");
 ROCWOOD_NAMES(Severity, "error", "warning", "note", "advice");
 ROCWOOD_NAMES(Splitter, "best", "random");
+ROCWOOD_NAMES(Status, "ok", "watch", "alarm");
 ROCWOOD_NAMES(Verdict, "kept", "doubtful", "broken");
 ROCWOOD_NAMES(Voting, "soft", "hard");
 

@@ -6,6 +6,7 @@
 #include "base/notices.hpp"
 #include "data/ascii.hpp"
 #include "data/values.hpp"
+#include "rocwood/monitor.hpp"
 
 namespace rocwood {
 namespace reading {
@@ -144,6 +145,20 @@ std::vector<TrainedFeature> trained_features(const Schema& schema,
   return features;
 }
 
+Schema without_absent(Schema schema, const ColumnFinder& finder) {
+  const auto is_absent = [&](const Feature& each) { return each.used && !finder.named(each.name); };
+  if (2 * std::ranges::count_if(schema.features, is_absent) >
+      std::ranges::count(schema.features, true, &Feature::used)) {
+    return schema;
+  }
+  for (Feature& feature : schema.features) feature.used &= !is_absent(feature);
+  return schema;
+}
+
+Schema without_absent(Schema schema, std::span<const std::string> names) {
+  return without_absent(std::move(schema), ColumnFinder(names));
+}
+
 }  // namespace reading
 
 // The same for a table in memory.
@@ -161,12 +176,12 @@ Dataset read_dataset(const Source& source, const ColumnRoles& roles) {
   return data;
 }
 
-Table read_features(const Source& source, const Schema& schema) {
-  std::vector<Notice> unheard;
-  return read_features(source, schema, unheard);
-}
+namespace {
 
-Table read_features(const Source& source, const Schema& schema, std::vector<Notice>& notices) {
+/// read(feature, reading) gives the column of each feature that is used.
+template <class Read>
+Table read_trained(const Source& source, const Schema& schema, std::vector<Notice>& notices,
+                   const Read& read) {
   static constexpr double kUnread = std::numeric_limits<double>::quiet_NaN();
   const std::vector<std::size_t> places = reading::match_features(
       schema, has_names(schema) ? source.names : std::vector<std::string>(source.names.size()));
@@ -175,12 +190,39 @@ Table read_features(const Source& source, const Schema& schema, std::vector<Noti
   std::vector<Column> columns;
   for (reading::TrainedFeature& each : reading::trained_features(schema, places)) {
     columns.push_back(each.feature->used
-                          ? each.read(source, reading)
+                          ? read(each, reading)
                           : Column::view(each.feature->name, &kUnread, source.rows, 0));
   }
   reading::notice_century(reading.guessed_year, reading.notices);
   append(notices, condensed(reading.notices));
   return Table(std::move(columns));
+}
+
+}  // namespace
+
+Table read_features(const Source& source, const Schema& schema) {
+  std::vector<Notice> unheard;
+  return read_features(source, schema, unheard);
+}
+
+Table read_features(const Source& source, const Schema& schema, std::vector<Notice>& notices) {
+  return read_trained(
+      source, schema, notices,
+      [&](reading::TrainedFeature& each, reading::Reading& how) { return each.read(source, how); });
+}
+
+Table read_features_as_found(const Source& source, const Schema& schema) {
+  const Schema present = has_names(schema) ? reading::without_absent(schema, source.names) : schema;
+  std::vector<Notice> unheard;
+  return read_trained(source, present, unheard,
+                      [&](reading::TrainedFeature& each, reading::Reading& how) {
+                        try {
+                          return each.read(source, how);
+                        } catch (const DataError&) {
+                          each.type = ColumnType::kCategory;
+                          return each.read(source, how);
+                        }
+                      });
 }
 
 void read_role(Dataset& data, std::string_view role, const Source& source) {

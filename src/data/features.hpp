@@ -32,4 +32,9 @@ struct TrainedFeature {
 std::vector<TrainedFeature> trained_features(const Schema& schema,
                                              std::span<const std::size_t> columns);
 
+/// The schema with the features that these columns lack marked as unused. If they lack most, this
+/// is some other table, and the schema is left as it is for matching to refuse.
+Schema without_absent(Schema schema, const ColumnFinder& finder);
+Schema without_absent(Schema schema, std::span<const std::string> names);
+
 }  // namespace rocwood::reading

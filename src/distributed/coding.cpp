@@ -187,6 +187,12 @@ Coding revise_coding(const RowPlan& plan, const Dataset& sample,
   }
   describe_columns(sample, std::move(names), coding, job);
   require_used_feature(coding.schema, coding.kept);
+  const Dataset uniform = sample.select(rows);
+  LabelledRows labelled;
+  labelled.labels = uniform.labels;
+  coding.baseline =
+      make_baseline(uniform, labelled, coding.schema, plan.options.decision.prevalence, job);
+  coding.baseline.digest.clear();
   return coding;
 }
 

@@ -9,7 +9,9 @@ namespace rocwood::distributed {
 TrainingSet make_training_set(const TableCoding& coding, LabelledRows rows, const CodedRows& codes,
                               Job& job) {
   CodedTable table = unpack_codes(coding.features, codes, rows.labels.size(), job);
-  return {std::move(rows), std::move(table), coding.schema, coding.kept, coding.notices};
+  TrainingSet set = {std::move(rows), std::move(table), coding.schema, coding.kept, coding.notices};
+  set.baseline = coding.baseline;
+  return set;
 }
 
 const TrainingSet& WholeTable::unpacked(Job& job) const {
@@ -24,7 +26,7 @@ WholeTable prepare_whole_table(Dataset data, const TrainOptions& options, Job& j
   const auto& features = set.table.features();
   return {options,
           {std::move(set.schema), std::vector<FeatureCoding>(features.begin(), features.end()),
-           set.features, std::move(set.notices)},
+           set.features, std::move(set.notices), std::move(set.baseline)},
           std::move(set.rows),
           pack_codes(set.table)};
 }

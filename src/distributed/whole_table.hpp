@@ -44,6 +44,7 @@ struct TableCoding {
   std::vector<FeatureCoding> features;
   std::size_t kept = 0;  ///< Features that were not left out.
   std::vector<Notice> notices;
+  Baseline baseline = {};
 };
 
 TrainingSet make_training_set(const TableCoding& coding, LabelledRows rows, const CodedRows& codes,

@@ -2,6 +2,7 @@
 #include "base/notices.hpp"
 #include "data/features.hpp"
 #include "data/values.hpp"
+#include "io/as_found.hpp"
 #include "io/columns.hpp"
 
 namespace rocwood {
@@ -217,7 +218,50 @@ UsedFeatures features_to_score(TableFile& file, const Schema& schema,
   return used;
 }
 
+/// Has the numeric features that the file shows as text read as categories.
+void allow_text(Schema& schema, std::span<const std::size_t> columns, TableFile& file) {
+  const std::vector<Survey> surveys = file.survey(std::vector(file.layout.names.size(), true));
+  const std::vector<ColumnType> types = feature_types(schema);
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const Survey& survey = surveys[columns[i]];
+    const std::uint64_t foreign = types[i] == ColumnType::kDate ? survey.numbers : survey.dates;
+    if (2 * (survey.words + foreign) > survey.filled()) schema.features[i].categorical = true;
+  }
+}
+
 }  // namespace
+
+std::vector<Notice> read_as_found(const std::filesystem::path& path, Schema schema,
+                                  const std::string& time, const ReadOptions& options,
+                                  const Control& control,
+                                  const std::function<void(const Dataset&)>& visit) {
+  return in_file(path, [&] {
+    TableFile file(path, options, expected_by(schema), control);
+    const ColumnFinder finder = finder_for(file, schema, false);
+    const bool has_usual_time = !schema.time_column.empty() && finder.named(schema.time_column);
+    const std::vector<RoleColumn> roles =
+        find_roles({.time = time.empty() && has_usual_time ? schema.time_column : time}, finder);
+    if (!is_unnamed(schema)) schema = without_absent(schema, finder);
+    std::vector<std::size_t> taken(roles.size());
+    std::ranges::transform(roles, taken.begin(), &RoleColumn::column);
+    const std::vector<std::size_t> columns = find_features(schema, finder, file.layout, taken);
+    allow_text(schema, columns, file);
+
+    UsedFeatures used(schema, columns, file);
+    request_roles(roles, used.forms, file);
+    RowReader rows(file, used.forms);
+    while (rows.waiting_rows() > 0 || rows.read_more()) {
+      if (rows.waiting_rows() == 0) continue;
+      std::vector<RawColumn> raw = rows.take();
+      const Source source = text_source(raw, used.forms, file);
+      Dataset batch;
+      complete(batch, used.read(source, file), source, roles, file);
+      visit(batch);
+    }
+    return file.all_notices();
+  });
+}
+
 }  // namespace reading
 
 Dataset read_dataset(const std::filesystem::path& path, const Schema& schema,

@@ -41,6 +41,7 @@ std::string header_bytes(const ModelState& state) {
   header["rule"] = to_record(state.rule);
   header["options"] = to_record(state.options);
   header["summary"] = to_record(state.summary);
+  header["baseline"] = to_record(*state.baseline);
   std::string bytes;
   nlohmann::json::to_msgpack(header, bytes);
   return bytes;
@@ -64,6 +65,11 @@ ModelState read_header(std::string_view bytes, std::uint32_t version) {
     state.summary.notices = notices_of(state.summary);
   } else {
     state.rule = from_record<DecisionRule>(header["rule"], "rule");
+  }
+  if (header.contains("baseline")) {
+    state.baseline =
+        std::make_shared<Baseline>(from_record<Baseline>(header["baseline"], "baseline"));
+    require_sound(*state.baseline, state.schema);
   }
   const std::size_t features = state.schema.features.size();
   require_sound(state.summary.features == features && state.summary.importances.size() == features,

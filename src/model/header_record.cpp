@@ -9,6 +9,7 @@
 #include "base/fields.hpp"
 #include "base/limits.hpp"
 #include "base/types.hpp"
+#include "model/baseline.hpp"
 #include "model/bytes.hpp"
 #include "rocwood/option_table.hpp"
 #include "stats/analysis.hpp"
@@ -31,8 +32,9 @@ inline constexpr auto kFields<DecisionRule> =
 
 /// A struct that comes in long lists is stored as an array, in the order of its fields.
 template <class T>
-inline constexpr bool kPositional = kIsAnyOf<T, RateBound, BoundPoint, RocPoint, CurvePoint,
-                                             ReliabilityBin, LikelyPositive, Importance, Feature>;
+inline constexpr bool kPositional =
+    kIsAnyOf<T, RateBound, BoundPoint, RocPoint, CurvePoint, ReliabilityBin, LikelyPositive,
+             Importance, Feature, FeatureBaseline>;
 
 }  // namespace rocwood
 
@@ -283,7 +285,7 @@ template <class T>
 T from_record(const nlohmann::json& record, const char* name) {
   T value;
   record::read_value(record, name, value);
-  if constexpr (!std::is_same_v<T, TrainOptions>) record::check(value);
+  if constexpr (!kIsAnyOf<T, TrainOptions, Baseline>) record::check(value);
   return value;
 }
 
@@ -295,6 +297,8 @@ template nlohmann::json to_record(const DecisionRule&);
 template DecisionRule from_record(const nlohmann::json&, const char*);
 template nlohmann::json to_record(const TrainOptions&);
 template TrainOptions from_record(const nlohmann::json&, const char*);
+template nlohmann::json to_record(const Baseline&);
+template Baseline from_record(const nlohmann::json&, const char*);
 template nlohmann::json to_record(const Summary&);
 template Summary from_record(const nlohmann::json&, const char*);
 

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "base/catalogue/columns.hpp"
+#include "base/notices.hpp"
 #include "base/text.hpp"
 #include "data/cells.hpp"
 #include "data/names.hpp"
@@ -85,14 +86,15 @@ std::vector<Notice> Surprises::notices(const Schema& schema) const {
   };
   list(unseen_levels, "unseen level");
   list(missing_values, "missing value");
-  if (kinds == 0) return {};
   if (kinds > kMostNamed) cells += fmt::format(", and more in {} others", kinds - kMostNamed);
-  return {msg::unfamiliar_cells(cells)};
+  std::vector<Notice> found;
+  if (kinds > 0) found.push_back(msg::unfamiliar_cells(cells));
+  if (const auto warning = strange_rows_warning(*this, schema)) found.push_back(*warning);
+  return found;
 }
 
 std::string Surprises::warning(const Schema& schema) const {
-  const std::vector<Notice> found = notices(schema);
-  return found.empty() ? "" : sentence(found[0]);
+  return fmt::to_string(fmt::join(sentences(notices(schema), Severity::kWarning), " "));
 }
 
 }  // namespace rocwood

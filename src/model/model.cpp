@@ -6,6 +6,7 @@
 #include "data/classes.hpp"
 #include "model/labelled_rows.hpp"
 #include "model/state.hpp"
+#include "rocwood/option_table.hpp"
 
 namespace rocwood {
 
@@ -32,6 +33,26 @@ Model ModelState::to_model(ModelState state) {
   return model;
 }
 
+std::vector<Argument> chosen_options(TrainOptions options) {
+  TrainOptions defaults;
+  const std::vector<Option> usual = options_of(defaults);
+  const std::vector<Option> given = options_of(options);
+  std::vector<Argument> chosen;
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    const bool applies = given[i].method.value_or(options.method) == options.method;
+    if (!applies || given[i].get() == usual[i].get()) continue;
+    const auto as_argument = []<class T>(const T& value) -> Argument::Value {
+      if constexpr (std::is_same_v<T, std::uint64_t>) {
+        return std::to_string(value);  // a seed too large for a signed number
+      } else {
+        return value;
+      }
+    };
+    chosen.push_back({given[i].name, std::visit(as_argument, given[i].get().at(0))});
+  }
+  return chosen;
+}
+
 double Model::probability(double score) const { return state_->calibration.probability(score); }
 double Model::threshold() const { return state_->rule.threshold; }
 const Schema& Model::schema() const { return state_->schema; }
@@ -49,7 +70,9 @@ std::vector<double> Model::score(const Table& table, const Control& control,
   Job job(control);
   MatchedColumns columns(*state_, table);
   std::vector<double> scores = state_->scorer->score(columns.inputs(), table.rows(), job);
-  if (surprises != nullptr) columns.add_to(*surprises);
+  if (surprises == nullptr) return scores;
+  columns.add_to(*surprises);
+  count_strange_rows(table, state_->schema, *state_->baseline, *surprises);
   return scores;
 }
 
@@ -90,6 +113,7 @@ Summary evaluate(const Model& model, const Dataset& data, const Control& control
   notice_spelling(state.schema.classes, data.classes, summary.notices);
   Surprises surprises;
   columns.add_to(surprises);
+  count_strange_rows(data.features, state.schema, *state.baseline, surprises);
   append(summary.notices, surprises.notices(state.schema));
   complete_summary(summary, state.schema.features.size(), state.schema.classes, notices_of(data));
   return summary;

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "model/baseline.hpp"
 #include "rocwood/model.hpp"
 #include "scoring/scorer.hpp"
 #include "stats/analysis.hpp"
@@ -21,6 +22,7 @@ struct ModelState {
   // How it came about. No score, probability or flag depends on these.
   TrainOptions options;
   Summary summary;
+  std::shared_ptr<const Baseline> baseline = std::make_shared<const Baseline>();
 
   [[nodiscard]] const Ensemble& ensemble() const { return scorer->ensemble; }
   [[nodiscard]] Trained trained() const { return {rule, calibration, summary}; }
@@ -35,6 +37,9 @@ struct ModelState {
 void complete_summary(Summary& summary, std::size_t features, const ClassLabels& classes,
                       std::span<const Notice> notices,
                       std::span<const std::uint32_t> source_rows = {});
+
+/// The options that are not at their defaults, for Provenance::options.
+std::vector<Argument> chosen_options(TrainOptions options);
 
 // Finds a model's features among the columns of a table.
 

@@ -11,6 +11,7 @@
 #include "model/grown.hpp"
 #include "model/row_screening.hpp"
 #include "model/state.hpp"
+#include "rocwood/version.hpp"
 #include "scoring/out_of_bag.hpp"
 
 namespace rocwood {
@@ -118,11 +119,14 @@ Model finish_model(const TrainingSet& set, const TrainOptions& options, Grown gr
   if (grown.boost) warn_of_boosters(*grown.boost, options, analysis.summary);
   complete_summary(analysis.summary, set.schema.features.size(), set.schema.classes, set.notices,
                    set.source_rows);
+  analysis.summary.provenance = {std::string(version()), {}, chosen_options(options)};
+  if (!set.baseline.digest.empty()) analysis.summary.provenance->digest = set.baseline.digest;
 
   Ensemble ensemble = make_ensemble(set.table.features(), std::move(grown.parts), job);
   return ModelState::to_model({set.schema, std::make_shared<const Scorer>(std::move(ensemble)),
                                std::move(analysis.calibration), rule_of(analysis.summary), options,
-                               std::move(analysis.summary)});
+                               std::move(analysis.summary),
+                               std::make_shared<const Baseline>(set.baseline)});
 }
 
 void require_splits(const Grown& grown, const TrainOptions& options) {

@@ -135,6 +135,7 @@ TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job&
   CodedTable table(screened.table, max_bins, undrawable_rows(rows), job);
   Schema schema = make_schema(data, std::move(screened.names), table);
   require_used_feature(schema, screened.kept);
+  Baseline baseline = make_baseline(data, rows, schema, options.decision.prevalence, job);
   data.features = {};
   prepend(screened.notices, notices_of(data));
   return {std::move(rows),
@@ -144,7 +145,8 @@ TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job&
           std::move(screened.notices),
           std::move(data.source_rows),
           std::move(periods.starts),
-          std::move(periods.forward)};
+          std::move(periods.forward),
+          std::move(baseline)};
 }
 
 }  // namespace rocwood

@@ -7,6 +7,7 @@
 
 #include "base/job.hpp"
 #include "data/coded_table.hpp"
+#include "model/baseline.hpp"
 #include "model/labelled_rows.hpp"
 #include "rocwood/model.hpp"
 #include "rocwood/table.hpp"
@@ -36,6 +37,7 @@ struct TrainingSet {
   /// With times: when each period begins, and 1 for each row that gets a forward score.
   std::vector<double> period_starts = {};
   std::vector<std::uint8_t> forward = {};
+  Baseline baseline = {};
 };
 
 /// Of the options, it reads the bins, the decision, the copies and the seed. It refuses what the

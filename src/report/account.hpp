@@ -1,4 +1,5 @@
-// What a study or a comparison found, in sentences and tables, for the text and the HTML alike.
+// What a study, a comparison or a monitor found, in sentences and tables, for the text and the HTML
+// alike.
 #pragma once
 
 #include <string>
@@ -14,8 +15,9 @@ namespace rocwood::report {
 
 struct AccountTable {
   std::string caption;
-  std::vector<Cells> rows;  ///< The first is the head.
-  bool detail = false;      ///< Left out of the one-screen text.
+  std::vector<Cells> rows;     ///< The first is the head.
+  bool detail = false;         ///< Left out of the one-screen text.
+  std::string alignment = {};  ///< As for Page::table(), if it is not the usual one.
 };
 
 struct Account {
@@ -26,9 +28,16 @@ struct Account {
 };
 
 Account account_of(const Comparison& comparison);
+Account account_of(const Monitoring& monitoring, const Wording& wording, bool details);
 Account account_of(const SplitDimensionStudy& study);
 Account account_of(const ClassSamplingStudy& study);
 Account account_of(const OneSidedNoiseStudy& study);
+
+/// What happened to a feature, in a few words.
+std::string change_words(const FeatureDrift& drift);
+
+/// "2024-03-01 to 2024-03-31".
+std::string period_words(const MonitoredPeriod& period, bool dates);
 
 /// The rows and the forests.
 std::vector<Entry> method_entries(const StudyFacts& facts);

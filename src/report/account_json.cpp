@@ -1,4 +1,5 @@
 // Studies and comparisons as JSON. docs/reference/json.md has the keys, which are kept for ever.
+#include "report/figures.hpp"
 #include "report/json.hpp"
 #include "rocwood/report.hpp"
 #include "rocwood/version.hpp"
@@ -109,6 +110,19 @@ std::string to_json(const Comparison& comparison, const Spelling& spelling) {
   json["a"] = contender_json(comparison.a);
   json["b"] = contender_json(comparison.b);
   put_notices(json, {comparison, spelling});
+  return json_text(json);
+}
+
+std::string to_json(const Monitoring& monitoring, const Spelling& spelling) {
+  using namespace report;
+  Json json = {{"version", version()}};
+  json.update(fields_of(monitoring));
+  for (Json& period : json["periods"]) {
+    for (const char* end : {"from", "to"}) {
+      if (monitoring.times_are_dates) period[end] = time_text(period[end], true);
+    }
+  }
+  put_notices(json, {monitoring, spelling});
   return json_text(json);
 }
 

@@ -19,7 +19,8 @@ std::string account_text(const Account& account, const Wording& wording, const T
     if (table.detail && !options.details) continue;
     page.gap();
     page.paragraph(table.caption);
-    page.table(first_column + std::string(table.rows.front().size() - 1, 'r'), table.rows);
+    const std::string usual = first_column + std::string(table.rows.front().size() - 1, 'r');
+    page.table(table.alignment.empty() ? usual : table.alignment, table.rows);
   }
   page.gap();
   for (const Entry& entry : account.method) page.entry(entry.label, entry.words);
@@ -37,6 +38,12 @@ std::string study_text(const Study& study, const TextOptions& options) {
 
 std::string to_text(const Comparison& comparison, const TextOptions& options) {
   return report::account_text(report::account_of(comparison), {comparison, options.spelling},
+                              options, 'l');
+}
+
+std::string to_text(const Monitoring& monitoring, const TextOptions& options) {
+  const report::Wording wording(monitoring, options.spelling);
+  return report::account_text(report::account_of(monitoring, wording, options.details), wording,
                               options, 'l');
 }
 

@@ -105,6 +105,16 @@ Json json_of(const Tuning& tuning) {
   return json;
 }
 
+Json json_of(const Provenance& provenance) {
+  Json json = fields_of(provenance);
+  json["options"] = Json::object();
+  for (auto [key, value] : provenance.options) {
+    std::ranges::replace(key, '-', '_');
+    put(json["options"], key, value);
+  }
+  return json;
+}
+
 void put(Json& object, const std::string& key, const std::optional<Estimate>& estimate) {
   object[key] = estimate ? Json(estimate->value) : Json();
   object[key + "_interval"] = estimate ? Json::array({estimate->low, estimate->high}) : Json();

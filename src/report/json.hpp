@@ -21,6 +21,7 @@ Json json_of(const LikelyPositive& likely);
 Json json_of(const ForestFacts& forest);
 Json json_of(const TriedSetting& setting);
 Json json_of(const Tuning& tuning);
+Json json_of(const Provenance& provenance);
 template <class T>
 Json json_of(const T& value);
 

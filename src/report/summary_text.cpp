@@ -179,6 +179,7 @@ std::string to_text(const Summary& summary, const TextOptions& options) {
   page.entry("Data", report::data_words(summary));
   page.entry("Forest", report::forest_words(summary));
   page.entry("Boosting", report::boost_words(summary));
+  if (options.details) page.entry("Model", report::provenance_words(summary.provenance, wording));
   report::add_unlabeled(page, summary, wording, options.details);
   report::add_importance(page, summary, wording, options.details);
   // The bounds take every label as true, so they give up their room to unlabeled rows, and to

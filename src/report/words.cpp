@@ -258,6 +258,23 @@ std::string boost_words(const Summary& summary) {
   return words;
 }
 
+std::string provenance_words(const std::optional<Provenance>& provenance, const Wording& wording) {
+  if (!provenance) return {};
+  std::string options;
+  for (const auto& [option, value] : provenance->options) {
+    const bool is_switch = std::holds_alternative<bool>(value);
+    const std::string flag = (value == Argument::Value(false) ? "no-" : "") + option;
+    const Notice spelled = {.code = {},
+                            .arguments = {{"name", OptionName{flag}}, {"value", value}},
+                            .pattern = is_switch ? "{name}" : "{name} {value:plain}"};
+    options += (options.empty() ? "" : ", ") + wording.of(spelled);
+  }
+  return fmt::format(
+      "Trained by rocwood {} with {}{}.", provenance->version,
+      options.empty() ? "the default options" : options,
+      provenance->digest ? ", on a table with the digest " + *provenance->digest : "");
+}
+
 std::string as_sentence(std::string message) {
   if (message.empty()) return message;
   if (message[0] >= 'a' && message[0] <= 'z') message[0] += 'A' - 'a';

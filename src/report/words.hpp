@@ -66,6 +66,9 @@ std::string data_words(const Summary& summary);
 std::string forest_words(const Summary& summary);
 std::string boost_words(const Summary& summary);
 
+/// The version, the options and the table that a model was made with.
+std::string provenance_words(const std::optional<Provenance>& provenance, const Wording& wording);
+
 /// A note or a warning, with a capital and a full stop.
 std::string as_sentence(std::string message);
 

@@ -206,6 +206,14 @@ std::vector<Option> options_of(CompareOptions& o) {
   return rows.take();
 }
 
+std::vector<Option> options_of(MonitorOptions& o) {
+  Rows rows;
+  rows.section("Periods");
+  rows.add(o.periods, "periods", "n_periods", whole(2, 100), "The most periods to show",
+           "They are hours, days, weeks, months, quarters or years, or else round numbers.");
+  return rows.take();
+}
+
 std::vector<Option> options_of(SplitDimensionOptions& o) {
   Rows rows = study_rows(o, {"max-features"}, 1);
   rows.add(o.dimensions, "dimensions", "dimensions", whole(1, HUGE_VAL),

@@ -78,6 +78,8 @@ void validate(const DiagnoseOptions& options) {
 
 void validate(const CompareOptions& options) { require_ranges(options); }
 
+void validate(const MonitorOptions& options) { require_ranges(options); }
+
 void validate(const SplitDimensionOptions& options) {
   require_ranges(options);
   require_one_sampling(options.forest, false);

@@ -197,6 +197,7 @@ Summary measure_new_rows(const ScoredRows& scored, Diagnostics diagnostics, cons
   Summary summary = count_classes(rows, ScoreSource::kNewRows, rule.confidence);
   summary.forest = training.forest;
   summary.boost = training.boost;
+  summary.provenance = training.provenance;
   Decision& decision = summary.decision = {.rule = rule.kind,
                                            .threshold = rule.threshold,
                                            .prevalence = rule.prevalence,

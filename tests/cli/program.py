@@ -41,8 +41,9 @@ def summary(*words, **options):
 
 def keys_in(value):
     if isinstance(value, dict):
-        # The names of a notice's arguments go with its code, on the page of notices.
-        return set(value).union(*(keys_in(value[key]) for key in value if key != "arguments"))
+        # The names of a notice's arguments, and of options, have pages of their own.
+        inner = (value[key] for key in value if key not in ("arguments", "options"))
+        return set(value).union(*map(keys_in, inner))
     return set().union(*map(keys_in, value)) if isinstance(value, list) else set()
 
 

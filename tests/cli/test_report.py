@@ -21,6 +21,7 @@ PAGES = {
     "tune": ("tune {table} --max-far 0.02", SUMMARY_CHARTS),
     "evaluate": ("evaluate {model} {new}", SUMMARY_CHARTS),
     "inspect": ("inspect {model}", SUMMARY_CHARTS),
+    "monitor": ("monitor {model} {new} --time hour", 2),
     "compare": ("compare amount {model} {new}", 4),
     "dimensions": ("study split-dimension {table} --trials 2 --dimensions 1,2,4", 14),
     "sampling": ("study class-sampling {table} --trials 2 --sample-negatives 30,300", 10),

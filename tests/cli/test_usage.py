@@ -7,6 +7,7 @@ import pytest
 from program import ROOT, refused, run
 
 COMMANDS = ["train", "tune", "predict", "evaluate", "inspect", "diagnose", "compare", "study"]
+COMMANDS += ["monitor"]
 STUDIES = ["study split-dimension", "study class-sampling", "study one-sided-noise"]
 
 

@@ -182,6 +182,7 @@ std::string to_html(const Summary& summary, const HtmlOptions& options) {
                       method_section({{"Data", data_words(summary)},
                                       {"Forest", forest_words(summary)},
                                       {"Boosting", boost_words(summary)},
+                                      {"Model", provenance_words(summary.provenance, wording)},
                                       {"Threshold", threshold_words(summary, wording)}},
                                      wording.notes));
 }
