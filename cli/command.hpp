@@ -13,7 +13,7 @@ using Setter = std::function<void(const std::string&)>;
 /// With several values, `set` takes each in turn. Flags are set in the order of a command's
 /// sections, whatever their order on the command line.
 struct Flag {
-  std::string names;  ///< "--trees" or "-o,--output"; or "DATA" for a required positional.
+  std::string names;  ///< "--trees" or "-o,--output"; or "DATA" or "[DATA]" for a positional.
   std::string value;  ///< What help calls its value, such as "N". Empty for a switch.
   std::string help;
   Setter set;

@@ -22,7 +22,10 @@ constexpr std::size_t kMostTypos = 2;
 bool is_positional(const Flag& flag) { return !flag.names.starts_with('-'); }
 
 /// "--output" of "-o,--output".
-std::string long_name(const Flag& flag) { return flag.names.substr(flag.names.rfind(',') + 1); }
+std::string long_name(const Flag& flag) {
+  if (flag.names.starts_with('[')) return flag.names.substr(1, flag.names.size() - 2);
+  return flag.names.substr(flag.names.rfind(',') + 1);
+}
 
 std::vector<Flag> flags_of(const Command& command) {
   std::vector<Flag> flags;
@@ -93,7 +96,7 @@ class Parser {
 
  private:
   CLI::Option* add(const Flag& flag) {
-    if (is_positional(flag)) return app_.add_option(flag.names)->description(flag.help);
+    if (is_positional(flag)) return app_.add_option(long_name(flag))->description(flag.help);
     if (flag.value.empty()) {
       return app_.add_flag(flag.names)->description(flag.help)->disable_flag_override();
     }
@@ -178,7 +181,7 @@ class Parser {
   void set(const Flag& flag) const {
     const std::string name = long_name(flag);
     const std::vector<std::string>& values = app_.get_option(name)->results();
-    if (is_positional(flag) && values.empty()) {
+    if (is_positional(flag) && values.empty() && !flag.names.starts_with('[')) {
       refuse(fmt::format("{} is missing. Usage: {}.", name, usage()));
     }
     if (flag.admit && !values.empty()) flag.admit();

@@ -26,6 +26,7 @@ Command program() {
       .commands = {
           train_command(),
           tune_command(),
+          threshold_command(),
           predict_command(),
           evaluate_command(),
           monitor_command(),

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/catalogue/formats.hpp"
+#include "base/names.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
 
@@ -16,7 +17,6 @@ namespace rocwood::cli {
 namespace {
 
 constexpr std::size_t kFlushSize = 1 << 20;
-constexpr std::array<std::string_view, 3> kScoreColumns = {"score", "probability", "prediction"};
 constexpr std::string_view kParquet = ".parquet";
 constexpr std::string_view kOnlyRead[] = {".arrow", ".feather", ".xlsx",     ".xls", ".ods",
                                           ".dta",   ".sav",     ".sas7bdat", ".xpt"};
@@ -31,6 +31,12 @@ ParquetEncoder parquet_encoder(const Output& output, const ScoreColumns& columns
   ParquetEncoder encoder = converters.to_parquet ? converters.to_parquet(columns) : nullptr;
   if (!encoder) throw msg::parquet_needs_formats(output.path());
   return encoder;
+}
+
+std::vector<std::string_view> score_columns(const Model& model) {
+  std::vector<std::string_view> names = {"score", "probability", "prediction"};
+  if (model.review_threshold()) names.emplace_back("action");
+  return names;
 }
 
 /// Whether what follows a sign is a number in some locale, such as 1,234.5, 1e-3 or 5%.
@@ -54,8 +60,9 @@ bool could_be_formula(std::string_view text) {
 }
 
 /// A column named like one of ours gets a prefix, and more of them until the name is its own.
-std::string header_name(std::string name, const std::vector<std::string>& others) {
-  if (std::ranges::count(kScoreColumns, name) == 0) return name;
+std::string header_name(std::string name, const std::vector<std::string>& others,
+                        const Model& model) {
+  if (std::ranges::count(score_columns(model), name) == 0) return name;
   while (std::ranges::count(others, name) > 0) name.insert(0, "input_");
   return name;
 }
@@ -87,8 +94,8 @@ ScoresCsv::ScoresCsv(Output& output, Model model, const std::vector<std::string>
     if (are_kept) columns.kept = leading_columns;
     output.encode_with(parquet_encoder(output, columns));
   }
-  for (const std::string& name : leading_columns) cell(header_name(name, leading_columns));
-  for (const std::string_view name : kScoreColumns) cell(name);
+  for (const std::string& name : leading_columns) cell(header_name(name, leading_columns, model_));
+  for (const std::string_view name : score_columns(model_)) cell(name);
   pending_.back() = '\n';
 }
 
@@ -99,6 +106,10 @@ void ScoresCsv::end_row(double score) {
   number(score);
   number(scored ? model_.probability(score) : score);
   if (scored) pending_ += model_.flags(score) ? positive_ : negative_;
+  if (model_.review_threshold()) {
+    pending_ += ',';
+    if (scored) pending_ += name(model_.action(score));
+  }
   pending_ += '\n';
   if (pending_.size() >= kFlushSize) flush();
 }

@@ -9,6 +9,7 @@
 #include "model/model_file.hpp"
 #include "require.hpp"
 #include "rocwood/report.hpp"
+#include "rocwood/threshold.hpp"
 
 namespace rocwood::fuzz {
 namespace {
@@ -49,6 +50,12 @@ void use(const Model& model) {
   (void)model.member(0, 0);
   const Model saved = Model::from_bytes(model.to_bytes());
   require(saved.threshold() == model.threshold(), "a model can be saved again");
+  allow_refusal([&] { to_json(monitor(model, rows, {}, one_thread)); });
+  for (const ThresholdOptions& rule : {ThresholdOptions{.max_far = 0.4, .max_miss = 0.4},
+                                       {.max_alerts = 0.4, .every_segment = true},
+                                       {.min_precision = 0.4, .prevalence = 0.3}}) {
+    allow_refusal([&] { to_text(with_rule(model, rule).summary()); });
+  }
 }
 
 }  // namespace

@@ -31,6 +31,7 @@ CALLS = {
     "tune": "Tuning",
     "diagnose": "Diagnosing votes",
     "compare": "Comparing",
+    "threshold": "Setting a threshold without training",
     "monitor": "Monitoring",
     "split_dimension": "The study of split dimensions",
     "class_sampling": "The study of class sampling",

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
+#include "rocwood/threshold.hpp"
 #include "rocwood/tune.hpp"
 
 namespace rocwood::coverage {
@@ -91,6 +94,53 @@ void add_dependent_rows(std::vector<Case>& cases) {
   }
 }
 
+/// Trains without a rule, and then gives the saved model one.
+Model fit_before_rule(Dataset data, TrainOptions options) {
+  const DecisionOptions rule =
+      std::exchange(options.decision, {.holdout = options.decision.holdout});
+  return with_rule(fit_plainly(std::move(data), options), {.max_far = rule.max_far,
+                                                           .max_miss = rule.max_miss,
+                                                           .max_alerts = rule.max_alerts,
+                                                           .min_precision = rule.min_precision,
+                                                           .every_segment = rule.every_segment});
+}
+
+/// A limit on alerts, one on precision, and both limits on errors.
+void add_other_rules(std::vector<Case>& cases, const Case& base) {
+  const Population& population = base.population;
+  const auto add = [&](const char* name, DecisionOptions rule) {
+    Case& added = cases.emplace_back(base);
+    rule.holdout = base.options.decision.holdout;
+    rule.every_segment = population.segment_gap > 0;
+    added.options.decision = rule;
+    added.name = fmt::format("{}/{}/{}/{}", population.name, base.name,
+                             rule.holdout ? "holdout" : "oob", name);
+  };
+  // In a coarse population, the limits lie just short of what a whole number of ties would give.
+  add("alerts", {.max_alerts = population.coarse ? 0.11 : population.limit});
+  const bool is_rare = population.positive_share < 0.2;
+  if (population.segment_gap == 0) {
+    add("precision", {.min_precision = is_rare ? 0.15 : population.coarse ? 0.62 : 0.7});
+  }
+  add("review", {.max_far = kSmooth.limit, .max_miss = population.limit});
+}
+
+void add_other_rules(std::vector<Case>& cases) {
+  const TrainOptions forest = {.forest = {.trees = kFewTrees}};
+  TrainOptions held = forest;
+  held.decision.holdout = 0.5;
+  for (const Population& population :
+       {kSmooth, kTies, kLargeTies, kGroups, kRare, kWander, kHeavyNear, kSegments}) {
+    add_other_rules(cases, {"bootstrap", population, forest, fit_plainly});
+  }
+  add_other_rules(cases, {"bootstrap", kSmooth, held, fit_plainly});
+  add_other_rules(cases, {"bootstrap-500", kSmooth, {}, fit_plainly});
+  add_other_rules(cases, {"boost", kSmooth, {.method = Method::kBoost}, fit_plainly});
+  add_other_rules(cases, {"tune", kSmooth, forest, fit_tuned});
+  add_other_rules(cases, {"later", kTies, forest, fit_before_rule});
+  add_both_limits(cases, {"later", kTies, forest, fit_before_rule});
+}
+
 }  // namespace
 
 std::vector<Case> all_cases() {
@@ -132,6 +182,7 @@ std::vector<Case> all_cases() {
   add_both_limits(cases, {"tune", kTies, held, fit_tuned});
   add_both_limits(cases, {"undeclared", kGroups, plain, fit_ignoring_groups, true});
   add_dependent_rows(cases);
+  add_other_rules(cases);
   return cases;
 }
 

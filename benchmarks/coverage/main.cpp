@@ -13,8 +13,10 @@
 #include <cstdio>
 
 #include "base/job.hpp"
+#include "base/measures.hpp"
 #include "base/sort.hpp"
 #include "cases.hpp"
+#include "rocwood/error.hpp"
 #include "stats/intervals.hpp"
 #include "stats/roc.hpp"
 
@@ -28,6 +30,27 @@ constexpr std::size_t kBatches = 160;
 constexpr std::size_t kTrainingRowsPerBatch = 700;
 constexpr double kClearStandardErrors = 3.5;
 constexpr double kFailingPValue = 0.001;
+
+struct Rate {
+  double value = 0;
+  double variance = 0;  ///< If it came from one row of each class.
+};
+
+Rate rate_of(Measure measure, double limit, std::array<double, 2> flagged, double prevalence) {
+  const auto [far, det] = flagged;
+  if (measure == Measure::kFar) return {far, limit * (1 - limit)};
+  if (measure == Measure::kMiss) return {1 - det, limit * (1 - limit)};
+  const double right = prevalence * det;
+  const double wrong = (1 - prevalence) * far;
+  const double of_right = prevalence * right * (1 - det);
+  const double of_wrong = (1 - prevalence) * wrong * (1 - far);
+  if (measure == Measure::kAlerts) return {right + wrong, of_right + of_wrong};
+  // Flagging nothing breaks no limit on precision.
+  if (right + wrong == 0) return {1, 0};
+  return {right / (right + wrong),
+          ((1 - limit) * (1 - limit) * of_right + limit * limit * of_wrong) /
+              ((right + wrong) * (right + wrong))};
+}
 
 /// Fresh rows for one run, in batches.
 class TestSet {
@@ -54,16 +77,21 @@ class TestSet {
   }
 
   /// Scores more rows only while the rate's side of the limit is in doubt.
-  [[nodiscard]] double true_rate(int label, double move) const {
-    const double limit = population_.limit;
-    double rate = 0;
+  [[nodiscard]] double true_rate(Measure measure, double limit, double threshold,
+                                 double move) const {
+    std::array<double, 2> flagged = {};
+    Rate rate;
     for (std::size_t done = 1; done <= kBatches; ++done) {
-      const double next = error_rate(sorted_scores(label, {&move, 1}, done - 1, 1), label);
-      rate += (next - rate) / static_cast<double>(done);
-      const double error = std::sqrt(limit * (1 - limit) / static_cast<double>(done * kBatchRows));
-      if (std::abs(rate - limit) > kClearStandardErrors * error) break;
+      for (const int label : {0, 1}) {
+        if (measure == (label == 0 ? Measure::kMiss : Measure::kFar)) continue;
+        const double next = share_flagged(sorted_scores(label, {&move, 1}, done - 1, 1), threshold);
+        flagged[label] += (next - flagged[label]) / static_cast<double>(done);
+      }
+      rate = rate_of(measure, limit, flagged, positive_rows(population_));
+      const double error = std::sqrt(rate.variance / static_cast<double>(done * kBatchRows));
+      if (std::abs(rate.value - limit) > kClearStandardErrors * error) break;
     }
-    return rate;
+    return rate.value;
   }
 
  private:
@@ -73,6 +101,8 @@ class TestSet {
 };
 
 struct Outcome {
+  bool refused = false;  ///< Only the scores show whether a precision is within reach.
+  bool broken = false;
   double limited_rate = 0;
   double other_rate = 0;
   /// Whether the intervals of FAR, DET, the AUC and its two ends cover. None if there is none.
@@ -84,17 +114,31 @@ Outcome run_once(const Case& simulated, std::uint64_t run) {
   TrainOptions options = simulated.options;
   options.seed = run;
   Drawn drawn = draw_training_set(simulated.population, random);
-  const Model model = simulated.fit(std::move(drawn.data), options);
+  std::optional<Model> fitted;
+  try {
+    fitted = simulated.fit(std::move(drawn.data), options);
+  } catch (const DataError& error) {
+    if (error.notice().code != "precision_out_of_reach") throw;
+    return {.refused = true};
+  }
+  const Model& model = *fitted;
   const TestSet test(simulated.population, model, run);
 
   const std::size_t count = 1 + simulated.population.units / kTrainingRowsPerBatch;
-  const int limited = options.decision.max_far ? 0 : 1;
+  const int limited = model.summary().decision.rule == Rule::kMaxMiss ? 1 : 0;
   const SortedScores scores = {test.sorted_scores(0, drawn.described, 0, count),
                                test.sorted_scores(1, drawn.described, 0, count)};
   Outcome outcome = {.other_rate = test.error_rate(scores[1 - limited], 1 - limited)};
-  for (const double move : drawn.promised) {
-    outcome.limited_rate = std::max(outcome.limited_rate, test.true_rate(limited, move));
-  }
+  for_each_promise(
+      model.summary().decision, [&](Measure measure, const Promise& promise, double threshold) {
+        const double sign = measure == Measure::kPrecision ? -1 : 1;
+        double worst = -1;
+        for (const double move : drawn.promised) {
+          worst = std::max(worst, sign * test.true_rate(measure, promise.limit, threshold, move));
+        }
+        outcome.broken |= worst > sign * promise.limit;
+        outcome.limited_rate = std::max(outcome.limited_rate, sign * worst);
+      });
 
   const Summary& summary = model.summary();
   const std::vector<RocStep> steps = roc_steps(scores);
@@ -131,17 +175,20 @@ bool simulate(const Case& simulated, std::size_t runs) {
     outcomes[run] = run_once(simulated, run);
   });
 
+  const std::size_t refused = std::erase_if(outcomes, [](auto& each) { return each.refused; });
   const auto total = [&](auto figure) {
     double sum = 0;
     for (const Outcome& outcome : outcomes) sum += std::invoke(figure, outcome);
     return sum;
   };
-  const auto count = static_cast<double>(runs);
-  const double broken = total(
-      [&](const Outcome& outcome) { return outcome.limited_rate > simulated.population.limit; });
-  const bool holds = binomial_at_least(broken, count, 1 - kConfidence) > kFailingPValue;
-  fmt::print("| `{}` | {:.1f}%{} | {:.1f}% | {:.1f}% |", simulated.name, 100 * broken / count,
-             holds ? "" : " (too often)", 100 * total(&Outcome::limited_rate) / count,
+  const auto count = static_cast<double>(outcomes.size());
+  const double broken = total(&Outcome::broken);
+  const bool holds =
+      binomial_at_least(broken, static_cast<double>(runs), 1 - kConfidence) > kFailingPValue;
+  fmt::print("| `{}` | {:.1f}%{}{} | {:.1f}% | {:.1f}% |", simulated.name,
+             100 * broken / static_cast<double>(runs), holds ? "" : " (too often)",
+             refused > 0 ? fmt::format(" ({} refused)", refused) : "",
+             100 * total(&Outcome::limited_rate) / count,
              100 * total(&Outcome::other_rate) / count);
   for (std::size_t figure = 0; figure < Outcome{}.covered.size(); ++figure) {
     fmt::print(" {} |", coverage_cell(outcomes, figure));

@@ -76,6 +76,11 @@ std::vector<double> draw_moves(const Population& population, Random& random) {
 
 }  // namespace
 
+double positive_rows(const Population& population) {
+  const double share = population.positive_share;
+  return population.grouped ? std::lerp(share, 1 - share, kOtherClassInGroup) : share;
+}
+
 Drawn draw_training_set(const Population& population, Random& random) {
   Drawn drawn;
   Dataset& data = drawn.data;

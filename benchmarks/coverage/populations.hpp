@@ -43,6 +43,9 @@ struct Drawn {
   std::vector<double> described = {0};  ///< Those whose mixture the summary's figures describe.
 };
 
+/// Their share in the population.
+double positive_rows(const Population& population);
+
 Drawn draw_training_set(const Population& population, Random& random);
 
 /// Independent rows of one class: each is from a group of its own. They take the moves in turn.

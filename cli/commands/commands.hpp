@@ -15,6 +15,7 @@ namespace rocwood::cli {
 
 Command train_command();
 Command tune_command();
+Command threshold_command();
 Command predict_command();
 Command evaluate_command();
 Command monitor_command();
@@ -53,6 +54,13 @@ struct TableArguments {
   }
 };
 
+// Saving a model, in train.cpp.
+
+/// The output of -o, or null without one.
+Output* model_output(Files& files, const std::string& path);
+/// A command's last step.
+void save_and_show(const Model& model, Output* output, View& view);
+
 // The A and B of compare, in contenders.cpp.
 
 /// The column that an argument names, or none if it names a model file.
@@ -63,5 +71,9 @@ Contender load_contender(const std::string& argument, std::optional<double> thre
 /// Reads the file once, since it may be a pipe, and gives each contender its own table.
 Dataset read_for_both(const std::string& path, std::array<Contender, 2>& pair,
                       const ColumnRoles& roles, const ReadOptions& options, const Control& control);
+
+/// The labelled rows of a file, with one column of scores as their only feature.
+Dataset read_scores(const std::string& path, const std::string& column, const ColumnRoles& roles,
+                    const ReadOptions& options, const Control& control);
 
 }  // namespace rocwood::cli

@@ -50,11 +50,11 @@ Command compare_command() {
           .examples = {"compare old.rocwood new.rocwood last-month.csv --report compared.html",
                        "compare vendor_score fraud.rocwood last-month.csv --threshold-a 700",
                        "compare old_score new_score scores.csv --label fraud"},
-          .sections = given->sections(
-              contender_arguments(*given),
-              {measured_column_flags(given->roles, "The class to detect", {"time", "segments"}),
-               {threshold_flags(*given)},
-               flags_for(given->options)}),
+          .sections = given->sections(contender_arguments(*given),
+                                      {measured_column_flags(given->roles, "The class to detect",
+                                                             {"time", "segments", "amounts"}),
+                                       {threshold_flags(*given)},
+                                       flags_for(given->options)}),
           .run = [given] { run_compare(*given); }};
 }
 

@@ -97,17 +97,18 @@ std::vector<std::size_t> merge_features(Schema& merged, const Schema& more) {
   return places;
 }
 
-/// The reader takes a column of scores for a model's feature, and would say so.
-void explain_absent_column(const DataError& error, const Contender& contender) {
+/// The reader takes a column of scores for a model's feature, and would say so. None for an error
+/// that is not about the absence of this column.
+std::optional<Notice> absent_column(const DataError& error, const std::string& column) {
   Notice notice = error.notice();
-  if (contender.model || notice.code != "table_lacks_columns") return;
+  if (notice.code != "table_lacks_columns") return std::nullopt;
   const auto argument = [&](std::string_view name) -> Argument::Value& {
     return std::ranges::find(notice.arguments, name, &Argument::name)->value;
   };
   const auto& absent = std::get<std::vector<std::string>>(argument("columns"));
-  if (std::ranges::count(absent, contender.name) == 0) return;
+  if (std::ranges::count(absent, column) == 0) return std::nullopt;
   argument("for_model") = false;
-  throw DataError(msg::neither_model_nor_column(contender.name, notice));
+  return notice;
 }
 
 }  // namespace
@@ -148,7 +149,10 @@ Dataset read_for_both(const std::string& path, std::array<Contender, 2>& pair,
   try {
     data = read_dataset(path, merged, roles, options, control);
   } catch (const DataError& error) {
-    for (const Contender& contender : pair) explain_absent_column(error, contender);
+    for (const Contender& contender : pair) {
+      const auto absent = contender.model ? std::nullopt : absent_column(error, contender.name);
+      if (absent) throw DataError(msg::neither_model_nor_column(contender.name, *absent));
+    }
     throw;
   }
   const std::vector<Column>& columns = data.features.columns();
@@ -159,6 +163,16 @@ Dataset read_for_both(const std::string& path, std::array<Contender, 2>& pair,
   if (own_columns > 0) first.table = Table({columns.begin(), columns.begin() + own_columns});
   if (!of_second.empty()) second.table = Table(std::move(of_second));
   return data;
+}
+
+Dataset read_scores(const std::string& path, const std::string& column, const ColumnRoles& roles,
+                    const ReadOptions& options, const Control& control) {
+  try {
+    return read_dataset(path, needs_of(Contender{column}), roles, options, control);
+  } catch (const DataError& error) {
+    if (const std::optional<Notice> absent = absent_column(error, column)) throw DataError(*absent);
+    throw;
+  }
 }
 
 }  // namespace rocwood::cli

@@ -1,3 +1,4 @@
+#include "base/measures.hpp"
 #include "cli/commands/commands.hpp"
 
 namespace rocwood::cli {
@@ -5,12 +6,14 @@ namespace rocwood::cli {
 namespace {
 
 void require_unbroken(const Decision& decision) {
-  const std::optional<Promise>& promise = decision.promise;
-  if (!promise || !promise->check) {
-    tell("warning", "--fail-if-broken had no promise to check on these rows");
-  } else if (promise->check->verdict == Verdict::kBroken) {
-    throw Broken();
-  }
+  bool checked = false;
+  for_each_promise(decision,
+                   [&](Measure /*measure*/, const Promise& promise, double /*threshold*/) {
+                     checked |= promise.check.has_value();
+                     if (promise.check && promise.check->verdict == Verdict::kBroken)
+                       throw Broken();
+                   });
+  if (!checked) tell("warning", "--fail-if-broken had no promise to check on these rows");
 }
 
 }  // namespace

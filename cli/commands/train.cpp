@@ -30,11 +30,8 @@ void fit_and_show(const TrainArguments& given, const Options& options,
   validate(options);
 
   Files files({given.data});
-  Output* model = files.output("-o", given.model);
+  Output* model = model_output(files, given.model);
   Output* oob_scores = scores_output(files, "--oob-scores", given.oob_scores);
-  if (model != nullptr && model->is_terminal()) {
-    throw OptionError("-o would write a binary model to a terminal; give a file or a pipe");
-  }
   View view(given.view, files);
 
   const Control control = with_progress_bar(given.control);
@@ -42,10 +39,8 @@ void fit_and_show(const TrainArguments& given, const Options& options,
   const Dataset rows = {.features = {}, .labels = data.labels, .source_rows = data.source_rows};
   const Training training = fit(std::move(data), options, control);
 
-  if (model != nullptr) model->write(training.model.to_bytes());
   if (oob_scores != nullptr) write_oob_scores(*oob_scores, training, rows);
-  if (model == nullptr) view.end_with("\nThe model was not saved. Add -o FILE to keep it.\n");
-  view.show(training.model.summary(), training.model.schema());
+  save_and_show(training.model, model, view);
 }
 
 /// `own` are the flags of the way in which the command comes by its model.
@@ -58,6 +53,20 @@ std::vector<Section> training_sections(TrainArguments& given, const std::vector<
 }
 
 }  // namespace
+
+Output* model_output(Files& files, const std::string& path) {
+  Output* output = files.output("-o", path);
+  if (output != nullptr && output->is_terminal()) {
+    throw OptionError("-o would write a binary model to a terminal; give a file or a pipe");
+  }
+  return output;
+}
+
+void save_and_show(const Model& model, Output* output, View& view) {
+  if (output != nullptr) output->write(model.to_bytes());
+  if (output == nullptr) view.end_with("\nThe model was not saved. Add -o FILE to keep it.\n");
+  view.show(model.summary(), model.schema());
+}
 
 Command train_command() {
   const auto given = std::make_shared<TrainArguments>();

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,6 +39,8 @@ struct Surprises {
   [[nodiscard]] std::string warning(const Schema& schema) const;
 };
 
+enum class Action { kClear, kReview, kFlag };
+
 /// A trained model. It never changes, is cheap to copy, and may be used by many threads at once.
 class Model {
  public:
@@ -66,6 +69,9 @@ class Model {
 
   [[nodiscard]] bool flags(double score) const { return score > threshold(); }
   [[nodiscard]] double threshold() const;
+  /// Only a model with limits on both errors has one, and so ever gives Action::kReview.
+  [[nodiscard]] std::optional<double> review_threshold() const;
+  [[nodiscard]] Action action(double score) const;
   [[nodiscard]] const Schema& schema() const;
   [[nodiscard]] const TrainOptions& options() const;
   [[nodiscard]] const Summary& summary() const;  ///< Of the training rows, out of bag.

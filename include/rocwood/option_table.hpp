@@ -13,6 +13,7 @@
 #include "rocwood/monitor.hpp"
 #include "rocwood/read.hpp"
 #include "rocwood/study.hpp"
+#include "rocwood/threshold.hpp"
 #include "rocwood/tune.hpp"
 
 namespace ROCWOOD_API rocwood {
@@ -50,6 +51,7 @@ std::vector<Option> options_of(TrainOptions& options);
 std::vector<Option> options_of(TuneOptions& options);
 std::vector<Option> options_of(DiagnoseOptions& options);
 std::vector<Option> options_of(CompareOptions& options);
+std::vector<Option> options_of(ThresholdOptions& options);
 std::vector<Option> options_of(MonitorOptions& options);
 std::vector<Option> options_of(SplitDimensionOptions& options);
 std::vector<Option> options_of(ClassSamplingOptions& options);

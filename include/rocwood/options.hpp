@@ -67,8 +67,9 @@ struct BoostOptions {
   bool operator==(const BoostOptions&) const = default;
 };
 
-/// How the threshold is set: by at most one of max_far, max_miss, the costs and threshold.
-/// With none, it is 0.5. A row is flagged when its score is above the threshold.
+/// How the threshold is set: by at most one of max_far, max_miss, max_alerts, min_precision, the
+/// costs and threshold, or else to 0.5. A row is flagged when its score is above the threshold.
+/// max_far and max_miss together also set a lower threshold, above which a row needs review.
 struct DecisionOptions {
   std::optional<double> max_far = {};
   std::optional<double> max_miss = {};
@@ -80,6 +81,8 @@ struct DecisionOptions {
   std::optional<double> prevalence = {};     ///< Share of positives in use, if unlike training.
   bool every_segment = false;                ///< Whether the limit must hold in each segment.
   std::optional<std::int64_t> periods = {};  ///< In the backtest of rows that have times.
+  std::optional<double> max_alerts = {};     ///< The most of all rows that may be flagged.
+  std::optional<double> min_precision = {};  ///< The least of the flagged rows that are positive.
 };
 
 struct TrainOptions {

@@ -17,5 +17,6 @@
 #include "rocwood/study.hpp"
 #include "rocwood/summary.hpp"
 #include "rocwood/table.hpp"
+#include "rocwood/threshold.hpp"
 #include "rocwood/tune.hpp"
 #include "rocwood/version.hpp"

@@ -58,6 +58,7 @@ struct ColumnRoles {
   std::string time = {};                      ///< --time
   std::string sampling_weights = {};          ///< --sampling-weights
   std::string segments = {};                  ///< --segments: it is still a feature.
+  std::string amounts = {};                   ///< --amounts: it is still a feature.
 };
 
 /// Rows to train on. Every column without a role is a feature, and one without a name is x0, x1 and

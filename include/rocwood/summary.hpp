@@ -17,7 +17,7 @@
 
 namespace ROCWOOD_API rocwood {
 
-/// The threshold that flags every row, even one that scores 0. All others lie in [0, 1].
+/// The threshold that flags every row, even one that scores 0. All others of a model lie in [0, 1].
 inline constexpr double kFlagAll = -1;
 
 /// A figure with its two-sided interval at Summary::confidence. A share whose interval runs from 0
@@ -35,6 +35,7 @@ enum class ScoreSource {
   kNewRows,    ///< Rows that took no part in training.
   kVoteTable,  ///< The votes of some other ensemble.
   kForward,    ///< The later training rows, each scored by a model of earlier rows alone.
+  kScores,     ///< The scores of some other tool.
 };
 
 struct ClassCounts {
@@ -149,7 +150,7 @@ struct PartialAuc {
 
 // ---- The threshold ----
 
-enum class Rule { kThreshold, kMaxFar, kMaxMiss, kCost };
+enum class Rule { kThreshold, kMaxFar, kMaxMiss, kCost, kMaxAlerts, kMinPrecision, kMaxFarAndMiss };
 
 /// What new rows say of a promise.
 enum class Verdict {
@@ -164,8 +165,8 @@ struct PromiseCheck {
   double p_value = 1;  ///< The chance of so many errors if the true rate were the limit.
 };
 
-/// FAR (under Rule::kMaxFar) or the miss rate (kMaxMiss) on new rows is at most `limit`, if they
-/// come from the same source as the rows that set the threshold.
+/// The rate that the rule names is at most `limit` on new rows, or the precision at least that, if
+/// they come from the same source as the rows that set the threshold.
 struct Promise {
   double limit = 0;
   double confidence = 0;
@@ -193,6 +194,24 @@ struct Costs {
   std::optional<double> expected_without_model = {};  ///< Flagging all rows or none, if cheaper.
 };
 
+/// Under Rule::kMaxFarAndMiss, the rows that are neither flagged nor cleared.
+struct Review {
+  /// A row that scores no higher is cleared. It is the decision's own if that keeps both limits.
+  double threshold = 0;
+  /// On the positives that are cleared. It holds together with Decision::promise, which is on FAR.
+  Promise promise = {};
+  std::optional<double> share = {};  ///< Of all rows.
+  std::uint64_t negatives = 0;
+  std::uint64_t positives = 0;
+  std::optional<Estimate> miss = {};  ///< The share of the positives that is cleared.
+};
+
+/// The money at stake in the positives.
+struct Amounts {
+  double total = 0;                     ///< In these rows, whatever their sampling weights.
+  std::optional<Estimate> caught = {};  ///< The share of it that is flagged.
+};
+
 struct Decision {
   Rule rule = Rule::kThreshold;
   double threshold = 0.5;  ///< Print it in full: a rounded one may flag other rows.
@@ -216,6 +235,18 @@ struct Decision {
   std::optional<Guideline> guideline = {};  ///< None for a region that is not visited.
   std::optional<Promise> promise = {};
   std::optional<Costs> costs = {};
+  std::optional<double> alert_rate = {};  ///< The share of all rows that is flagged.
+  std::optional<Review> review = {};
+  std::optional<Amounts> amounts = {};
+};
+
+/// What flagging the rows with the highest scores catches, among the rows that a Decision counts.
+struct Gain {
+  double share = 0;  ///< Of all rows. Those that tie at the last score count in part.
+  double det = 0;
+  double precision = 0;
+  double lift = 0;                    ///< DET over `share`, which is what chance would catch.
+  std::optional<double> amount = {};  ///< As Amounts::caught.
 };
 
 // ---- Segments and periods ----
@@ -230,6 +261,8 @@ struct Segment {
   /// Whether the promised rate is over its limit here by more than chance explains, allowing for
   /// the number of segments.
   bool over_limit = false;
+  std::optional<double> alert_rate = {};
+  std::optional<double> precision = {};
 };
 
 /// The errors at the threshold among the rows of one span of time.
@@ -242,6 +275,8 @@ struct Period {
   std::optional<Estimate> far = {};
   std::optional<Estimate> det = {};
   std::optional<bool> kept = {};  ///< Whether the promised rate is within its limit here.
+  std::optional<double> alert_rate = {};
+  std::optional<double> precision = {};
 };
 
 struct Backtest {
@@ -385,6 +420,14 @@ struct Provenance {
   std::optional<std::string> digest = {};
   /// The options that were not at that version's defaults, named as their flags are.
   std::vector<Argument> options = {};
+  /// The same digest of the rows that the threshold was last set on, if that was after training.
+  std::optional<std::string> threshold_digest = {};
+};
+
+/// The lowest and the highest of another tool's scores. The histograms' bins divide it.
+struct ScoreRange {
+  double low = 0;
+  double high = 1;
 };
 
 struct Summary {
@@ -418,7 +461,9 @@ struct Summary {
   /// With sampling weights: the share of positives in the population.
   std::optional<double> population_prevalence = {};
   std::uint64_t copies = 0;  ///< Rows that were kept together with an earlier, identical row.
-  std::optional<Provenance> provenance = {};  ///< None without a model, or for one of format 1.
+  std::optional<Provenance> provenance = {};   ///< None without a model, or for one of format 1.
+  std::vector<Gain> gains = {};                ///< By rising share.
+  std::optional<ScoreRange> score_range = {};  ///< Only for ScoreSource::kScores.
 };
 
 }  // namespace rocwood

@@ -160,6 +160,8 @@ struct Dataset {
   std::string time_column = {};
   std::string sampling_weights_column = {};
   std::string segments_column = {};
+  std::vector<double> amounts = {};  ///< The money at stake in each row, or none. NaN counts as 0.
+  std::string amounts_column = {};
 
   /// A copy of the given rows, in that order.
   [[nodiscard]] Dataset select(std::span<const std::uint32_t> rows) const;
@@ -183,6 +185,7 @@ struct Schema {
   std::string time_column = {};
   std::string sampling_weights_column = {};
   std::string segments_column = {};
+  std::string amounts_column = {};
 };
 
 }  // namespace rocwood

@@ -27,6 +27,14 @@ Views evaluate_model(const Model& model, const Dataset& data, int threads, nb::h
       threads, progress, [&](const Control& control) { return evaluate(model, data, control); }));
 }
 
+Model model_with_rule(const Model& model, const Dataset* data, const nb::dict& parameters,
+                      int threads, nb::handle progress) {
+  const auto options = read_options<ThresholdOptions>(parameters);
+  return without_gil(threads, progress, [&](const Control& control) {
+    return data != nullptr ? with_rule(model, *data, options, control) : with_rule(model, options);
+  });
+}
+
 Views monitor_model(const Model& model, const Dataset& rows, const nb::dict& parameters,
                     int threads, nb::handle progress) {
   const auto options = read_options<MonitorOptions>(parameters);
@@ -78,6 +86,7 @@ Model load_model(const std::filesystem::path& path) {
 
 void bind_facts(nb::class_<Model>& type) {
   type.def_prop_ro("threshold", &Model::threshold)
+      .def_prop_ro("review_threshold", &Model::review_threshold)
       .def_prop_ro("width", [](const Model& self) { return self.schema().features.size(); })
       .def_prop_ro("is_calibrated",
                    [](const Model& self) { return !std::isnan(self.probability(0)); })
@@ -106,6 +115,7 @@ void bind_model(nb::module_& module) {
       .def("to_bytes", model_bytes)
       .def("save", save_model)
       .def("with_front_end", &Model::with_front_end)
+      .def("with_rule", model_with_rule, nb::arg().none(), any, any, progress)
       .def("monitor", monitor_model, any, any, any, progress)
       .def("evaluate", evaluate_model, any, any, progress);
   bind_facts(type);

@@ -31,6 +31,7 @@ void each_option(const Visit& visit) {
   of("tune", TuneOptions());
   of("diagnose", DiagnoseOptions());
   of("compare", CompareOptions());
+  of("threshold", ThresholdOptions());
   of("monitor", MonitorOptions());
   of("split_dimension", SplitDimensionOptions());
   of("class_sampling", ClassSamplingOptions());

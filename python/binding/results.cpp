@@ -56,6 +56,7 @@ void bind_results(nb::module_& module) {
 
   def_compare(module);
   def_result(module, "diagnose", diagnose);
+  def_result(module, "threshold", threshold_for);
   def_result(module, "study_split_dimension", study_split_dimension);
   def_result(module, "study_class_sampling", study_class_sampling);
   def_result(module, "study_one_sided_noise", study_one_sided_noise);

@@ -49,6 +49,15 @@ nb::object flags_of(const Model& model, nb::handle rows, int threads, nb::handle
   return to_array(std::move(flags));
 }
 
+/// Per row, the number of its Action.
+nb::object actions_of(const Model& model, nb::handle rows, int threads, nb::handle progress) {
+  const std::vector<double> scores = score_and_warn(model, rows, threads, progress);
+  std::vector<std::intptr_t> actions(scores.size());
+  std::ranges::transform(scores, actions.begin(),
+                         [&](double score) { return static_cast<int>(model.action(score)); });
+  return to_array(std::move(actions));
+}
+
 /// Two columns that add up to 1. The score or probability is in the first or the second.
 nb::object shares_of(const Model& model, nb::handle rows, int threads, nb::handle progress,
                      bool calibrated, bool positive_first) {
@@ -70,6 +79,7 @@ void bind_scoring(nb::class_<Model>& type) {
   const auto progress = nb::arg().none();
   type.def("scores", scores_of, any, any, progress)
       .def("flags", flags_of, any, any, progress)
+      .def("actions", actions_of, any, any, progress)
       .def("shares", shares_of, any, any, progress, any, any);
 }
 

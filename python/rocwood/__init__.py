@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rocwood._methods import load
     from rocwood._onnx import to_onnx
     from rocwood._results import Record, Result
+    from rocwood._threshold import threshold
     from rocwood._tune import tune
 
 __all__ = [
@@ -30,6 +31,7 @@ __all__ = [
     "load",
     "plot",
     "study",
+    "threshold",
     "to_onnx",
     "tune",
 ]
@@ -44,6 +46,7 @@ _HOMES = {
     "compare": "_compare",
     "diagnose": "_diagnose",
     "load": "_methods",
+    "threshold": "_threshold",
     "to_onnx": "_onnx",
     "tune": "_tune",
 }

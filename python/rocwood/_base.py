@@ -1,5 +1,6 @@
 """What rocwood's estimators share: everything but their own parameters."""
 
+import copy
 import inspect
 import json
 import math
@@ -22,10 +23,11 @@ from rocwood._labels import (
     one_sided,
     type_to_keep,
 )
+from rocwood._parameters import documented, parameters_of
 from rocwood._results import Record, Result, announced
 from rocwood._rows import TrainingRows, add_roles, labelled_rows, training_rows
 from rocwood._sources import name_of, source_of, warn_if_misaligned
-from rocwood._trained import Trained, kept_for_python
+from rocwood._trained import ACTIONS, Trained, kept_for_python
 from rocwood._wrappers import positive_as_recoded, warn_of_lost_threshold
 
 Estimator = TypeVar("Estimator", bound="BaseRocClassifier")
@@ -68,6 +70,7 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         time: ArrayLike | None = None,
         sampling_weight: ArrayLike | None = None,
         segments: ArrayLike | None = None,
+        amounts: ArrayLike | None = None,
     ) -> Estimator:
         """Train, score the training rows out of bag, and set the threshold.
 
@@ -91,12 +94,19 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             promise is then about the population.
         segments : array-like of shape (n_samples,), optional
             The summary also gives the error rates for each of these values.
+        amounts : array-like of shape (n_samples,), optional
+            The money at stake in each row. The summary also gives the share of it that is caught.
 
         Returns
         -------
         self
         """
-        roles = {"time": time, "sampling_weight": sampling_weight, "segments": segments}
+        roles = {
+            "time": time,
+            "sampling_weight": sampling_weight,
+            "segments": segments,
+            "amounts": amounts,
+        }
         self._fit_by(_core.train, self._training_rows(X, y, sample_weight, groups, **roles))
         return self
 
@@ -192,6 +202,18 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         trained = self._fitted()
         return trained.labels_by_flag[trained.model.flags(trained.rows(X, self), *self._how())]
 
+    def predict_action(self, X: Any) -> NDArray[Any]:
+        """Give ``"flag"``, ``"review"`` or ``"clear"`` for each row.
+
+        Only a model with both `max_far` and `max_miss` ever gives ``"review"``.
+
+        Returns
+        -------
+        ndarray of shape (n_samples,)
+        """
+        trained = self._fitted()
+        return ACTIONS[trained.model.actions(trained.rows(X, self), *self._how())]
+
     def predict_score(self, X: Any) -> NDArray[np.float64]:
         """Give the members' vote for the positive class, from 0 to 1, whatever `calibrate` is.
 
@@ -229,12 +251,13 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         time: ArrayLike | None = None,
         sampling_weight: ArrayLike | None = None,
         segments: ArrayLike | None = None,
+        amounts: ArrayLike | None = None,
     ) -> Result:
         """Summarise the errors on new labelled rows, at `threshold_`, and check any promise.
 
         Parameters
         ----------
-        X, y, sample_weight, groups, time, sampling_weight, segments
+        X, y, sample_weight, groups, time, sampling_weight, segments, amounts
             As for `fit`. One class alone will do.
 
         Returns
@@ -242,15 +265,79 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Result
             With the keys of `summary_`, but for ``schema`` and ``tuning``.
         """
+        roles = {"time": time, "sampling_weight": sampling_weight, "segments": segments}
+        data = self._new_rows(X, y, sample_weight, groups, amounts=amounts, **roles)
+        return announced(self._fitted().model.evaluate(data, *self._how()))
+
+    def _new_rows(
+        self, X: Any, y: Any, sample_weight: Any, groups: Any, **roles: Any
+    ) -> _core.Dataset:
         trained = self._fitted()
         positives = match_classes(label_vector(y), trained.classes)
-        roles = {"time": time, "sampling_weight": sampling_weight, "segments": segments}
         warn_if_misaligned(X, y=y, sample_weight=sample_weight, groups=groups, **roles)
         table = trained.table(X, self)
-        data = labelled_rows(
+        return labelled_rows(
             table, positives, trained.classes, name_of(y), sample_weight, groups, **roles
         )
-        return announced(trained.model.evaluate(data, *self._how()))
+
+    @documented("threshold")
+    def with_rule(
+        self: Estimator,
+        X: Any = None,
+        y: ArrayLike | None = None,
+        *,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+        time: ArrayLike | None = None,
+        sampling_weight: ArrayLike | None = None,
+        segments: ArrayLike | None = None,
+        amounts: ArrayLike | None = None,
+        max_far: float | None = None,
+        max_miss: float | None = None,
+        max_alerts: float | None = None,
+        min_precision: float | None = None,
+        cost_miss: float | None = None,
+        cost_false_alarm: float | None = None,
+        threshold: float | None = None,
+        confidence: float | None = None,
+        prevalence: float | None = None,
+        every_segment: bool = False,
+        n_periods: int | None = None,
+        recalibrate: bool = False,
+        random_state: _running.RandomState = 0,
+    ) -> Estimator:
+        """Give a fitted copy with another rule and the same scores, without training.
+
+        Parameters
+        ----------
+        X, y : optional
+            Labelled rows that the model was not trained on, to set the rule on. Without them, the
+            threshold is the one that training would have set, or a slightly safer one.
+        sample_weight, groups, time, sampling_weight, segments, amounts
+            Of those rows, as for `fit`.
+        {options}
+
+        Returns
+        -------
+        estimator
+            Its parameters have the new rule, and its `summary_` the figures at the new threshold.
+        """
+        given = {**locals(), "random_state": _running.seed(random_state)}
+        roles = ("sample_weight", "groups", "time", "sampling_weight", "segments", "amounts")
+        of_rows = {name: given[name] for name in roles}
+        if (X is None or y is None) and any(each is not None for each in (X, y, *of_rows.values())):
+            raise ValueError("with_rule needs both X and y to set a rule on labelled rows")
+        trained = self._fitted()
+        data = None if X is None else self._new_rows(X, y, **of_rows)
+        model = trained.model.with_rule(data, given, *self._how())
+        rule = parameters_of("threshold") - {"random_state"}
+        changed = copy.copy(self)
+        changed.set_params(
+            **{key: value for key, value in model.parameters().items() if key in rule}
+        )
+        changed._adopt(model, trained.classes, getattr(self, "oob_scores_", None))
+        model.summary().warn()
+        return changed
 
     def monitor(self, X: Any, time: ArrayLike | None = None, *, n_periods: int = 15) -> Result:
         """Compare rows that have no labels with the training rows.
@@ -320,6 +407,11 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def threshold_(self) -> float:
         """A row is flagged when its score is above this."""
         return self._fitted().model.threshold
+
+    @property
+    def review_threshold_(self) -> float | None:
+        """With both `max_far` and `max_miss`, a row is cleared unless its score is above this."""
+        return self._fitted().model.review_threshold
 
     @property
     def summary_(self) -> Result:

@@ -52,6 +52,8 @@ class RocBoostClassifier(BaseRocClassifier):
         copies: Literal["auto", "together", "apart"] = "auto",
         max_far: float | None = None,
         max_miss: float | None = None,
+        max_alerts: float | None = None,
+        min_precision: float | None = None,
         cost_miss: float | None = None,
         cost_false_alarm: float | None = None,
         threshold: float | None = None,

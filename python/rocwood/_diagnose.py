@@ -40,10 +40,13 @@ def diagnose(
     time: ArrayLike | None = None,
     sampling_weight: ArrayLike | None = None,
     segments: ArrayLike | None = None,
+    amounts: ArrayLike | None = None,
     pos_label: Any = None,
     unlabeled: bool = False,
     max_far: float | None = None,
     max_miss: float | None = None,
+    max_alerts: float | None = None,
+    min_precision: float | None = None,
     cost_miss: float | None = None,
     cost_false_alarm: float | None = None,
     threshold: float | None = None,
@@ -75,7 +78,7 @@ def diagnose(
     groups : array-like of shape (n_samples,), optional
         Rows that belong together, for intervals and promises. With `oob`, a member does not vote
         on a group of which it drew any row.
-    time, sampling_weight, segments
+    time, sampling_weight, segments, amounts
         As for `RocForestClassifier.fit`. With `time`, the votes must come from members that were
         trained on earlier rows.
     {options}
@@ -88,7 +91,12 @@ def diagnose(
     options = {**locals(), "random_state": _running.seed(random_state)}
     if voting not in ("soft", "hard"):
         raise ValueError(f"voting must be 'soft' or 'hard', not {voting!r}")
-    roles = {"time": time, "sampling_weight": sampling_weight, "segments": segments}
+    roles = {
+        "time": time,
+        "sampling_weight": sampling_weight,
+        "segments": segments,
+        "amounts": amounts,
+    }
     if isinstance(ensemble, BaseEstimator):
         warn_if_misaligned(X, y=y, groups=groups, **roles)
         classes = _classes_of(ensemble, pos_label)

@@ -12,7 +12,8 @@ from rocwood._running import RandomState
 class RocForestClassifier(BaseRocClassifier):
     """A random forest for two classes, with a threshold set for the errors that matter.
 
-    At most one of `max_far`, `max_miss`, the two costs and `threshold` may be given.
+    Give at most one rule: `max_far`, `max_miss` or both, `max_alerts`, `min_precision`, the two
+    costs, or `threshold`.
 
     Parameters
     ----------
@@ -72,6 +73,8 @@ class RocForestClassifier(BaseRocClassifier):
         copies: Literal["auto", "together", "apart"] = "auto",
         max_far: float | None = None,
         max_miss: float | None = None,
+        max_alerts: float | None = None,
+        min_precision: float | None = None,
         cost_miss: float | None = None,
         cost_false_alarm: float | None = None,
         threshold: float | None = None,

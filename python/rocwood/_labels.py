@@ -17,6 +17,7 @@ from rocwood._sources import listing, vector
 # The parameters that treat the two classes differently, with the values at which they do not.
 _ONE_SIDED = {
     **dict.fromkeys(("max_far", "max_miss", "cost_miss", "cost_false_alarm", "threshold")),
+    **dict.fromkeys(("max_alerts", "min_precision")),
     **dict.fromkeys(("prevalence", "sample_positives", "sample_negatives")),
     "unlabeled": False,
     "asymmetry": 1,

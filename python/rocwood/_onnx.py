@@ -36,7 +36,8 @@ def to_onnx(
     -------
     onnx.ModelProto
         With the outputs ``label``, ``probabilities`` and ``score``, which are those of
-        ``predict``, ``predict_proba`` and ``predict_score``.
+        ``predict``, ``predict_proba`` and ``predict_score``. A model with both
+        `max_far` and `max_miss` also has ``action``, which is that of ``predict_action``.
     """
     if not isinstance(model, BaseRocClassifier):
         raise ValueError(f"to_onnx takes a rocwood model, not a {type(model).__name__}")

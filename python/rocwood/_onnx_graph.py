@@ -10,7 +10,7 @@ from rocwood import _core
 from rocwood._cells import spelling
 from rocwood._onnx_float32 import check_cuts, float_keys
 from rocwood._onnx_trees import TreeSum, digit_values, ensemble_attributes, level_codes, tree_sums
-from rocwood._trained import Trained
+from rocwood._trained import ACTIONS, Trained
 
 _ML = "ai.onnx.ml"
 _OPSETS = [helper.make_opsetid("", 18), helper.make_opsetid(_ML, 4)]
@@ -19,7 +19,8 @@ _OUTPUTS = ("label", "probabilities", "score")
 
 
 class _Graph:
-    def __init__(self) -> None:
+    def __init__(self, reviews: bool) -> None:
+        self.output_names = (*_OUTPUTS, "action") if reviews else _OUTPUTS
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
         self.inputs: list[ValueInfoProto] = []
@@ -27,7 +28,7 @@ class _Graph:
 
     def input(self, name: str, dtype: Any, width: int) -> str:
         # A feature may bear any name, but a graph has each name once.
-        while name in _OUTPUTS or name.startswith("/") or any(name == i.name for i in self.inputs):
+        while name in (*self.output_names, *(i.name for i in self.inputs)) or name.startswith("/"):
             name = "input_" + name
         self.inputs.append(_described(name, dtype, width))
         return name
@@ -64,7 +65,8 @@ def _described(name: str, dtype: Any, *width: int) -> ValueInfoProto:
 
 
 def build_model(trained: Trained, calibrated: bool, inputs: str, dtype: str) -> ModelProto:
-    graph, model = _Graph(), trained.model
+    model = trained.model
+    graph = _Graph(model.review_threshold is not None)
     levels = {
         index: _level_keys(_core.feature_levels(model, index))
         for index, feature in enumerate(trained.features)
@@ -92,6 +94,10 @@ def build_model(trained: Trained, calibrated: bool, inputs: str, dtype: str) -> 
     pair = [graph.apply("Sub", 1.0, share), share][:: -1 if trained.positive_first else 1]
     graph.output("probabilities", graph.apply("Concat", *pair, axis=1), np.float64, 2)
     graph.output("score", score, np.float64)
+    if model.review_threshold is not None:
+        held = graph.apply("Greater", score, model.review_threshold)
+        action = graph.apply("Add", flag, graph.apply("Cast", held, to=TensorProto.INT64))
+        graph.output("action", graph.apply("Gather", ACTIONS, action), object)
     return graph.model()
 
 

@@ -19,6 +19,7 @@ _ROLES = {
     "time": ("time", False),
     "sampling_weight": ("sampling-weights", False),
     "segments": ("segments", True),
+    "amounts": ("amounts", False),
 }
 
 

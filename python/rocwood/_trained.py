@@ -13,6 +13,9 @@ from rocwood._messages import warn
 from rocwood._results import Result
 from rocwood._sources import listing, source_of
 
+# In the order of the library's Action.
+ACTIONS = np.array(["clear", "review", "flag"], object)
+
 
 class Feature(NamedTuple):
     name: str

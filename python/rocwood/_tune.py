@@ -21,6 +21,7 @@ def tune(
     time: ArrayLike | None = None,
     sampling_weight: ArrayLike | None = None,
     segments: ArrayLike | None = None,
+    amounts: ArrayLike | None = None,
     method: Literal["forest", "boost"] | None = None,
     budget: float | None = None,
     **parameters: Any,
@@ -29,7 +30,7 @@ def tune(
 
     Parameters
     ----------
-    X, y, sample_weight, groups, time, sampling_weight, segments
+    X, y, sample_weight, groups, time, sampling_weight, segments, amounts
         As for `RocForestClassifier.fit`.
     {options}
     **parameters
@@ -60,7 +61,12 @@ def tune(
             owner = RocForestClassifier if name in of_forest else RocBoostClassifier
             raise TypeError(f"tune() sets {name} itself; leave it out, or use {owner.__name__}")
     search = RocForestClassifier(**parameters)
-    roles = {"time": time, "sampling_weight": sampling_weight, "segments": segments}
+    roles = {
+        "time": time,
+        "sampling_weight": sampling_weight,
+        "segments": segments,
+        "amounts": amounts,
+    }
     rows = search._training_rows(X, y, sample_weight, groups, **roles)
     search._fit_by(_core.tune, rows, method=method, budget=budget)
     trained = search._fitted()

@@ -35,7 +35,15 @@ _LOSING_THE_THRESHOLD = {
     "VotingClassifier",
 }
 
-_RULES = ("max_far", "max_miss", "cost_miss", "cost_false_alarm", "threshold")
+_RULES = (
+    "max_far",
+    "max_miss",
+    "max_alerts",
+    "min_precision",
+    "cost_miss",
+    "cost_false_alarm",
+    "threshold",
+)
 
 
 def _callers() -> Iterator[FrameType]:

@@ -82,6 +82,7 @@ class DaskRocForestClassifier(RocForestClassifier):
         time: Any = None,
         sampling_weight: Any = None,
         segments: Any = None,
+        amounts: Any = None,
     ) -> "DaskRocForestClassifier":
         """Train, score the training rows out of bag, and set the threshold.
 
@@ -91,14 +92,14 @@ class DaskRocForestClassifier(RocForestClassifier):
         y, sample_weight, groups : Dask Series, Dask array, array-like or str
             One value for each row of X, matched by position. Text names a column of a Dask
             DataFrame or of the Parquet files, which is then no feature.
-        time, sampling_weight, segments
+        time, sampling_weight, segments, amounts
             Each is refused: use `RocForestClassifier`.
 
         Returns
         -------
         self
         """
-        _refuse(time=time, sampling_weight=sampling_weight, segments=segments)
+        _refuse(time=time, sampling_weight=sampling_weight, segments=segments, amounts=amounts)
         if self.spread not in ("auto", "trees", "rows"):
             raise ValueError(f"spread must be 'auto', 'trees' or 'rows', not {self.spread!r}")
         forest = self._plain().set_params(random_state=_running.seed(self.random_state))
@@ -169,6 +170,7 @@ class DaskRocForestClassifier(RocForestClassifier):
         time: Any = None,
         sampling_weight: Any = None,
         segments: Any = None,
+        amounts: Any = None,
     ) -> Result:
         """Summarise the errors on new labelled rows, at `threshold_`, and check any promise.
 
@@ -176,7 +178,7 @@ class DaskRocForestClassifier(RocForestClassifier):
         ----------
         X, y, sample_weight, groups
             As for `fit`. Partitions are scored where they lie, and cannot have groups.
-        time, sampling_weight, segments
+        time, sampling_weight, segments, amounts
             As for `RocForestClassifier.evaluate`, but only for rows in memory.
 
         Returns
@@ -185,7 +187,12 @@ class DaskRocForestClassifier(RocForestClassifier):
             With the keys of `summary_`.
         """
         collection = as_collection(X)
-        roles = {"time": time, "sampling_weight": sampling_weight, "segments": segments}
+        roles = {
+            "time": time,
+            "sampling_weight": sampling_weight,
+            "segments": segments,
+            "amounts": amounts,
+        }
         if collection is None:
             return super().evaluate(*rows_in_memory(X, y, sample_weight, groups), **roles)
         _refuse(**roles)
@@ -201,6 +208,10 @@ class DaskRocForestClassifier(RocForestClassifier):
     def predict(self, X: Any) -> Any:
         """As `RocForestClassifier.predict`: for partitions, a lazy Series or array."""
         return self._predict_by("predict", X)
+
+    def predict_action(self, X: Any) -> Any:
+        """Give ``"flag"``, ``"review"`` or ``"clear"`` for each row, lazily as `predict` does."""
+        return self._predict_by("predict_action", X)
 
     def predict_score(self, X: Any) -> Any:
         """As `RocForestClassifier.predict_score`: for partitions, a lazy Series or array."""

@@ -11,7 +11,7 @@ import numpy as np
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = ["bounds", "importances", "reliability", "roc", "scores"]
+__all__ = ["bounds", "gains", "importances", "precision_recall", "reliability", "roc", "scores"]
 
 # Told apart with any kind of colour vision.
 _COLOURS = {"positive": "#d55e00", "negative": "#0072b2"}
@@ -56,15 +56,45 @@ def roc(
     return ax
 
 
+def precision_recall(result: Any, ax: "Axes | None" = None) -> "Axes":
+    """Draw precision against recall, with the threshold's point."""
+    summary = _summary(result)
+    points = [point for point in summary["curves"]["roc"] if point["precision"] is not None]
+    recall, precision = _series(points, "det", "precision")
+    ax = _axes(ax, "Recall (DET)", "Precision")
+    (line,) = ax.plot(recall, precision, label="Observed")
+    ax.axhline(precision[0], label="Chance", **_GUIDE)
+    decision = summary["decision"]
+    if decision["precision"] is not None:
+        name = f"Threshold {decision['threshold']:.3g}"
+        ax.plot(decision["det"], decision["precision"], "o", color=line.get_color(), label=name)
+    ax.legend()
+    return ax
+
+
+def gains(result: Any, ax: "Axes | None" = None) -> "Axes":
+    """Draw the share of positives, and of any amounts, among the rows that score highest."""
+    points = _summary(result)["gains"]
+    share, det = _series(points, "share", "det")
+    ax = _axes(ax, "Rows flagged, from the highest score", "Share caught")
+    ax.plot([0, *share], [0, *det], ".-", label="Positives")
+    if points[0]["amount"] is not None:
+        ax.plot([0, *share], [0, *_series(points, "amount")[0]], ".--", label="Their money")
+    ax.plot([0, 1], [0, 1], label="Chance", **_GUIDE)
+    ax.legend(loc="lower right")
+    return ax
+
+
 def scores(result: Any, ax: "Axes | None" = None) -> "Axes":
     """Draw each class's scores as a histogram, with the threshold."""
     summary = _summary(result)
     histograms = {side: np.array(summary["curves"][f"{side}_histogram"]) for side in _COLOURS}
     _require(any(counts.any() for counts in histograms.values()))
     ax = _axes(ax, "Score", "Share of the class")
+    span = summary.get("score_range") or {"low": 0, "high": 1}
     for side, counts in histograms.items():
         name = f"{side.capitalize()}: {_plain(summary['classes'][side]['label'])}"
-        edges = np.linspace(0, 1, len(counts) + 1)
+        edges = np.linspace(span["low"], span["high"], len(counts) + 1)
         shares = counts / max(counts.sum(), 1)
         ax.stairs(shares, edges, fill=True, alpha=0.5, color=_COLOURS[side], label=name)
     _mark_threshold(ax, summary)
@@ -174,7 +204,12 @@ def _axes(ax: "Axes | None", x_label: str, y_label: str = "") -> "Axes":
 
 
 def _mark_threshold(ax: "Axes", summary: Mapping[str, Any]) -> None:
-    ax.axvline(max(summary["decision"]["threshold"], 0), label="Threshold", **_GUIDE)
+    decision, lowest = summary["decision"], (summary.get("score_range") or {"low": 0})["low"]
+    ax.axvline(max(decision["threshold"], lowest), label="Threshold", **_GUIDE)
+    review = decision.get("review")
+    if review and review["threshold"] < decision["threshold"]:
+        start = max(review["threshold"], lowest)
+        ax.axvspan(start, decision["threshold"], color="0.9", zorder=0, label="Review")
 
 
 def _plain(text: str) -> str:

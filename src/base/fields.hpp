@@ -64,11 +64,17 @@ ROCWOOD_RECORD(Promise, F(limit), F(confidence), F(exact), F(by_group), F(units)
                F(doubts));
 ROCWOOD_RECORD(Costs, F(miss), F(false_alarm), F(probability_cut), F(expected),
                F(expected_at_half), F(expected_without_model));
+ROCWOOD_RECORD(Review, R(threshold), F(promise), F(share), F(negatives), F(positives), F(miss));
+ROCWOOD_RECORD(Amounts, F(total), F(caught));
 ROCWOOD_RECORD(Decision, F(rule), R(threshold), F(on_held_out), F(negatives), F(positives),
                F(false_alarms), F(misses), F(far), F(det), F(precision), F(prevalence), F(region),
-               F(bounds), F(guideline), F(promise), F(costs));
-ROCWOOD_RECORD(Segment, F(segment), F(rows), F(positives), F(far), F(det), F(over_limit));
-ROCWOOD_RECORD(Period, F(from), F(to), F(rows), F(positives), F(auc), F(far), F(det), F(kept));
+               F(bounds), F(guideline), F(promise), F(costs), F(alert_rate), F(review), F(amounts));
+ROCWOOD_RECORD(Gain, F(share), F(det), F(precision), F(lift), F(amount));
+ROCWOOD_RECORD(ScoreRange, F(low), F(high));
+ROCWOOD_RECORD(Segment, F(segment), F(rows), F(positives), F(far), F(det), F(over_limit),
+               F(alert_rate), F(precision));
+ROCWOOD_RECORD(Period, F(from), F(to), F(rows), F(positives), F(auc), F(far), F(det), F(kept),
+               F(alert_rate), F(precision));
 ROCWOOD_RECORD(Backtest, F(dates), F(periods));
 ROCWOOD_RECORD(ReliabilityBin, F(rows), F(mean_score), F(mean_probability), F(positive_share));
 ROCWOOD_RECORD(Reliability, F(bins), F(brier_score), F(brier_probability), F(brier_baseline),
@@ -90,12 +96,12 @@ ROCWOOD_RECORD(TriedSetting, F(method), F(max_features), F(min_leaf), F(criterio
                F(share));
 ROCWOOD_RECORD(Tuning, F(end), F(width), F(area), F(default_area), F(gain),
                F(default_positive), F(default_negative), F(settings), F(cut_short));
-ROCWOOD_RECORD(Provenance, F(version), F(digest), F(options));
+ROCWOOD_RECORD(Provenance, F(version), F(digest), F(options), F(threshold_digest));
 ROCWOOD_RECORD(Summary, F(source), F(rows), F(features), F(groups), F(positive), F(negative),
                F(confidence), F(auc), F(partial_auc), F(diagnostics), R(decision), F(unlabeled),
                F(tuning), F(notes), F(warnings), F(notices), F(forest), F(boost), F(importances),
                F(reliability), F(curves), F(segments), F(backtest), F(population_prevalence),
-               F(copies), F(provenance));
+               F(copies), F(provenance), F(gains), F(score_range));
 ROCWOOD_RECORD(Notice, F(code), F(severity), F(arguments), F(count), F(pattern));
 ROCWOOD_RECORD(Argument, F(name), F(value));
 ROCWOOD_RECORD(OptionName, F(name));
@@ -107,7 +113,7 @@ ROCWOOD_RECORD(Conventions, R(columns), R(date_columns), R(date_order), R(missin
                F(decimal), F(first_year), F(exceptions), F(from_file), F(exact_ids));
 ROCWOOD_RECORD(Feature, R(name), R(categorical), R(levels), R(used));
 ROCWOOD_RECORD(Schema, R(features), R(classes), R(label_column), F(groups_column), R(conventions),
-               F(time_column), F(sampling_weights_column), F(segments_column));
+               F(time_column), F(sampling_weights_column), F(segments_column), F(amounts_column));
 
 ROCWOOD_RECORD(FeatureBin, F(up_to), F(level), F(share), F(expected_share));
 ROCWOOD_RECORD(FeatureDrift, F(feature), F(status), F(change), F(effect), F(psi), F(missing),
@@ -132,7 +138,6 @@ ROCWOOD_RECORD(NoiseCell, F(ratio), F(noise), F(unlabeled), F(hidden), F(test_ro
                F(per_class), F(error_difference), F(auc_difference));
 #undef F
 #undef R
-#undef ROCWOOD_RECORD
 // clang-format on
 
 }  // namespace rocwood

@@ -11,6 +11,8 @@ inline constexpr std::uint64_t kLevels = 10'000'000;
 inline constexpr std::uint64_t kTrees = 1'000'000;
 inline constexpr std::uint64_t kBoosters = 1'000;
 inline constexpr std::uint64_t kSegments = 1'000;
+/// Keeps the sum of all amounts finite.
+inline constexpr double kAmount = 1e100;
 inline constexpr std::uint64_t kFewestPeriods = 3;
 inline constexpr std::uint64_t kPeriods = 100;
 

@@ -18,6 +18,7 @@ inline constexpr auto kNames = nullptr;
   template <>                    \
   inline constexpr auto kNames<Enum> = std::to_array<std::string_view>({__VA_ARGS__})
 
+ROCWOOD_NAMES(Action, "clear", "review", "flag");
 ROCWOOD_NAMES(Change, "none", "shifted", "missing", "constant", "out_of_range", "unseen_levels",
               "scaled", "swapped", "text");
 ROCWOOD_NAMES(Copies, "auto", "together", "apart");
@@ -27,9 +28,11 @@ ROCWOOD_NAMES(DateOrder, "day_first", "month_first");
 ROCWOOD_NAMES(FeatureRule, "sqrt", "log2");
 ROCWOOD_NAMES(Method, "forest", "boost");
 ROCWOOD_NAMES(Region, "I", "II", "III");
-ROCWOOD_NAMES(Rule, "threshold", "max_far", "max_miss", "cost");
+ROCWOOD_NAMES(Rule, "threshold", "max_far", "max_miss", "cost", "max_alerts", "min_precision",
+              "max_far_and_miss");
 ROCWOOD_NAMES(Sampling, "auto", "bootstrap", "per-class");
-ROCWOOD_NAMES(ScoreSource, "none", "out_of_bag", "held_out", "new_rows", "vote_table", "forward");
+ROCWOOD_NAMES(ScoreSource, "none", "out_of_bag", "held_out", "new_rows", "vote_table", "forward",
+              "scores");
 ROCWOOD_NAMES(Severity, "error", "warning", "note", "advice");
 ROCWOOD_NAMES(Splitter, "best", "random");
 ROCWOOD_NAMES(Status, "ok", "watch", "alarm");

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "base/job.hpp"
+#include "base/limits.hpp"
 #include "data/values.hpp"
 #include "rocwood/error.hpp"
 #include "rocwood/source.hpp"
@@ -106,5 +107,6 @@ inline constexpr std::uint8_t kOtherClass = 2;
 Labels labels_from(const Cells& column, Reading& reading);
 
 inline bool is_weight(double value) { return std::isfinite(value) && value >= 0; }
+inline bool is_amount(double value) { return !(value < 0 || value > limits::kAmount); }
 
 }  // namespace rocwood::reading

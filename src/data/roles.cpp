@@ -1,6 +1,7 @@
 #include "data/roles.hpp"
 
 #include "base/catalogue/columns.hpp"
+#include "base/catalogue/rules.hpp"
 #include "data/dictionary.hpp"
 #include "data/values.hpp"
 
@@ -44,15 +45,15 @@ void read_segments(const Cells& column, Reading& reading, Dataset& data) {
   data.segments_column = column.name;
 }
 
-/// Throws fault(text) at the first cell that is no finite number of at least `least`.
-template <class Fault>
-std::vector<double> finite_values(const Cells& column, Reading& reading, ColumnType type,
-                                  double least, Fault fault) {
+/// Throws fault(text) at the first cell whose number is not usable.
+template <class Usable, class Fault>
+std::vector<double> usable_values(const Cells& column, Reading& reading, ColumnType type,
+                                  Usable usable, Fault fault) {
   const Column numbers = numbers_from(column, type, reading);
   std::vector<double> values(numbers.rows());
   for (std::size_t row = 0; row < values.size(); ++row) {
     values[row] = numbers.number(row);
-    if (std::isfinite(values[row]) && values[row] >= least) continue;
+    if (usable(values[row])) continue;
     if (column.numbers) {
       throw DataError(msg::at_index(row, fault(number_cell(values[row]).text).notice()));
     }
@@ -65,7 +66,8 @@ void read_times(const Cells& column, Reading& reading, Dataset& data) {
   const ColumnType type = type_of(column, reading);
   const Notice subject = column.subject("time");
   if (type == ColumnType::kCategory) throw msg::text_as_time(subject);
-  data.times = finite_values(column, reading, type, -HUGE_VAL, [&](const std::string& cell) {
+  const auto is_finite = [](double time) { return std::isfinite(time); };
+  data.times = usable_values(column, reading, type, is_finite, [&](const std::string& cell) {
     return msg::missing_time(subject, cell);
   });
   data.times_are_dates = type == ColumnType::kDate;
@@ -74,10 +76,24 @@ void read_times(const Cells& column, Reading& reading, Dataset& data) {
 
 void read_sampling_weights(const Cells& column, Reading& reading, Dataset& data) {
   data.sampling_weights =
-      finite_values(column, reading, ColumnType::kNumber, 0, [&](const std::string& cell) {
+      usable_values(column, reading, ColumnType::kNumber, is_weight, [&](const std::string& cell) {
         return msg::unusable_sampling_weight(column.subject("sampling-weights"), cell);
       });
   data.sampling_weights_column = column.name;
+}
+
+void read_amounts(const Cells& column, Reading& reading, Dataset& data) {
+  const auto fault = [&](const std::string& cell) {
+    return msg::unusable_amount(column.subject("amounts"), cell);
+  };
+  for (std::size_t i = 0; i < column.cells.size(); ++i) {
+    const Cell& cell = column.cells[i];
+    if (column.rows[i] == 0 || cell.type == ColumnType::kNumber || reading.is_missing(cell))
+      continue;
+    throw column.at(i, fault(cell.text));
+  }
+  data.amounts = usable_values(column, reading, ColumnType::kNumber, is_amount, fault);
+  data.amounts_column = column.name;
 }
 
 void read_weights(const Cells& column, Reading& reading, Dataset& data) {
@@ -102,6 +118,12 @@ constexpr Role kRoles[] = {
      .trained = &Schema::segments_column,
      .type = ColumnType::kCategory,
      .read = read_segments,
+     .stays_feature = true},
+    {.option = "amounts",
+     .column = &ColumnRoles::amounts,
+     .trained = &Schema::amounts_column,
+     .type = ColumnType::kNumber,
+     .read = read_amounts,
      .stays_feature = true},
 };
 

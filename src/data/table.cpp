@@ -147,7 +147,9 @@ Dataset Dataset::select(std::span<const std::uint32_t> rows) const {
           .times_are_dates = times_are_dates,
           .time_column = time_column,
           .sampling_weights_column = sampling_weights_column,
-          .segments_column = segments_column};
+          .segments_column = segments_column,
+          .amounts = pick<double>(amounts, rows),
+          .amounts_column = amounts_column};
 }
 
 }  // namespace rocwood

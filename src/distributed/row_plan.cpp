@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/catalogue/rules.hpp"
 #include "base/catalogue/training.hpp"
 #include "base/random.hpp"
 #include "rocwood/model.hpp"
@@ -123,6 +124,13 @@ void validate_partitioned(const TrainOptions& options) {
   if (options.copies == Copies::kTogether) throw msg::partitioned_option(OptionName{"copies"});
   if (options.decision.periods) throw msg::partitioned_option(OptionName{"periods"});
   if (options.decision.every_segment) throw msg::partitioned_option(OptionName{"every-segment"});
+  const DecisionOptions& decision = options.decision;
+  if (decision.max_alerts) throw msg::partitioned_rule(OptionName{"max-alerts"}, std::nullopt);
+  if (decision.min_precision)
+    throw msg::partitioned_rule(OptionName{"min-precision"}, std::nullopt);
+  if (decision.max_far && decision.max_miss) {
+    throw msg::partitioned_rule(OptionName{"max-far"}, OptionName{"max-miss"});
+  }
   if (forest.max_bins == 0 || forest.max_bins > kMostPartitionedBins) {
     throw msg::partitioned_bins(forest.max_bins == 0, kMostPartitionedBins);
   }

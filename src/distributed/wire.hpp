@@ -31,7 +31,7 @@ ROCWOOD_FIELDS(Bins, double_centres, float_centres, merged_edges)
 ROCWOOD_FIELDS(FeatureCoding, categorical, has_missing, values, bins, levels)
 ROCWOOD_FIELDS(LabelledRows, labels, groups, held_out, weights, classes, sampling_weights, segments,
                segment_names, times, periods, times_are_dates, groups_are_copies, copies,
-               tied_pairs)
+               tied_pairs, amounts)
 ROCWOOD_FIELDS(Tree, nodes, sets)
 ROCWOOD_FIELDS(GrowthSums, leaves, draws, tied_draws, deepest_levels, unfinished, impurity_falls)
 ROCWOOD_FIELDS(ScoreChanges, by_feature)

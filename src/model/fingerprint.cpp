@@ -102,7 +102,9 @@ Fingerprint fingerprint_of(const Dataset& data, Job& job) {
   std::uint64_t hash = chained(chained(0, hashes), data.labels);
   hash = chained(chained(hash, data.weights), dense_groups(data.groups));
   hash = chained(chained(hash, data.times), data.sampling_weights);
-  hash = chained(hash, dense_groups(data.segments));
+  std::vector<double> amounts = data.amounts;
+  for (double& amount : amounts) amount = amount > 0 ? amount : 0;  // NaN has many spellings
+  hash = chained(chained(hash, dense_groups(data.segments)), amounts);
   return {fmt::format("{:016x}", hash), std::move(ranges)};
 }
 

@@ -42,6 +42,7 @@ std::string header_bytes(const ModelState& state) {
   header["options"] = to_record(state.options);
   header["summary"] = to_record(state.summary);
   header["baseline"] = to_record(*state.baseline);
+  if (state.sketch) header["sketch"] = to_record(*state.sketch);
   std::string bytes;
   nlohmann::json::to_msgpack(header, bytes);
   return bytes;
@@ -70,6 +71,10 @@ ModelState read_header(std::string_view bytes, std::uint32_t version) {
     state.baseline =
         std::make_shared<Baseline>(from_record<Baseline>(header["baseline"], "baseline"));
     require_sound(*state.baseline, state.schema);
+  }
+  if (header.contains("sketch")) {
+    state.sketch = shared(from_record<ScoreSketch>(header["sketch"], "sketch"));
+    require_sound(is_sound(*state.sketch, state.summary), "its sketch is not valid");
   }
   const std::size_t features = state.schema.features.size();
   require_sound(state.summary.features == features && state.summary.importances.size() == features,

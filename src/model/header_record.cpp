@@ -19,7 +19,8 @@ namespace rocwood {
 template <>
 inline constexpr auto kFields<Calibration> =
     std::tuple{field("scores", &Calibration::scores, true),
-               field("probabilities", &Calibration::probabilities, true)};
+               field("probabilities", &Calibration::probabilities, true),
+               field("prevalence", &Calibration::prevalence, false)};
 
 template <>
 inline constexpr auto kFields<DecisionRule> =
@@ -28,13 +29,15 @@ inline constexpr auto kFields<DecisionRule> =
                field("promise", &DecisionRule::promise, false),
                field("costs", &DecisionRule::costs, false),
                field("prevalence", &DecisionRule::prevalence, false),
-               field("confidence", &DecisionRule::confidence, false)};
+               field("confidence", &DecisionRule::confidence, false),
+               field("review", &DecisionRule::review, false)};
 
 /// A struct that comes in long lists is stored as an array, in the order of its fields.
 template <class T>
 inline constexpr bool kPositional =
     kIsAnyOf<T, RateBound, BoundPoint, RocPoint, CurvePoint, ReliabilityBin, LikelyPositive,
-             Importance, Feature, FeatureBaseline>;
+             Importance, Feature, FeatureBaseline, Gain, Rung, PrecisionRung, ShareEvidence,
+             Forecast, Balance, DesignEffect>;
 
 }  // namespace rocwood
 
@@ -194,11 +197,18 @@ void check(const DecisionRule& rule) {
   expect(is_confidence(rule.confidence), "confidence");
   expect(!rule.prevalence || is_open_share(*rule.prevalence), "prevalence");
 
-  const auto& promise = rule.promise;
-  const bool promises = rule.kind == Rule::kMaxFar || rule.kind == Rule::kMaxMiss;
-  expect(promise.has_value() == promises, "promise");
-  expect(!promise || (is_open_share(promise->limit) && is_confidence(promise->confidence)),
-         "promise");
+  const auto is_promise = [](const Promise& promise) {
+    return is_open_share(promise.limit) && is_confidence(promise.confidence);
+  };
+  const bool promises = rule.kind != Rule::kThreshold && rule.kind != Rule::kCost;
+  expect(rule.promise.has_value() == promises, "promise");
+  expect(!rule.promise || is_promise(*rule.promise), "promise");
+
+  const auto& review = rule.review;
+  expect(review.has_value() == (rule.kind == Rule::kMaxFarAndMiss), "review");
+  expect(!review || (is_threshold(review->threshold) && review->threshold <= rule.threshold &&
+                     is_promise(review->promise)),
+         "review");
 
   const auto& costs = rule.costs;
   expect(costs.has_value() == (rule.kind == Rule::kCost), "costs");
@@ -250,7 +260,7 @@ void check(const Summary& summary) {
 }
 
 void check(const Calibration& calibration) {
-  const auto& [scores, probabilities] = calibration;
+  const auto& [scores, probabilities, prevalence] = calibration;
   expect(std::ranges::all_of(scores, is_share) &&
              std::ranges::adjacent_find(scores, std::greater_equal()) == scores.end(),
          "scores");
@@ -285,7 +295,7 @@ template <class T>
 T from_record(const nlohmann::json& record, const char* name) {
   T value;
   record::read_value(record, name, value);
-  if constexpr (!kIsAnyOf<T, TrainOptions, Baseline>) record::check(value);
+  if constexpr (!kIsAnyOf<T, TrainOptions, Baseline, ScoreSketch>) record::check(value);
   return value;
 }
 
@@ -299,6 +309,8 @@ template nlohmann::json to_record(const TrainOptions&);
 template TrainOptions from_record(const nlohmann::json&, const char*);
 template nlohmann::json to_record(const Baseline&);
 template Baseline from_record(const nlohmann::json&, const char*);
+template nlohmann::json to_record(const ScoreSketch&);
+template ScoreSketch from_record(const nlohmann::json&, const char*);
 template nlohmann::json to_record(const Summary&);
 template Summary from_record(const nlohmann::json&, const char*);
 

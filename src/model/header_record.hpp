@@ -6,7 +6,8 @@
 
 namespace rocwood {
 
-/// For a Schema, a Calibration, a DecisionRule, TrainOptions, a Baseline or a Summary.
+/// For a Schema, a Calibration, a DecisionRule, TrainOptions, a Baseline, a ScoreSketch or a
+/// Summary.
 template <class T>
 nlohmann::json to_record(const T& value);
 

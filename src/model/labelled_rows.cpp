@@ -5,6 +5,7 @@
 
 #include "base/catalogue/columns.hpp"
 #include "base/catalogue/options.hpp"
+#include "base/catalogue/rules.hpp"
 #include "base/limits.hpp"
 #include "data/cells.hpp"
 #include "stats/periods.hpp"
@@ -51,7 +52,8 @@ LabelledRows::LabelledRows(const Dataset& data)
       segments(data.segments),
       segment_names(data.segment_names),
       times(data.times),
-      times_are_dates(data.times_are_dates) {
+      times_are_dates(data.times_are_dates),
+      amounts(data.amounts) {
   if (data.features.columns().empty()) throw msg::table_without_features();
   const std::size_t rows = data.features.rows();
   if (rows == 0) throw msg::table_without_rows();
@@ -66,6 +68,11 @@ LabelledRows::LabelledRows(const Dataset& data)
   if (!sampling_weights.empty()) require_one_per_row(sampling_weights.size(), "sampling weight");
   if (!segments.empty()) require_one_per_row(segments.size(), "segment");
   if (!times.empty()) require_one_per_row(times.size(), "time");
+  if (!amounts.empty()) require_one_per_row(amounts.size(), "amount");
+  if (const auto bad = std::ranges::find_if_not(amounts, reading::is_amount);
+      bad != amounts.end()) {
+    throw msg::unusable_amount(msg::the_row(bad - amounts.begin() + 1), *bad);
+  }
   if (!data.groups.empty()) {
     require_one_per_row(data.groups.size(), "group id");
     groups = dense_groups(data.groups);
@@ -109,7 +116,7 @@ void LabelledRows::cut_into_periods(const DecisionOptions& decision, bool at_mos
 
 TrainingRows LabelledRows::view() const {
   return {{labels, groups, held_out, sampling_weights, segments, segment_names, times, periods,
-           times_are_dates, groups_are_copies},
+           times_are_dates, groups_are_copies, amounts},
           weights,
           classes};
 }

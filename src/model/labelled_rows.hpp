@@ -46,6 +46,7 @@ struct LabelledRows {
   bool groups_are_copies = false;
   std::uint64_t copies = 0;  ///< As in a Summary.
   double tied_pairs = 0;     ///< As in AnalysisOptions.
+  std::vector<double> amounts;
 };
 
 /// The checks of weights and classes for rows that were counted elsewhere.

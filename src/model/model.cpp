@@ -55,6 +55,17 @@ std::vector<Argument> chosen_options(TrainOptions options) {
 
 double Model::probability(double score) const { return state_->calibration.probability(score); }
 double Model::threshold() const { return state_->rule.threshold; }
+
+std::optional<double> Model::review_threshold() const {
+  const std::optional<Review>& review = state_->rule.review;
+  return review ? std::optional(review->threshold) : std::nullopt;
+}
+
+Action Model::action(double score) const {
+  if (flags(score)) return Action::kFlag;
+  return score > review_threshold().value_or(1) ? Action::kReview : Action::kClear;
+}
+
 const Schema& Model::schema() const { return state_->schema; }
 const TrainOptions& Model::options() const { return state_->options; }
 const Summary& Model::summary() const { return state_->summary; }
@@ -168,7 +179,7 @@ MemberView Model::member(std::size_t part, std::size_t index) const {
 }
 
 std::vector<CalibrationPoint> Model::calibration() const {
-  const auto& [scores, probabilities] = state_->calibration;
+  const auto& [scores, probabilities, prevalence] = state_->calibration;
   std::vector<CalibrationPoint> points(scores.size());
   for (std::size_t i = 0; i < points.size(); ++i) points[i] = {scores[i], probabilities[i]};
   return points;

@@ -30,4 +30,7 @@ std::vector<Notice> notice_dates(std::span<const Column> columns,
 /// Warns if a class's scores drift with the order of the rows, or are like their neighbours'.
 std::optional<Notice> notice_order(std::span<const double> scores, const RowFacts& rows);
 
+/// The codes of the warnings that speak against a promise's condition, or will once it is made.
+std::vector<std::string> doubts_of(std::span<const Notice> notices, const LabelledRows& rows);
+
 }  // namespace rocwood

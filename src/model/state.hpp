@@ -23,6 +23,7 @@ struct ModelState {
   TrainOptions options;
   Summary summary;
   std::shared_ptr<const Baseline> baseline = std::make_shared<const Baseline>();
+  std::shared_ptr<const ScoreSketch> sketch = {};  ///< Null if the model has none.
 
   [[nodiscard]] const Ensemble& ensemble() const { return scorer->ensemble; }
   [[nodiscard]] Trained trained() const { return {rule, calibration, summary}; }
@@ -37,6 +38,10 @@ struct ModelState {
 void complete_summary(Summary& summary, std::size_t features, const ClassLabels& classes,
                       std::span<const Notice> notices,
                       std::span<const std::uint32_t> source_rows = {});
+
+inline std::shared_ptr<const ScoreSketch> shared(std::optional<ScoreSketch> sketch) {
+  return sketch ? std::make_shared<const ScoreSketch>(std::move(*sketch)) : nullptr;
+}
 
 /// The options that are not at their defaults, for Provenance::options.
 std::vector<Argument> chosen_options(TrainOptions options);

@@ -36,7 +36,15 @@ void warn_of_ties(const GrowthSums& sums, Summary& summary) {
   summary.notices.push_back(msg::heavy_ties(share));
 }
 
-/// The codes of the warnings that speak against a promise's condition, or will once it is made.
+/// The order of the rows says nothing more if their times or a date have been heeded.
+std::optional<Notice> warn_of_order(const TrainingSet& set, std::span<const double> scores) {
+  const bool dated = std::ranges::count(set.notices, "dated_rows", &Notice::code) > 0;
+  if (dated || scores.empty() || !set.rows.times.empty()) return std::nullopt;
+  return notice_order(scores, set.rows.view());
+}
+
+}  // namespace
+
 std::vector<std::string> doubts_of(std::span<const Notice> notices, const LabelledRows& rows) {
   constexpr std::array kDoubts = {"copies_together",     "copies_apart",      "interpolated_rows",
                                   "ordered_rows",        "dated_rows",        "date_features",
@@ -50,15 +58,6 @@ std::vector<std::string> doubts_of(std::span<const Notice> notices, const Labell
   if (uneven && rows.sampling_weights.empty()) doubts.emplace_back("weights_in_threshold");
   return doubts;
 }
-
-/// The order of the rows says nothing more if their times or a date have been heeded.
-std::optional<Notice> warn_of_order(const TrainingSet& set, std::span<const double> scores) {
-  const bool dated = std::ranges::count(set.notices, "dated_rows", &Notice::code) > 0;
-  if (dated || scores.empty() || !set.rows.times.empty()) return std::nullopt;
-  return notice_order(scores, set.rows.view());
-}
-
-}  // namespace
 
 Grown grow_part(const TrainingSet& set, const TrainOptions& options, std::uint64_t first_member,
                 Job& job) {
@@ -100,6 +99,7 @@ Training make_model(const TrainingSet& set, const TrainOptions& options, Grown g
   if (order) notices.push_back(*order);
   how.doubts = doubts_of(notices, set.rows);
   how.tied_pairs = set.rows.tied_pairs;
+  how.sketches = true;
   if (!set.rows.times.empty()) how.source = ScoreSource::kForward;
   Analysis analysis = grown.votes.scores.empty()
                           ? Analysis{analyse_unscored(census_of(set.rows.view()), how), {}}
@@ -126,7 +126,8 @@ Model finish_model(const TrainingSet& set, const TrainOptions& options, Grown gr
   return ModelState::to_model({set.schema, std::make_shared<const Scorer>(std::move(ensemble)),
                                std::move(analysis.calibration), rule_of(analysis.summary), options,
                                std::move(analysis.summary),
-                               std::make_shared<const Baseline>(set.baseline)});
+                               std::make_shared<const Baseline>(set.baseline),
+                               shared(std::move(analysis.sketch))});
 }
 
 void require_splits(const Grown& grown, const TrainOptions& options) {

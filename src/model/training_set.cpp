@@ -94,7 +94,8 @@ Schema make_schema(const Dataset& data, std::vector<std::string> names, const Co
                    .conventions = data.conventions,
                    .time_column = data.time_column,
                    .sampling_weights_column = data.sampling_weights_column,
-                   .segments_column = data.segments_column};
+                   .segments_column = data.segments_column,
+                   .amounts_column = data.amounts_column};
   schema.features.reserve(names.size());
   for (std::size_t i = 0; i < names.size(); ++i) {
     const CodedFeature& coded = table.features()[i];

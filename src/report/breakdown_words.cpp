@@ -15,8 +15,24 @@ void add_rate_cells(Cells& row, const std::optional<Estimate>& rate) {
   row.push_back(rate ? percent_interval(*rate) : "");
 }
 
+/// Adds the rate that the rule limits, if it is neither FAR nor DET. With no part, it adds the
+/// head.
+template <class Part>
+void add_limited_rate(Cells& row, Rule rule, const Part* part) {
+  if (rule != Rule::kMaxAlerts && rule != Rule::kMinPrecision) return;
+  const bool alerts = rule == Rule::kMaxAlerts;
+  std::string cell = alerts ? "Alerts" : "Precision";
+  if (part != nullptr) {
+    const std::optional<double>& rate = alerts ? part->alert_rate : part->precision;
+    cell = rate ? percent(*rate) : "-";
+  }
+  row.insert(row.end() - 1, std::move(cell));
+}
+
 /// The error that the rule limits, or else false alarms.
 double watched_error(const Segment& segment, Rule rule) {
+  if (rule == Rule::kMaxAlerts) return segment.alert_rate.value_or(-1);
+  if (rule == Rule::kMinPrecision) return 1 - segment.precision.value_or(2);
   if (rule == Rule::kMaxMiss) return segment.det ? 1 - segment.det->value : -1;
   return segment.far ? segment.far->value : -1;
 }
@@ -31,11 +47,13 @@ std::vector<Cells> segment_table(const Summary& summary, std::size_t most) {
   });
   segments.resize(std::min(segments.size(), most));
   std::vector<Cells> rows = {{"Rows", "FAR", "", "DET", "", "Segment"}};
+  add_limited_rate<Segment>(rows[0], summary.decision.rule, nullptr);
   for (const Segment& segment : segments) {
     Cells& row = rows.emplace_back(Cells{with_commas(segment.rows)});
     add_rate_cells(row, segment.far);
     add_rate_cells(row, segment.det);
     row.push_back(quote(segment.segment) + (segment.over_limit ? " (over the limit)" : ""));
+    add_limited_rate(row, summary.decision.rule, &segment);
   }
   return rows;
 }
@@ -46,7 +64,9 @@ std::string segment_words(const Summary& summary, std::size_t most) {
   return fmt::format(
       "{}, from the most {} down, with {} intervals:",
       all > most ? fmt::format("{} of {} segments", most, with_commas(all)) : "Each segment",
-      summary.decision.rule == Rule::kMaxMiss ? "misses" : "false alarms",
+      summary.decision.rule == Rule::kMaxMiss     ? "misses"
+      : summary.decision.rule == Rule::kMaxAlerts ? "alerts"
+                                                  : "false alarms",
       given_percent(summary.confidence));
 }
 
@@ -63,14 +83,19 @@ std::vector<Cells> backtest_table(const Summary& summary) {
                       }) == periods.end();
   const bool promised = summary.decision.promise.has_value();
   std::vector<Cells> rows = {{"From", "To", "Rows", "AUC", "DET", "FAR", promised ? "Limit" : ""}};
+  add_limited_rate<Period>(rows[0], summary.decision.rule, nullptr);
   for (const Period& period : periods) {
     const auto rate = [](const auto& share) { return share ? percent(share->value) : "-"; };
     std::string limit;
-    if (period.kept) limit = *period.kept ? "kept" : "over";
+    if (period.kept)
+      limit = *period.kept                                   ? "kept"
+              : summary.decision.rule == Rule::kMinPrecision ? "under"
+                                                             : "over";
     rows.push_back({by_day ? day(period.from) : time_text(period.from, dates),
                     by_day ? day(period.to) : time_text(period.to, dates), with_commas(period.rows),
                     period.auc ? decimal(period.auc) : "-", rate(period.det), rate(period.far),
                     limit});
+    add_limited_rate(rows.back(), summary.decision.rule, &period);
   }
   return rows;
 }

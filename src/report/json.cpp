@@ -32,6 +32,7 @@ Json schema_json(const Schema& schema) {
           {"time", column(schema.time_column)},
           {"sampling_weights", column(schema.sampling_weights_column)},
           {"segments", column(schema.segments_column)},
+          {"amounts", column(schema.amounts_column)},
           {"features", list_of(schema.features, feature_json)}};
 }
 

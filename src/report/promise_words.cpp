@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/catalogue/advice.hpp"
+#include "base/measures.hpp"
 #include "base/text.hpp"
 #include "report/figures.hpp"
 #include "report/words.hpp"
@@ -13,14 +14,26 @@
 namespace rocwood::report {
 namespace {
 
-std::string verdict_words(const PromiseCheck& check) {
-  const std::string seen =
-      fmt::format("theirs is {} ({})", percent(check.rate.value), percent_interval(check.rate));
-  if (check.verdict == Verdict::kKept) return fmt::format("These rows bear it out: {}.", seen);
-  if (check.verdict == Verdict::kDoubtful) {
-    return fmt::format("These rows leave it in doubt: {}, over the limit but within chance.", seen);
+/// Of one promise, or of two together.
+std::string verdict_words(const Decision& decision) {
+  std::vector<std::string> rates;
+  Verdict worst = Verdict::kKept;
+  for_each_promise(decision, [&](Measure measure, const Promise& promise, double /*threshold*/) {
+    if (!promise.check) return;
+    worst = std::max(worst, promise.check->verdict);
+    rates.push_back(fmt::format(
+        "{} is {} ({})", decision.review ? std::string("their ") + words_for(measure) : "theirs",
+        percent(promise.check->rate.value), percent_interval(promise.check->rate)));
+  });
+  if (rates.empty()) return {};
+  const std::string seen = fmt::to_string(fmt::join(rates, " and "));
+  if (worst == Verdict::kKept) return fmt::format(" These rows bear it out: {}.", seen);
+  if (worst == Verdict::kDoubtful) {
+    return fmt::format(" These rows leave it in doubt: {}, {} the limit but within chance.", seen,
+                       decision.rule == Rule::kMinPrecision ? "under" : "over");
   }
-  return fmt::format("These rows break it: {}. Train again on rows like them.", seen);
+  return fmt::format(
+      " These rows break it: {}. Set the threshold or train again on rows like them.", seen);
 }
 
 std::string_view unit_words(const Promise& promise) { return promise.by_group ? "groups" : "rows"; }
@@ -63,6 +76,7 @@ std::string doubt_words(const Promise& promise) {
       {"date_features", "a date is a feature"},
       {"row_counter_columns", "a feature counts the rows"},
       {"label_copy_columns", "a feature gives the label away"},
+      {"rows_seen_in_training", "the model seems to have seen the rows that set it"},
       {"weights_in_threshold", "the weights were not used"}};
   std::vector<std::string_view> found;
   for (const std::string& code : promise.doubts) {
@@ -79,22 +93,41 @@ std::string doubt_words(const Promise& promise) {
 std::string promise_words(const Summary& summary, const Wording& wording) {
   if (!summary.decision.promise) return {};
   const Promise& promise = *summary.decision.promise;
+  const Decision& decision = summary.decision;
+  const std::optional<Review>& review = decision.review;
   std::string words = fmt::format(
-      "With {} confidence, the {} {} is at most {}, if {}. ", given_percent(promise.confidence),
-      summary.decision.rule == Rule::kMaxFar ? "false alarm rate" : "miss rate",
-      subject_words(promise), given_percent(promise.limit), condition_words(promise));
+      "With {} confidence, the {} {} is at {} {}{}, if {}. ", given_percent(promise.confidence),
+      words_for(measure_of(decision.rule)), subject_words(promise),
+      decision.rule == Rule::kMinPrecision ? "least" : "most", given_percent(promise.limit),
+      review ? " and the miss rate at most " + given_percent(review->promise.limit) : "",
+      condition_words(promise));
   if (promise.doubts.empty()) {
     const bool could_be_exact =
         !promise.exact && !promise.weighted && summary.source == ScoreSource::kOutOfBag;
-    words += fmt::format("This promise is {}: it was set on {} {}{}{}.",
-                         promise.exact ? "exact" : "approximate", with_commas(promise.units),
-                         source_words(promise), unit_words(promise),
-                         could_be_exact ? wording.of(msg::how_to_be_exact()) : "");
+    words += fmt::format(
+        "This promise is {}: it was set on {} {}{}{}.", promise.exact ? "exact" : "approximate",
+        with_commas(promise.units) + (review ? " and " + with_commas(review->promise.units) : ""),
+        source_words(promise), unit_words(promise),
+        could_be_exact ? wording.of(msg::how_to_be_exact()) : "");
   } else {
     words += doubt_words(promise);
   }
-  if (promise.check) words += " " + verdict_words(*promise.check);
-  return words;
+  return words + verdict_words(decision);
+}
+
+std::string review_words(const Summary& summary) {
+  const std::optional<Review>& review = summary.decision.review;
+  if (!review || !review->share) return {};
+  if (review->threshold == summary.decision.threshold) {
+    return "One threshold keeps both limits, so no row needs review.";
+  }
+  return fmt::format(
+      "Another {} of all rows need review ({} {} and {} {}), and the rest are cleared.{}",
+      percent(*review->share), with_commas(review->positives), quote(summary.positive.label),
+      with_commas(review->negatives), quote(summary.negative.label),
+      review->miss ? fmt::format(" That misses {} of the {} rows.", percent(review->miss->value),
+                                 quote(summary.positive.label))
+                   : "");
 }
 
 }  // namespace rocwood::report

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <vector>
 
@@ -36,32 +37,44 @@ Cells area_row(std::string title, const std::optional<Estimate>& area, double by
           fmt::format("chance is {:g}", by_chance)};
 }
 
+/// Whole, unless that would leave too few digits or too many.
+std::string amount_text(double amount) {
+  return amount >= 100 && amount < 1e18 ? with_commas(std::llround(amount)) : significant(amount);
+}
+
 void add_rates(Page& page, const Summary& summary) {
   const Decision& decision = summary.decision;
   if (!decision.det && !decision.far) return;
   const PartialAuc& partial = summary.partial_auc;
   const std::string width = given_percent(partial.width);
-  page.table(
-      "lrll",
-      {{"", "", given_percent(summary.confidence) + " interval"},
-       rate_row("Detected (DET)", decision.det, decision.positives - decision.misses,
-                decision.positives),
-       rate_row("False alarms (FAR)", decision.far, decision.false_alarms, decision.negatives),
-       area_row("Ranking (AUC)", summary.auc, 0.5),
-       area_row("  up to " + width + " false alarms", partial.low_far, partial.width / 2),
-       area_row("  up to " + width + " misses", partial.low_miss, partial.width / 2)});
+  std::vector<Cells> rows = {
+      {"", "", given_percent(summary.confidence) + " interval"},
+      rate_row("Detected (DET)", decision.det, decision.positives - decision.misses,
+               decision.positives),
+      rate_row("False alarms (FAR)", decision.far, decision.false_alarms, decision.negatives),
+      area_row("Ranking (AUC)", summary.auc, 0.5),
+      area_row("  up to " + width + " false alarms", partial.low_far, partial.width / 2),
+      area_row("  up to " + width + " misses", partial.low_miss, partial.width / 2)};
+  if (const auto& amounts = decision.amounts; amounts && amounts->caught) {
+    rows.insert(rows.begin() + 2,
+                {"  of their money", percent(amounts->caught->value),
+                 percent_interval(*amounts->caught), "of " + amount_text(amounts->total)});
+  }
+  page.table("lrll", rows);
 }
 
 void add_breakdowns(Page& page, const Summary& summary, const Wording& wording, bool details) {
   if (summary.backtest) {
     page.paragraph(backtest_words(summary));
-    page.table("llrrrrl", backtest_table(summary));
+    const std::vector<Cells> rows = backtest_table(summary);
+    page.table("ll" + std::string(rows[0].size() - 3, 'r') + "l", rows);
     page.gap();
   }
   if (summary.segments.empty()) return;
   const std::size_t most = details ? summary.segments.size() : kSegmentsListed;
   page.paragraph(segment_words(summary, most));
-  page.table("rrlrll", segment_table(summary, most));
+  const std::vector<Cells> rows = segment_table(summary, most);
+  page.table("rrlrl" + std::string(rows[0].size() - 6, 'r') + "l", rows);
   if (summary.segments.size() > most) {
     page.paragraph(wording.of(msg::how_to_list(summary.segments.size() - most)));
   }
@@ -167,6 +180,7 @@ std::string to_text(const Summary& summary, const TextOptions& options) {
   report::Page page(options.width);
   const report::Wording wording(summary, options.spelling);
   page.paragraph(report::finding(summary));
+  page.paragraph(report::review_words(summary));
   page.paragraph(report::promise_words(summary, wording));
   page.paragraph(report::cost_words(summary));
   page.paragraph(report::unlabeled_words(summary));
@@ -174,6 +188,12 @@ std::string to_text(const Summary& summary, const TextOptions& options) {
   report::add_rates(page, summary);
   page.gap();
   report::add_breakdowns(page, summary, wording, options.details);
+  // Another tool's scores leave room for it.
+  if ((options.details || summary.score_range) && !summary.gains.empty()) {
+    page.paragraph(report::gains_words(summary));
+    page.table("rrrrr", report::gains_table(summary));
+    page.gap();
+  }
   report::add_tuning(page, summary, options.details);
   page.entry("Threshold", report::threshold_words(summary, wording));
   page.entry("Data", report::data_words(summary));
@@ -203,6 +223,7 @@ std::string to_text(const Schema& schema, const TextOptions& options) {
   add_column("Time", schema.time_column);
   add_column("Sampled by", schema.sampling_weights_column);
   add_column("Segments", schema.segments_column);
+  add_column("Amounts", schema.amounts_column);
 
   std::map<std::string_view, std::vector<std::string>> by_type;
   std::vector<std::string> unused;

@@ -112,6 +112,25 @@ std::string movement_words(const Summary& summary) {
       name(*decision.region));
 }
 
+std::vector<Cells> gains_table(const Summary& summary) {
+  if (summary.gains.empty()) return {};
+  std::vector<Cells> rows = {{"Top rows", "DET", "Precision", "Lift"}};
+  if (summary.gains[0].amount) rows[0].emplace_back("Money");
+  for (const Gain& gain : summary.gains) {
+    rows.push_back({given_percent(gain.share), percent(gain.det), percent(gain.precision),
+                    fmt::format("{:.1f}", gain.lift)});
+    if (summary.gains[0].amount) rows.back().push_back(percent(gain.amount.value_or(0)));
+  }
+  return rows;
+}
+
+std::string gains_words(const Summary& summary) {
+  if (summary.gains.empty()) return {};
+  return "Gains: what flagging the rows with the highest scores catches. The lift is how many "
+         "times "
+         "better than chance that is.";
+}
+
 std::vector<Cells> margin_table(const Diagnostics& diagnostics) {
   if (!diagnostics.all.strength) return {};
   const auto row = [](std::string title, const Margins& margins) {

@@ -19,6 +19,7 @@ std::string scored_on(const Summary& summary) {
     return "On held-out rows";
   }
   if (summary.source == ScoreSource::kNewRows) return "On these new rows";
+  if (summary.source == ScoreSource::kScores) return "On these scores";
   if (summary.source == ScoreSource::kVoteTable) return "On these votes";
   return fmt::format("On rows that the voting {}s never saw", traits_of(summary).name);
 }
@@ -37,6 +38,13 @@ std::string error_bound_words(std::optional<double> bound) {
   if (!bound) return "Breiman's error bound is undefined.";
   if (*bound >= 1) return fmt::format("Breiman's error bound is empty ({}).", significant(bound));
   return fmt::format("Breiman's bound on the error at 0.5 is {}.", percent(*bound));
+}
+
+/// Scores on a scale of their own are often round, and a threshold just below one is not.
+std::string above_words(double threshold, bool any_scale) {
+  const std::string above = fmt::format("{}", threshold);
+  const std::string next = fmt::format("{}", std::nextafter(threshold, HUGE_VAL) + 0.0);
+  return any_scale && next.size() + 2 < above.size() ? "of " + next + " or more" : "above " + above;
 }
 
 std::string class_words(const ClassCounts& counts) {
@@ -79,13 +87,23 @@ std::string finding(const Summary& summary) {
   std::string words =
       fmt::format("{}{}, the {} {}.", scored_on(summary),
                   summary.population_prevalence ? ", weighted to the population" : "",
-                  summary.source == ScoreSource::kVoteTable ? "ensemble" : "model", rates);
+                  summary.source == ScoreSource::kVoteTable ? "ensemble"
+                  : summary.score_range                     ? "threshold"
+                                                            : "model",
+                  rates);
   if (decision.precision && decision.det && decision.far && !summary.unlabeled) {
     words += fmt::format(" Of the rows it flags, {} are {}", percent(*decision.precision),
                          quote(summary.positive.label));
     if (decision.prevalence)
       words += " when " + given_percent(*decision.prevalence) + " of all are";
     words += ".";
+  }
+  if (decision.alert_rate && decision.rule == Rule::kMaxAlerts) {
+    words += fmt::format(" It flags {} of all rows.", percent(*decision.alert_rate));
+  }
+  if (decision.amounts && decision.amounts->caught) {
+    words += fmt::format(" It catches {} of the money in {} rows.",
+                         percent(decision.amounts->caught->value), quote(summary.positive.label));
   }
   if (summary.auc && summary.auc->low <= 0.5) {
     words += summary.auc->high < 0.5 ? " Its scores rank the classes the wrong way round."
@@ -101,8 +119,9 @@ std::string cost_words(const Summary& summary) {
                                          number_text(costs.miss), number_text(costs.false_alarm));
   if (!costs.expected) return prices + ".";
   return fmt::format(
-      "{}, so expect a cost of {} per row, against {} at threshold 0.5 and {} with no model.",
-      prices, significant(costs.expected), significant(costs.expected_at_half),
+      "{}, so expect a cost of {} per row, against {}{} with no model.", prices,
+      significant(costs.expected),
+      costs.expected_at_half ? significant(costs.expected_at_half) + " at threshold 0.5 and " : "",
       significant(costs.expected_without_model));
 }
 
@@ -138,15 +157,23 @@ std::string likely_words(const Unlabeled& unlabeled, std::size_t most) {
   return rows.empty() ? rows : fmt::format("Rows (scores): {}.", rows);
 }
 
-std::string flag_words(double threshold) {
-  if (threshold < 0) return "Every row is flagged.";
-  return fmt::format("A score above {} is flagged.", threshold);
+std::string flag_words(double threshold, bool any_scale) {
+  if (threshold < 0 && !any_scale) return "Every row is flagged.";
+  return fmt::format("A score {} is flagged.", above_words(threshold, any_scale));
 }
 
 std::string threshold_words(const Summary& summary, const Wording& wording) {
   const Decision& decision = summary.decision;
-  std::string words = flag_words(decision.threshold);
-  if (decision.rule == Rule::kThreshold && decision.threshold == Decision{}.threshold) {
+  const bool any_scale = summary.score_range.has_value();
+  std::string words = flag_words(decision.threshold, any_scale);
+  if (const auto& review = decision.review; review && review->threshold < decision.threshold) {
+    words +=
+        review->threshold < 0 && !any_scale
+            ? " Every other row needs review."
+            : fmt::format(" Any other {} needs review.", above_words(review->threshold, any_scale));
+  }
+  if (decision.rule == Rule::kThreshold && decision.threshold == Decision{}.threshold &&
+      !any_scale) {
     words += wording.of(msg::how_to_set_threshold());
   }
   return words;
@@ -188,7 +215,9 @@ std::string region_words(const Summary& summary) {
                     decimal(span.from), decimal(span.to), span.visited ? "" : " (not visited)");
   }
   if (!words.empty()) return words + ".";
-  return summary.auc ? "None: positives do not score higher than negatives on average." : "";
+  return summary.auc && !summary.score_range
+             ? "None: positives do not score higher than negatives on average."
+             : "";
 }
 
 std::string bound_words(const Summary& summary) {
@@ -213,9 +242,12 @@ std::string roc_bound_words(const Diagnostics& diagnostics) {
 
 std::string data_words(const Summary& summary) {
   return fmt::format(
-      "{}{}, {}. Positive: {}. {}: {}.{}", counted(summary.rows, "row"),
+      "{}{}{}. Positive: {}. {}: {}.{}", counted(summary.rows, "row"),
       summary.groups ? " in " + counted(*summary.groups, "group") : "",
-      counted(summary.features, summary.source == ScoreSource::kVoteTable ? "member" : "feature"),
+      summary.score_range
+          ? ""
+          : ", " + counted(summary.features,
+                           summary.source == ScoreSource::kVoteTable ? "member" : "feature"),
       class_words(summary.positive), summary.unlabeled ? "Unlabeled" : "Negative",
       class_words(summary.negative),
       summary.population_prevalence ? fmt::format(" {} of the population is positive.",
@@ -270,9 +302,12 @@ std::string provenance_words(const std::optional<Provenance>& provenance, const 
     options += (options.empty() ? "" : ", ") + wording.of(spelled);
   }
   return fmt::format(
-      "Trained by rocwood {} with {}{}.", provenance->version,
+      "Trained by rocwood {} with {}{}.{}", provenance->version,
       options.empty() ? "the default options" : options,
-      provenance->digest ? ", on a table with the digest " + *provenance->digest : "");
+      provenance->digest ? ", on a table with the digest " + *provenance->digest : "",
+      provenance->threshold_digest ? " The threshold was set later, on one with the digest " +
+                                         *provenance->threshold_digest + "."
+                                   : "");
 }
 
 std::string as_sentence(std::string message) {

@@ -26,6 +26,9 @@ std::string finding(const Summary& summary);
 /// bear it out.
 std::string promise_words(const Summary& summary, const Wording& wording);
 
+/// How many rows lie between the two thresholds.
+std::string review_words(const Summary& summary);
+
 /// The expected cost, beside what simpler rules would cost.
 std::string cost_words(const Summary& summary);
 
@@ -36,7 +39,7 @@ std::string unlabeled_words(const Summary& summary);
 std::string likely_words(const Unlabeled& unlabeled, std::size_t most);
 
 /// Which rows a threshold flags.
-std::string flag_words(double threshold);
+std::string flag_words(double threshold, bool any_scale = false);
 
 /// The threshold, and the rule that set it.
 std::string threshold_words(const Summary& summary, const Wording& wording);
@@ -85,6 +88,10 @@ std::string segment_words(const Summary& summary, std::size_t most);
 /// The errors in each period under a head; no rows without times.
 std::vector<Cells> backtest_table(const Summary& summary);
 std::string backtest_words(const Summary& summary);
+
+/// What flagging the highest scores catches; no rows without gains.
+std::vector<Cells> gains_table(const Summary& summary);
+std::string gains_words(const Summary& summary);
 
 /// Each class's strength and correlation under a head; no rows without them.
 std::vector<Cells> margin_table(const Diagnostics& diagnostics);

@@ -20,7 +20,8 @@ constexpr double kMostTrials = 10'000;
 
 Domain feature_count() { return amount(names_of<FeatureRule>()).with(&Domain::none, 1.0); }
 
-void add_confidence(Rows& rows, double& confidence, const char* help) {
+template <class Confidence>
+void add_confidence(Rows& rows, Confidence& confidence, const char* help) {
   rows.add(confidence, "confidence", "confidence", share({0.5, 1, false, true}), help);
 }
 
@@ -28,24 +29,37 @@ void add_seed(Rows& rows, std::uint64_t& seed) {
   rows.add(seed, "seed", "random_state", whole(0, HUGE_VAL), "Of every random draw");
 }
 
-void add_decision(Rows& rows, DecisionOptions& o) {
+template <class Options>
+void add_decision(Rows& rows, Options& o) {
+  constexpr bool kTrains = std::is_same_v<Options, DecisionOptions>;
   const Domain cost = number("COST", {0, kLargestCost, true});
   rows.section("Threshold (set by a limit, by costs, or to a fixed score)", "decision");
   rows.add(o.max_far, "max-far", "max_far", share(kBetween0And1),
            "Promise to flag at most this share of negatives");
   rows.add(o.max_miss, "max-miss", "max_miss", share(kBetween0And1),
-           "Promise to miss at most this share of positives");
+           "Promise to miss at most this share of positives",
+           "With a limit on false alarms too, the rows between the two thresholds need review.");
+  rows.add(o.max_alerts, "max-alerts", "max_alerts", share(kBetween0And1),
+           "Promise to flag at most this share of all rows");
+  rows.add(o.min_precision, "min-precision", "min_precision", share(kBetween0And1),
+           "Promise that at least this share of alerts is positive");
   rows.add(o.cost_miss, "cost-miss", "cost_miss", cost,
            "Minimise expected cost, with this cost for a miss");
   rows.add(o.cost_false_alarm, "cost-false-alarm", "cost_false_alarm", cost,
            "Minimise expected cost, with this cost for a false alarm",
            "If only one of the two costs is given, the other is 1.");
-  rows.add(o.threshold, "threshold", "threshold",
-           number("SCORE", {0, 1}).with(&Domain::special, {{kFlagAll, "to flag every row"}}),
-           "Flag rows that score above this; with no rule it is 0.5");
-  add_confidence(rows, o.confidence, "Of the promise and of intervals");
-  rows.add(o.holdout, "holdout", "holdout", share(kBetween0And1),
-           "Keep these rows from all trees, for an exact promise");
+  if constexpr (kTrains) {
+    rows.add(o.threshold, "threshold", "threshold",
+             number("SCORE", {0, 1}).with(&Domain::special, {{kFlagAll, "to flag every row"}}),
+             "Flag rows that score above this; with no rule it is 0.5");
+    add_confidence(rows, o.confidence, "Of the promise and of intervals");
+    rows.add(o.holdout, "holdout", "holdout", share(kBetween0And1),
+             "Keep these rows from all trees, for an exact promise");
+  } else {
+    rows.add(o.threshold, "threshold", "threshold", number("SCORE", {-kLargestCost, kLargestCost}),
+             "Flag rows that score above this");
+    add_confidence(rows, o.confidence, "Of the promise; without it, the model's or 0.95");
+  }
   rows.add(o.prevalence, "prevalence", "prevalence", share({kLeastPrevalence, 1, false, true}),
            "The share of positives in use, if unlike these rows",
            "Probabilities, precision and costs are then for that share.");
@@ -137,7 +151,7 @@ void add_analysis(Rows& rows, Options& o) {
     rows.add(o.importance, "importance", "importance", on_or_off(),
              "Measure how much each class relies on each feature");
     rows.add(o.copies, "copies", "copies", one_of(names_of<Copies>()),
-             "Keep identical rows in one group: auto, together, apart",
+             "Keep identical rows as a group: auto, together, apart",
              "With auto they stay together if they repeat far more often than chance explains.");
   }
   add_seed(rows, o.seed);
@@ -206,6 +220,15 @@ std::vector<Option> options_of(CompareOptions& o) {
   return rows.take();
 }
 
+std::vector<Option> options_of(ThresholdOptions& o) {
+  Rows rows;
+  add_decision(rows, o);
+  rows.add(o.calibrate, "calibrate", "recalibrate", on_or_off(),
+           "Fit the model's probabilities to the labelled rows too");
+  add_seed(rows, o.seed);
+  return rows.take();
+}
+
 std::vector<Option> options_of(MonitorOptions& o) {
   Rows rows;
   rows.section("Periods");
@@ -267,6 +290,9 @@ std::vector<Option> options_of(ColumnRoles& o) {
            "It holds dates or numbers, and is no feature.");
   rows.add(o.segments, "segments", "segments", text("COL"),
            "Give the error rates for each value of this column", "It is still a feature.");
+  rows.add(o.amounts, "amounts", "amounts", text("COL"),
+           "The money at stake, to give the share of it caught",
+           "It is still a feature, unless it is also ignored. A missing amount counts as 0.");
   return rows.take();
 }
 

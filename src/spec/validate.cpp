@@ -2,8 +2,11 @@
 #include <algorithm>
 
 #include "base/catalogue/options.hpp"
+#include "base/catalogue/rules.hpp"
 #include "base/limits.hpp"
+#include "base/measures.hpp"
 #include "rocwood/option_table.hpp"
+#include "spec/rule_options.hpp"
 
 namespace rocwood {
 namespace {
@@ -15,14 +18,16 @@ void require_ranges(Options options) {
 
 void require_one_rule(const DecisionOptions& options, bool oob = true) {
   std::vector<OptionName> rules;
-  if (options.max_far) rules.push_back({"max-far"});
-  if (options.max_miss) rules.push_back({"max-miss"});
+  for (const Limit& limit : limits_of(options)) {
+    if (limit.measure != Measure::kMiss || !options.max_far) rules.push_back(limit.option());
+  }
   if (options.cost_miss || options.cost_false_alarm) {
     rules.push_back({options.cost_miss ? "cost-miss" : "cost-false-alarm"});
   }
   if (options.threshold) rules.push_back({"threshold"});
   if (rules.size() > 1) throw msg::two_rules(rules[0], rules[1]);
-  if (options.every_segment && !options.max_far && !options.max_miss) {
+  if (options.every_segment && options.min_precision) throw msg::precision_in_segments();
+  if (options.every_segment && limits_of(options).empty()) {
     throw msg::every_segment_needs_limit();
   }
   if (oob || options.holdout) return;
@@ -77,6 +82,11 @@ void validate(const DiagnoseOptions& options) {
 }
 
 void validate(const CompareOptions& options) { require_ranges(options); }
+
+void validate(const ThresholdOptions& options) {
+  require_ranges(options);
+  if (has_rule(options)) require_one_rule(decision_options(options));
+}
 
 void validate(const MonitorOptions& options) { require_ranges(options); }
 

@@ -16,11 +16,16 @@ bool is_safe(double errors, double trials, double limit, double confidence) {
   return binomial_at_most(errors, trials, limit) <= 1 - confidence;
 }
 
-/// The same test on an effective number of rows (Korn and Graubard 1998), from the riskiest row
-/// down to the first that fails it. The row at the threshold counts towards the variance as an
-/// error, since the errors that the sample missed are likely to weigh as much.
-std::optional<std::uint64_t> weighted_errors(RankedClass sorted, int label, double limit,
-                                             double confidence) {
+bool is_safe(ShareEvidence errors, double limit, double confidence) {
+  const auto [share, trials] = errors;
+  return share <= limit && is_safe(share * trials, trials, limit, confidence);
+}
+
+/// Calls visit(errors, evidence) from the riskiest row down, until it says no. The trials are an
+/// effective number of rows (Korn and Graubard 1998). The row at the threshold counts towards the
+/// variance as an error, since the errors that the sample missed are likely to weigh as much.
+template <class Visit>
+void walk_weights(RankedClass sorted, int label, Visit visit) {
   const double effective = sorted.effective_rows();
   double share = 0;
   double squares = 0;
@@ -31,14 +36,11 @@ std::optional<std::uint64_t> weighted_errors(RankedClass sorted, int label, doub
     squares += next * next;
     const double variance =
         squares * (1 - rate) * (1 - rate) + (1 / effective - squares) * rate * rate;
-    const double trials =
-        rate > 0 && rate < 1 ? std::min(rate * (1 - rate) / variance, effective) : effective;
-    if (share > limit || !is_safe(share * trials, trials, limit, confidence)) {
-      return errors > 0 ? std::optional(errors - 1) : std::nullopt;
-    }
+    const bool varies = rate > 0 && rate < 1 && variance > 0;
+    const double trials = varies ? std::min(rate * (1 - rate) / variance, effective) : effective;
+    if (!visit(errors, ShareEvidence{std::min(share, 1.0), trials})) return;
     share = rate;
   }
-  return sorted.size() - 1;
 }
 
 /// Of one class, by period.
@@ -50,24 +52,11 @@ std::vector<double> period_weights(const ScoredRows& rows, int label) {
   return weights;
 }
 
-/// Forecasts the next of some values by exponential smoothing, and adds `multiple` times the root
-/// mean square of the errors that this forecast made in the past. Those errors show a trend or a
-/// wandering level as well as plain scatter.
-double prediction_bound(std::span<const double> values, double multiple) {
-  constexpr double kSmoothing = 0.5;
-  double level = values[0];
-  double squares = 0;
-  for (const double value : values.subspan(1)) {
-    squares += (value - level) * (value - level);
-    level += kSmoothing * (value - level);
-  }
-  return level + multiple * std::sqrt(squares / static_cast<double>(values.size() - 1));
-}
-
-/// The most errors, up to `most`, for which the bound on the next period's rate is within the
-/// limit. It works on cube roots, which make rates about normal (Wilson and Hilferty 1931).
-std::uint64_t errors_over_periods(const ScoredRows& rows, int label, double limit,
-                                  double confidence, std::uint64_t most) {
+/// Calls visit(errors, forecast) for each number of errors from 1 to `most` that a threshold can
+/// leave, until it says no. The forecast is of the next period's rate. It works on cube roots,
+/// which make rates about normal (Wilson and Hilferty 1931).
+template <class Visit>
+void walk_periods(const ScoredRows& rows, int label, std::uint64_t most, Visit visit) {
   std::vector<std::pair<double, std::size_t>> by_risk;
   rows.for_each([&](std::size_t row, int row_label, double score) {
     if (row_label == label) by_risk.emplace_back(risk_of(score, label), row);
@@ -77,13 +66,11 @@ std::uint64_t errors_over_periods(const ScoredRows& rows, int label, double limi
 
   const std::vector<double> weights = period_weights(rows, label);
   const auto periods = static_cast<double>(count_periods(rows, label));
-  const double multiple = t_multiple(2 * confidence - 1, periods - 1);
   // A period without an error does not show a rate of 0, at which the root is also too steep.
   constexpr double kUnseenErrors = 0.4;
   const double least_rate = kUnseenErrors * periods / rows.effective_units(label);
   std::vector<double> errors(weights.size());
   std::vector<double> roots;
-  std::uint64_t allowed = 0;
   for (std::uint64_t count = 1; count <= most; ++count) {
     const auto [risk, row] = by_risk[count - 1];
     errors[rows.facts().periods[row]] += rows.weight(row);
@@ -92,13 +79,32 @@ std::uint64_t errors_over_periods(const ScoredRows& rows, int label, double limi
     for (std::size_t i = 0; i < weights.size(); ++i) {
       if (weights[i] > 0) roots.push_back(std::cbrt(errors[i] / weights[i] + least_rate));
     }
-    if (portable(prediction_bound(roots, multiple) / std::cbrt(limit)) > 1) break;
-    allowed = count;
+    if (!visit(count, forecast_of(roots))) return;
   }
-  return allowed;
+}
+
+bool is_safe(const Forecast& root, double limit, double multiple) {
+  return portable(root.bound(multiple) / std::cbrt(limit)) <= 1;
 }
 
 }  // namespace
+
+// By exponential smoothing, whose past errors show a trend or a wandering level as well as plain
+// scatter.
+Forecast forecast_of(std::span<const double> values) {
+  constexpr double kSmoothing = 0.5;
+  double level = values[0];
+  double squares = 0;
+  for (const double value : values.subspan(1)) {
+    squares += (value - level) * (value - level);
+    level += kSmoothing * (value - level);
+  }
+  return {level, std::sqrt(squares / static_cast<double>(values.size() - 1))};
+}
+
+double period_multiple(double confidence, std::uint64_t periods) {
+  return periods > 1 ? t_multiple(2 * confidence - 1, static_cast<double>(periods - 1)) : 0;
+}
 
 std::optional<std::uint64_t> allowed_errors(std::uint64_t units, double limit, double confidence) {
   const auto safe = [&](std::uint64_t errors) {
@@ -116,11 +122,63 @@ std::optional<std::uint64_t> allowed_errors(std::uint64_t units, double limit, d
 std::optional<std::uint64_t> allowed_errors(const ScoredRows& rows, int label, double limit,
                                             double confidence) {
   const RankedClass sorted = rows.sorted()[label];
-  const std::optional<std::uint64_t> pooled =
-      sorted.is_weighted() ? weighted_errors(sorted, label, limit, confidence)
-                           : allowed_errors(sorted.size(), limit, confidence);
+  std::optional<std::uint64_t> pooled;
+  if (sorted.is_weighted()) {
+    walk_weights(sorted, label, [&](std::uint64_t errors, ShareEvidence evidence) {
+      if (is_safe(evidence, limit, confidence)) pooled = errors;
+      return pooled == errors;
+    });
+  } else {
+    pooled = allowed_errors(sorted.size(), limit, confidence);
+  }
   if (!pooled || rows.facts().periods.empty()) return pooled;
-  return errors_over_periods(rows, label, limit, confidence, *pooled);
+  const double multiple = period_multiple(confidence, count_periods(rows, label));
+  std::uint64_t allowed = 0;
+  walk_periods(rows, label, *pooled, [&](std::uint64_t errors, const Forecast& forecast) {
+    if (is_safe(forecast, limit, multiple)) allowed = errors;
+    return allowed == errors;
+  });
+  return allowed;
+}
+
+std::vector<Rung> rungs_at(const ScoredRows& rows, int label,
+                           std::span<const std::uint64_t> counts) {
+  std::vector<Rung> rungs;
+  for (const std::uint64_t count : counts) rungs.push_back({count});
+  if (rungs.empty()) return rungs;
+  const auto rung_for = [&](std::uint64_t errors) -> Rung& {
+    return *std::ranges::lower_bound(rungs, errors, {}, &Rung::errors);
+  };
+  if (const RankedClass sorted = rows.sorted()[label]; sorted.is_weighted()) {
+    walk_weights(sorted, label, [&](std::uint64_t errors, ShareEvidence evidence) {
+      std::optional<ShareEvidence>& worst = rung_for(errors).weighted;
+      worst = {evidence.share, std::min(evidence.trials, worst.value_or(evidence).trials)};
+      return errors < counts.back();
+    });
+  }
+  if (count_periods(rows, label) < 2) return rungs;
+  walk_periods(rows, label, counts.back(), [&](std::uint64_t errors, const Forecast& forecast) {
+    std::optional<Forecast>& worst = rung_for(errors).forecast;
+    worst = {std::max(forecast.level, worst.value_or(forecast).level),
+             std::max(forecast.scatter, worst.value_or(forecast).scatter)};
+    return true;
+  });
+  for (Rung& rung : rungs) {
+    if (auto& forecast = rung.forecast)
+      forecast = {portable(forecast->level), portable(forecast->scatter)};
+  }
+  return rungs;
+}
+
+const Rung* allowed_rung(std::span<const Rung> rungs, std::uint64_t units, std::uint64_t periods,
+                         double limit, double confidence) {
+  const std::optional<std::uint64_t> if_equal = allowed_errors(units, limit, confidence);
+  const double multiple = period_multiple(confidence, periods);
+  const auto unsafe = std::ranges::find_if_not(rungs, [&](const Rung& rung) {
+    return (rung.weighted ? is_safe(*rung.weighted, limit, confidence) : rung.errors <= if_equal) &&
+           (!rung.forecast || is_safe(*rung.forecast, limit, multiple));
+  });
+  return unsafe == rungs.begin() ? nullptr : &*(unsafe - 1);
 }
 
 std::uint64_t count_periods(const ScoredRows& rows, int label) {

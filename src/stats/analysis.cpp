@@ -5,18 +5,16 @@
 
 #include "base/catalogue/figures.hpp"
 #include "base/catalogue/rows.hpp"
-#include "base/member_traits.hpp"
 #include "stats/bounds.hpp"
 #include "stats/figures.hpp"
 #include "stats/intervals.hpp"
 #include "stats/partitions.hpp"
 #include "stats/promise.hpp"
 #include "stats/scored_rows.hpp"
+#include "stats/sketching.hpp"
 
 namespace rocwood {
 namespace {
-
-constexpr double kDefaultThreshold = 0.5;
 
 /// A summary that has only the counts of rows.
 Summary count_classes(const RowCensus& census, ScoreSource source, double confidence) {
@@ -34,21 +32,6 @@ Summary count_classes(const RowCensus& census, ScoreSource source, double confid
   return summary;
 }
 
-/// As much of the decision as follows from the options alone.
-Decision decision_from(const DecisionOptions& options) {
-  Decision decision = {.threshold = options.threshold.value_or(kDefaultThreshold),
-                       .prevalence = options.prevalence};
-  if (options.max_far) decision.rule = Rule::kMaxFar;
-  if (options.max_miss) decision.rule = Rule::kMaxMiss;
-  if (options.cost_miss || options.cost_false_alarm) {
-    const double miss = options.cost_miss.value_or(1);
-    const double false_alarm = options.cost_false_alarm.value_or(1);
-    decision.rule = Rule::kCost;
-    decision.costs = {miss, false_alarm, 1 / (1 + miss / false_alarm)};
-  }
-  return decision;
-}
-
 Summary begin_training_summary(const RowCensus& rows, const AnalysisOptions& options,
                                ScoreSource source) {
   Summary summary = count_classes(rows, source, options.decision.confidence);
@@ -61,36 +44,14 @@ Summary begin_training_summary(const RowCensus& rows, const AnalysisOptions& opt
   return summary;
 }
 
-void measure_errors(const ScoredRows& rows, const IntervalRules& rules, Decision& decision) {
-  const double threshold = decision.threshold;
-  decision.negatives = rows.rows(0);
-  decision.positives = rows.rows(1);
-  decision.false_alarms = count_flagged(rows.sorted()[0], threshold);
-  decision.misses = rows.rows(1) - count_flagged(rows.sorted()[1], threshold);
-  if (rows.rows(0) > 0) decision.far = rules.flagged(rows, 0, threshold);
-  if (rows.rows(1) > 0) decision.det = rules.flagged(rows, 1, threshold);
-  if (!rows.has_both_classes()) return;
-
-  decision.precision = roc_point(rows, threshold, decision).precision;
-  if (!decision.costs) return;
-  const auto cost_at = [&](double at) { return *roc_point(rows, at, decision).cost; };
-  decision.costs->expected = cost_at(threshold);
-  decision.costs->expected_at_half = cost_at(kDefaultThreshold);
-  decision.costs->expected_without_model = std::min(cost_at(kFlagAll), cost_at(1));
-}
-
-void place_in_region(const ScoredRows& rows, Summary& summary) {
-  const Diagnostics& diagnostics = summary.diagnostics;
-  Decision& decision = summary.decision;
-  decision.bounds = bound_point(rows, decision.threshold, diagnostics);
-  decision.region = region_of(diagnostics, decision.threshold);
-  for (const RegionSpan& span : diagnostics.regions) {
-    if (span.region == decision.region && span.visited) {
-      summary.notices.push_back(guideline_advice(span.region, traits_of(summary).name));
-      decision.guideline = guideline_for(span.region);
-      decision.guideline->advice = sentence(summary.notices.back());
-    }
-  }
+/// All that is counted on the rows that a decision counts.
+void measure_decision(const ScoredRows& rows, const IntervalRules& rules, Summary& summary) {
+  std::optional<AmountRows> amounts;
+  if (!rows.facts().amounts.empty()) amounts.emplace(rows).describe(summary);
+  const ScoredRows* money = amounts ? &amounts->rows() : nullptr;
+  measure_errors(rows, money, rules, summary.decision);
+  summary.gains = gains_of(rows, money, summary.decision.prevalence);
+  measure_parts(rows, rules, summary);
 }
 
 void measure_areas(const ScoredRows& rows, const IntervalRules& rules, Summary& summary, Job& job) {
@@ -109,7 +70,7 @@ void measure_curve(const ScoredRows& rows, Diagnostics diagnostics, const Calibr
   job.check();
   summary.diagnostics = std::move(diagnostics);
   summary.curves = curves_of(rows, summary.diagnostics, summary.decision);
-  if (!rows.has_both_classes()) return;
+  if (!rows.has_both_classes() || summary.source == ScoreSource::kScores) return;
   place_in_region(rows, summary);
 
   if (calibration.scores.empty()) return;
@@ -156,16 +117,16 @@ void decide(const ScoredRows& scored, const ScoredRows& deciding, const Analysis
 }
 
 void measure_training(const ScoredRows& scored, const ScoredRows& deciding, Diagnostics diagnostics,
-                      const VoteSteps& steps, const AnalysisOptions& options, Analysis& result,
+                      const AnalysisOptions& options, const OutOfBagNoise& noise, Analysis& result,
                       Job& job) {
   Summary& summary = result.summary;
   count_scored(scored, summary);
   if (scored.has_both_classes()) {
     const IntervalRules plain(summary.confidence);
-    const OutOfBagErrors errors = {
+    OutOfBagErrors errors = {
         vote_noise(diagnostics),
         options.only_boosters() ? std::array<double, 2>()
-                                : std::array{steps.mean(0), steps.mean(1)},
+                                : std::array{noise.steps.mean(0), noise.steps.mean(1)},
         options.tied_pairs,
         std::ranges::count(summary.notices, "ties_at_threshold", &Notice::code) > 0};
     const IntervalRules of_scored = summary.source == ScoreSource::kOutOfBag
@@ -173,20 +134,28 @@ void measure_training(const ScoredRows& scored, const ScoredRows& deciding, Diag
                                         : plain;
     const bool held_out = summary.decision.on_held_out;
     const IntervalRules& of_deciding = held_out ? plain : of_scored;
-    measure_errors(deciding, of_deciding, summary.decision);
-    measure_segments(deciding, of_deciding, summary);
-    measure_periods(deciding, of_deciding, summary);
+    measure_decision(deciding, of_deciding, summary);
     if (of_scored.withholds() && held_out) {
       measure_areas(deciding, plain, summary, job);
     } else {
       measure_areas(scored, of_scored, summary, job);
     }
     if (of_scored.withholds()) summary.notices.push_back(msg::tied_rows(held_out));
-    measure_curve(scored, std::move(diagnostics), result.calibration, summary, job);
+    const Calibration* kept = options.kept_calibration;
+    measure_curve(scored, std::move(diagnostics), kept != nullptr ? *kept : result.calibration,
+                  summary, job);
+    if (summary.reliability && kept != nullptr) summary.reliability->in_sample = false;
+    if (options.sketches && deciding.has_both_classes()) {
+      errors.threshold_in_tie = false;  // another threshold may be clear of it
+      const bool out_of_bag = summary.source == ScoreSource::kOutOfBag && !held_out;
+      result.sketch = make_sketch(scored, deciding,
+                                  out_of_bag ? IntervalRules(summary.confidence, errors) : plain,
+                                  result, options, noise, job);
+    }
     if (options.unlabeled) estimate_hidden_positives(scored, summary);
   }
   const bool left_out = summary.rows > summary.negative.rows + summary.positive.rows;
-  add_notices(summary, (left_out && !scored.weighted()) ||
+  add_notices(summary, options.weighted || (left_out && !scored.weighted()) ||
                            (options.forest && options.forest->weighted) ||
                            (options.boost && options.boost->weighted));
 }
@@ -202,14 +171,16 @@ Summary measure_new_rows(const ScoredRows& scored, Diagnostics diagnostics, cons
                                            .threshold = rule.threshold,
                                            .prevalence = rule.prevalence,
                                            .promise = rule.promise,
-                                           .costs = rule.costs};
+                                           .costs = rule.costs,
+                                           .review = rule.review};
   count_scored(scored, summary);
   // These rows are what is asked about, so how their periods vary widens no interval.
   const IntervalRules rules(summary.confidence, IntervalRules::kTheseRows);
-  measure_errors(scored, rules, decision);
-  if (decision.promise) decision.promise->check = check_promise(scored, decision);
-  measure_segments(scored, rules, summary);
-  measure_periods(scored, rules, summary);
+  for_each_promise(decision, [&](Measure measure, Promise& promise, double threshold) {
+    promise.check = check_promise(scored, measure, promise, threshold,
+                                  scored.odds_shift(rule.prevalence), rule.review ? 2 : 1);
+  });
+  measure_decision(scored, rules, summary);
   measure_areas(scored, rules, summary, job);
   measure_curve(scored, std::move(diagnostics), calibration, summary, job);
 
@@ -258,9 +229,19 @@ Analysis analyse(const VoteMoments& votes, const RowFacts& rows, const AnalysisO
   const ScoredRows& deciding = held_out ? *held_out : scored;
   const OutOfBagNoise noise = {VoteSteps(votes, rows.labels, all_voters(votes, options.source))};
   decide(scored, deciding, options, noise, result);
-  measure_training(scored, deciding, diagnostics_of(votes, rows.labels, scored.sorted()),
-                   noise.steps, options, result, job);
+  measure_training(scored, deciding, diagnostics_of(votes, rows.labels, scored.sorted()), options,
+                   noise, result, job);
   return result;
+}
+
+Summary analyse_scores(std::span<const double> scores, const RowFacts& rows,
+                       const AnalysisOptions& options, Job& job) {
+  Analysis result = {begin_training_summary(census_of(rows), options, options.source), {}};
+  const ScoredRows scored(scores, rows);
+  job.check();
+  decide(scored, scored, options, {}, result);
+  measure_training(scored, scored, {}, options, {}, result, job);
+  return std::move(result.summary);
 }
 
 Analysis analyse(PartitionedVotes votes, const RowCensus& rows, const AnalysisOptions& options,
@@ -270,7 +251,7 @@ Analysis analyse(PartitionedVotes votes, const RowCensus& rows, const AnalysisOp
   votes.bands().cut_at(result.summary.decision.threshold);
   const ScoredRows scored = votes.rows(false);
   measure_training(scored, rows.has_holdout() ? votes.rows(true) : scored,
-                   votes.diagnostics(scored.sorted()), votes.sums().steps, options, result, job);
+                   votes.diagnostics(scored.sorted()), options, {votes.sums().steps}, result, job);
   if (options.unlabeled && scored.has_both_classes()) {
     result.summary.unlabeled->likely_positives = votes.sums().highest_negatives;
   }
@@ -290,6 +271,7 @@ DecisionRule rule_of(const Summary& summary) {
   if (const auto& costs = decision.costs) {
     rule.costs = {costs->miss, costs->false_alarm, costs->probability_cut};
   }
+  if (decision.review) rule.review = Review{decision.review->threshold, decision.review->promise};
   return rule;
 }
 
@@ -303,6 +285,7 @@ Summary analyse_new_rows(const VoteMoments& votes, const RowFacts& rows, const T
 Summary analyse_new_rows(PartitionedVotes votes, const RowCensus& rows, const Trained& trained,
                          bool weighted, Job& job) {
   votes.bands().cut_at(trained.rule.threshold);
+  if (trained.rule.review) votes.bands().cut_at(trained.rule.review->threshold);
   const ScoredRows scored = votes.rows(false);
   return measure_new_rows(scored, votes.diagnostics(scored.sorted()), rows, trained, weighted, job);
 }

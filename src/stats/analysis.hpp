@@ -20,13 +20,14 @@
 #include "rocwood/summary.hpp"
 #include "stats/calibration.hpp"
 #include "stats/rows.hpp"
+#include "stats/sketch.hpp"
 #include "stats/votes.hpp"
 
 namespace rocwood {
 
 class PartitionedVotes;
 
-/// Throws DataError if the rows are too few for --max-far or --max-miss, saying what they can
+/// Throws DataError if the rows are too few for a limit, saying what they can
 /// promise and how many it would take. Of rows with periods, `held_out` marks those that get
 /// scores.
 void require_enough_rows(const RowFacts& rows, const DecisionOptions& options);
@@ -48,6 +49,10 @@ struct AnalysisOptions {
   std::vector<std::string> doubts = {};  ///< For Promise::doubts.
   /// The share of the pairs of a positive and a negative row whose features are the same.
   double tied_pairs = 0;
+  bool sketches = false;  ///< Whether to make Analysis::sketch.
+  bool weighted = false;  ///< Whether rows that trained nothing came with weights.
+  /// The model's, if it will keep that in place of the one that is fitted here.
+  const Calibration* kept_calibration = nullptr;
 
   [[nodiscard]] bool only_boosters() const { return boost && !forest; }
 };
@@ -55,12 +60,21 @@ struct AnalysisOptions {
 struct Analysis {
   Summary summary;
   Calibration calibration;
+  std::optional<ScoreSketch> sketch = {};  ///< None unless both classes have scores.
 };
 
 /// Sets the threshold and fits the calibration. Throws DataError if too few rows got a score for
 /// the decision rule.
 Analysis analyse(const VoteMoments& votes, const RowFacts& rows, const AnalysisOptions& options,
                  Job& job);
+
+/// The same for scores from 0 to 1 that come without votes.
+Summary analyse_scores(std::span<const double> scores, const RowFacts& rows,
+                       const AnalysisOptions& options, Job& job);
+
+/// Gives the summary that came with the sketch another rule. Throws DataError as analyse() would.
+void decide_again(const ScoreSketch& sketch, const Calibration& calibration,
+                  const DecisionOptions& options, Summary& summary);
 
 /// The summary when no row has a score: --no-oob without --holdout.
 Summary analyse_unscored(const RowCensus& rows, const AnalysisOptions& options);
@@ -73,6 +87,7 @@ struct DecisionRule {
   std::optional<Costs> costs = {};
   std::optional<double> prevalence = {};
   double confidence = 0.95;  ///< Of the intervals on new rows.
+  std::optional<Review> review = {};
 };
 
 /// The rule that an analysis set.

@@ -11,77 +11,114 @@ namespace {
 
 /// Fills in what a Segment and a Period share.
 template <class Part>
-Part measure_part(const ScoredRows& rows, const Summary& summary, const IntervalRules& rules) {
-  Part part;
+void measure_part(const ScoredRows& rows, const Decision& decision, const PartRules& rules,
+                  Part& part) {
+  const double threshold = decision.threshold;
   part.rows = rows.rows(0) + rows.rows(1);
   part.positives = rows.rows(1);
-  if (rows.rows(0) > 0) part.far = rules.flagged(rows, 0, summary.decision.threshold);
-  if (rows.rows(1) > 0) part.det = rules.flagged(rows, 1, summary.decision.threshold);
-  return part;
+  part.far = part.det = std::nullopt;
+  part.alert_rate = part.precision = std::nullopt;
+  if (part.rows == 0) return;
+  if (rows.rows(0) > 0) part.far = rules.intervals.flagged(rows, 0, threshold);
+  if (rows.rows(1) > 0) part.det = rules.intervals.flagged(rows, 1, threshold);
+  part.alert_rate = alert_rate(rows, threshold, rules.odds_shift);
+  if (*part.alert_rate == 0) return;
+  const double negatives = rows.sorted()[0].weight();
+  const double wrong = part.far ? part.far->value * negatives : 0;
+  const double right =
+      part.det ? part.det->value * rows.sorted()[1].weight() * rules.odds_shift : 0;
+  part.precision = right / (right + wrong);
 }
 
-std::optional<PromiseCheck> check_part(const ScoredRows& rows, const Decision& decision,
-                                       std::size_t parts) {
-  return decision.promise ? check_promise(rows, decision, parts) : std::nullopt;
+std::size_t count_tests(std::size_t parts, const Decision& decision) {
+  return parts * (decision.review ? 2 : 1);
 }
 
-}  // namespace
-
-void measure_segments(const ScoredRows& rows, const IntervalRules& rules, Summary& summary) {
-  const RowFacts& facts = rows.facts();
-  if (facts.segments.empty()) return;
-  Decision& decision = summary.decision;
-  const std::vector<Slice> slices = slice_by(rows, facts.segments);
-  const std::size_t count = count_segments(facts);
+void check_segments(std::span<const ScoredRows> parts, Measure measure, Promise& promise,
+                    double threshold, const PartRules& rules, Summary& summary) {
+  const auto gravity = [&](const PromiseCheck& check) {
+    return std::pair(check.verdict,
+                     measure == Measure::kPrecision ? -check.rate.value : check.rate.value);
+  };
   std::vector<std::pair<PromiseCheck, std::string>> over;
-  for (std::size_t i = 0; i < slices.size(); ++i) {
-    if (slices[i].rows.empty()) continue;
-    const ScoredRows scored = slices[i].scored();
-    Segment& segment = summary.segments.emplace_back(measure_part<Segment>(scored, summary, rules));
-    segment.segment = facts.segment_names[i];
-    const std::optional<PromiseCheck> check = check_part(scored, decision, count);
-    segment.over_limit = check && check->verdict == Verdict::kBroken;
-    if (segment.over_limit) over.emplace_back(*check, segment.segment);
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const auto check = check_promise(parts[i], measure, promise, threshold, rules.odds_shift,
+                                     count_tests(parts.size(), summary.decision));
+    if (!check) continue;
     // A promise about every segment is as good as the worst of them.
-    if (check && decision.promise->every_segment && decision.promise->check) {
-      const auto gravity = [](const PromiseCheck& c) { return std::pair(c.verdict, c.rate.value); };
-      decision.promise->check = std::ranges::max(*decision.promise->check, *check, {}, gravity);
+    if (promise.every_segment && promise.check) {
+      promise.check = std::ranges::max(*promise.check, *check, {}, gravity);
     }
+    if (check->verdict != Verdict::kBroken) continue;
+    summary.segments[i].over_limit = true;
+    over.emplace_back(*check, summary.segments[i].segment);
   }
-  std::ranges::sort(summary.segments, {}, &Segment::segment);
   if (over.empty()) return;
 
-  std::ranges::stable_sort(over, {}, [](const auto& each) { return -each.first.rate.value; });
+  std::ranges::stable_sort(over, std::greater(), [&](auto& each) { return gravity(each.first); });
   std::vector<std::string> names;
   names.reserve(over.size());
   for (auto& [check, name] : over) names.push_back(std::move(name));
   summary.notices.push_back(
-      msg::segments_over_limit(names, decision.rule == Rule::kMaxFar, over[0].first.rate.value,
-                               decision.promise->limit, decision.promise->every_segment));
+      msg::segments_over_limit(names, words_for(measure), measure == Measure::kPrecision,
+                               over[0].first.rate.value, promise.limit, promise.every_segment));
 }
 
-void measure_periods(const ScoredRows& rows, const IntervalRules& rules, Summary& summary) {
+std::vector<ScoredRows> scored_slices(std::span<const Slice> slices) {
+  std::vector<ScoredRows> parts;
+  parts.reserve(slices.size());
+  for (const Slice& slice : slices) parts.push_back(slice.scored());
+  return parts;
+}
+
+}  // namespace
+
+void measure_segments(std::span<const ScoredRows> parts, const PartRules& rules, Summary& summary) {
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    measure_part(parts[i], summary.decision, rules, summary.segments[i]);
+    summary.segments[i].over_limit = false;
+  }
+  for_each_promise(summary.decision, [&](Measure measure, Promise& promise, double threshold) {
+    check_segments(parts, measure, promise, threshold, rules, summary);
+  });
+}
+
+void measure_periods(std::span<const ScoredRows> parts, const PartRules& rules, Summary& summary) {
+  const Decision& decision = summary.decision;
+  std::uint64_t over = 0;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    Period& period = summary.backtest->periods[i];
+    measure_part(parts[i], decision, rules, period);
+    std::optional<Verdict> worst;
+    for_each_promise(decision, [&](Measure measure, const Promise& promise, double threshold) {
+      const auto check = check_promise(parts[i], measure, promise, threshold, rules.odds_shift,
+                                       count_tests(parts.size(), decision));
+      if (check) worst = std::max(worst.value_or(Verdict::kKept), check->verdict);
+    });
+    period.kept = worst ? std::optional(worst == Verdict::kKept) : std::nullopt;
+    over += worst == Verdict::kBroken ? 1 : 0;
+  }
+  if (over > 0) summary.notices.push_back(msg::periods_over_limit(over, parts.size()));
+}
+
+void measure_parts(const ScoredRows& rows, const IntervalRules& intervals, Summary& summary) {
+  const PartRules rules = {intervals, rows.odds_shift(summary.decision.prevalence)};
+  const SegmentSlices segments(rows);
+  for (const std::string& name : segments.names) summary.segments.push_back({name});
+  measure_segments(scored_slices(segments.slices), rules, summary);
+
   const RowFacts& facts = rows.facts();
   if (facts.periods.empty()) return;
   Backtest& backtest = summary.backtest.emplace(Backtest{facts.times_are_dates});
-  std::vector<Slice> slices = slice_by(rows, facts.periods);
-  std::erase_if(slices, [](const Slice& slice) { return slice.rows.empty(); });
-  std::uint64_t over = 0;
-  for (Slice& slice : slices) {
-    slice.periods.clear();
-    const ScoredRows scored = slice.scored();
-    Period& period = backtest.periods.emplace_back(measure_part<Period>(scored, summary, rules));
-    const auto [first, last] =
-        std::ranges::minmax(slice.rows, {}, [&](std::uint32_t row) { return facts.times[row]; });
-    period.from = facts.times[first];
-    period.to = facts.times[last];
-    if (scored.has_both_classes()) period.auc = roc_area(scored.sorted());
-    if (const auto check = check_part(scored, summary.decision, slices.size())) {
-      period.kept = check->verdict == Verdict::kKept;
-      over += check->verdict == Verdict::kBroken ? 1 : 0;
-    }
+  const std::vector<Slice> slices = period_slices(rows);
+  const std::vector<ScoredRows> parts = scored_slices(slices);
+  for (std::size_t i = 0; i < slices.size(); ++i) {
+    const auto [first, last] = std::ranges::minmax(
+        slices[i].rows, {}, [&](std::uint32_t row) { return facts.times[row]; });
+    Period& period = backtest.periods.emplace_back(Period{facts.times[first], facts.times[last]});
+    if (parts[i].has_both_classes()) period.auc = roc_area(parts[i].sorted());
   }
-  if (over > 0) summary.notices.push_back(msg::periods_over_limit(over, slices.size()));
+  measure_periods(parts, rules, summary);
 }
 
 }  // namespace rocwood

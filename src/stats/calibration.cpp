@@ -23,6 +23,11 @@ double probability_after(const Calibration& curve, std::size_t knots, double sco
   return std::min(low + (high - low) * ((score - from) / (curve.scores[knots] - from)), high);
 }
 
+/// An extreme prevalence must not round it to 0 or 1.
+double probability_against(double odds) {
+  return std::clamp(1 / (1 + odds), std::numeric_limits<double>::min(), 1 - 0x1p-53);
+}
+
 /// Neighbouring scores that share one probability.
 using Pool = RocStep;
 
@@ -105,14 +110,22 @@ Calibration fit_calibration(const RankedScores& sorted, std::span<const RocStep>
   std::vector<Pool> pools = pool_violators(sorted, steps);
   std::reverse(pools.begin(), pools.end());
   Calibration calibration;
+  calibration.prevalence = prevalence.value_or(odds_here / (1 + odds_here));
   for (const Pool& pool : pools) {
-    // An extreme prevalence must not round it to 0 or 1.
-    const double probability = std::clamp(1 / (1 + shift * (pool[0] / pool[1])),
-                                          std::numeric_limits<double>::min(), 1 - 0x1p-53);
+    const double probability = probability_against(shift * (pool[0] / pool[1]));
     calibration.scores.push_back(pool.lowest);
     if (pool.highest > pool.lowest) calibration.scores.push_back(pool.highest);
     calibration.probabilities.resize(calibration.scores.size(), probability);
   }
+  return calibration;
+}
+
+Calibration at_prevalence(Calibration calibration, double prevalence) {
+  const double before = calibration.prevalence.value_or(prevalence);
+  calibration.prevalence = prevalence;
+  if (before == prevalence || before <= 0 || before >= 1) return calibration;
+  const double shift = before / (1 - before) * (1 - prevalence) / prevalence;
+  for (double& each : calibration.probabilities) each = probability_against(shift * (1 / each - 1));
   return calibration;
 }
 

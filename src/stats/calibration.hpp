@@ -13,8 +13,9 @@ namespace rocwood {
 /// A rising curve through knots, level beyond the first and the last. It has no knots when there
 /// was nothing to fit it to. Any --prevalence is already in the probabilities.
 struct Calibration {
-  std::vector<double> scores;         ///< Strictly rising.
-  std::vector<double> probabilities;  ///< One per score, never falling.
+  std::vector<double> scores;             ///< Strictly rising.
+  std::vector<double> probabilities;      ///< One per score, never falling.
+  std::optional<double> prevalence = {};  ///< That which they are for. Format 1 did not say.
 
   /// NaN without knots, or for a NaN score.
   [[nodiscard]] double probability(double score) const;
@@ -24,6 +25,9 @@ struct Calibration {
 /// it is given. No probability is 0 or 1. Both classes must have scores.
 Calibration fit_calibration(const RankedScores& sorted, std::span<const RocStep> steps,
                             std::optional<double> prevalence);
+
+/// The same curve for another share of positives, which multiplies all odds by one factor.
+Calibration at_prevalence(Calibration calibration, double prevalence);
 
 /// The threshold that flags exactly the scores whose probability is above `cut`.
 double threshold_for_probability(const Calibration& calibration, double cut);

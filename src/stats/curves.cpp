@@ -62,17 +62,21 @@ RocPoint roc_point(const ScoredRows& rows, double threshold, const Decision& dec
                     .misses = rows.rows(1) - detections,
                     .far = share_flagged(rows.sorted()[0], threshold),
                     .det = share_flagged(rows.sorted()[1], threshold)};
-  const double prevalence = rows.prevalence(decision.prevalence);
+  price_point(point, rows.prevalence(decision.prevalence), decision.costs);
+  return point;
+}
+
+void price_point(RocPoint& point, double prevalence, const std::optional<Costs>& costs) {
+  point.precision = point.cost = std::nullopt;
   const double rightly_flagged = prevalence * point.det;
   const double wrongly_flagged = (1 - prevalence) * point.far;
   if (rightly_flagged + wrongly_flagged > 0) {
     point.precision = rightly_flagged / (rightly_flagged + wrongly_flagged);
   }
-  if (decision.costs) {
-    point.cost = decision.costs->false_alarm * wrongly_flagged +
-                 decision.costs->miss * (prevalence - rightly_flagged);
+  if (costs) {
+    point.cost =
+        costs->false_alarm * wrongly_flagged + costs->miss * (prevalence - rightly_flagged);
   }
-  return point;
 }
 
 BoundPoint bound_point(const ScoredRows& rows, double threshold, const Diagnostics& diagnostics) {
@@ -90,6 +94,7 @@ Curves curves_of(const ScoredRows& rows, const Diagnostics& diagnostics, const D
   for (const double threshold : roc_thresholds(rows.sorted(), decision.threshold)) {
     curves.roc.push_back(roc_point(rows, threshold, decision));
   }
+  if (!diagnostics.all.strength) return curves;
   for (const double threshold : even_thresholds()) {
     curves.bounds.push_back(bound_point(rows, threshold, diagnostics));
   }

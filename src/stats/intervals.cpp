@@ -116,7 +116,9 @@ ShareEvidence flagged_evidence(const ScoredRows& rows, int label, double thresho
   const auto all_rows = static_cast<double>(rows.rows(label));
   const std::uint64_t count = rows.units(label);
   if (count == rows.rows(label) && !rows.weighted()) {
-    return {share_flagged(rows.sorted()[label], threshold), all_rows};
+    const double share = share_flagged(rows.sorted()[label], threshold);
+    const double effect = rows.design_effect(label, share);
+    return {share, effect > 0 ? all_rows / effect : all_rows};
   }
 
   const std::vector<UnitWeights> units = weigh_units(rows, label, threshold, equally);
@@ -144,6 +146,7 @@ ShareEvidence flagged_evidence(const ScoredRows& rows, int label, double thresho
 
 Estimate flagged_estimate(const ScoredRows& rows, int label, double threshold, double confidence) {
   const ShareEvidence evidence = flagged_evidence(rows, label, threshold, confidence);
+  if (rows.design_effect(label, evidence.share) == 0) return {evidence.share, 0, 1};
   return binomial_interval(evidence.share, evidence.trials, confidence);
 }
 

@@ -1,6 +1,9 @@
 #include "stats/figures.hpp"
 
+#include <algorithm>
+
 #include "base/catalogue/figures.hpp"
+#include "base/measures.hpp"
 #include "base/member_traits.hpp"
 #include "base/notices.hpp"
 #include "stats/rows.hpp"
@@ -17,8 +20,9 @@ constexpr double kImpossibleCorrelation = 1.1;
 void notice_unscored(Summary& summary) {
   const std::uint64_t negatives = summary.negative.rows - summary.negative.scored;
   const std::uint64_t positives = summary.positive.rows - summary.positive.scored;
-  const bool scores_all =
-      summary.source != ScoreSource::kHeldOut && summary.source != ScoreSource::kForward;
+  const bool scores_all = summary.source != ScoreSource::kHeldOut &&
+                          summary.source != ScoreSource::kForward &&
+                          summary.source != ScoreSource::kScores;
   if (!scores_all || negatives + positives == 0) return;
   const auto is_one_unit = [](const ClassCounts& counts) {
     return counts.scored == 0 && counts.groups.value_or(counts.rows) == 1;
@@ -40,12 +44,13 @@ void notice_missing_class(Summary& summary) {
 void notice_class(Summary& summary, int label) {
   const ClassCounts& counts = label == 0 ? summary.negative : summary.positive;
   const Margins& margins = label == 0 ? summary.diagnostics.negative : summary.diagnostics.positive;
-  if (!margins.strength) return;
+  if (counts.scored == 0) return;
   std::vector<Notice>& notices = summary.notices;
   const char* side = class_name(label);
   const bool by_group = counts.groups && *counts.groups < counts.scored;
   const std::uint64_t units = by_group ? *counts.groups : counts.scored;
   if (units < kFewUnits) notices.push_back(msg::few_units(side, units, by_group));
+  if (!margins.strength) return;
   if (!margins.correlation) {
     notices.push_back(msg::no_correlation(side, traits_of(summary).name));
   } else if (!margins.correlation_debiased) {
@@ -83,7 +88,6 @@ void notice_threshold(Summary& summary) {
 
 void notice_promise(const Promise& promise, Summary& summary) {
   std::vector<Notice>& notices = summary.notices;
-  const bool of_far = summary.decision.rule == Rule::kMaxFar;
   if (summary.source != ScoreSource::kNewRows) {
     if (promise.by_group) notices.push_back(msg::promise_by_group());
     return;
@@ -92,24 +96,32 @@ void notice_promise(const Promise& promise, Summary& summary) {
     notices.push_back(msg::promise_without_segments());
   }
   if (promise.by_group && !summary.groups) notices.push_back(msg::promise_without_groups());
-  if (!promise.check) {
-    notices.push_back(msg::promise_unchecked(class_name(of_far ? 0 : 1)));
-  } else if (promise.check->verdict == Verdict::kBroken) {
-    notices.push_back(msg::promise_broken(of_far, promise.check->rate.value, promise.limit));
+  for_each_promise(summary.decision, [&](Measure measure, const Promise& each, double /*at*/) {
+    const bool is_least = measure == Measure::kPrecision;
+    if (!each.check) {
+      notices.push_back(msg::promise_unchecked(
+          is_least ? "flagged" : class_name(measure == Measure::kMiss ? 1 : 0)));
+    } else if (each.check->verdict == Verdict::kBroken) {
+      notices.push_back(msg::promise_broken(measure == Measure::kFar, each.check->rate.value,
+                                            each.limit, words_for(measure), is_least));
+    }
+  });
+}
+
+void notice_unused_weights(Summary& summary) {
+  if (summary.decision.rule != Rule::kThreshold && summary.source != ScoreSource::kNewRows &&
+      !summary.population_prevalence) {
+    summary.notices.push_back(msg::weights_in_threshold());
   }
 }
 
 void notice_weights(Summary& summary) {
   const std::uint64_t left_out = summary.rows - summary.negative.rows - summary.positive.rows;
-  const bool trained =
-      summary.source != ScoreSource::kNewRows && summary.source != ScoreSource::kVoteTable;
+  const bool trained = summary.source != ScoreSource::kNewRows && (summary.forest || summary.boost);
   const bool sampled = summary.population_prevalence.has_value();
   summary.notices.push_back(msg::weights_in_figures(
       trained, left_out > 0 ? std::optional(left_out) : std::nullopt, sampled));
-  if (summary.decision.rule != Rule::kThreshold && summary.source != ScoreSource::kNewRows &&
-      !sampled) {
-    summary.notices.push_back(msg::weights_in_threshold());
-  }
+  notice_unused_weights(summary);
 }
 
 void notice_unlabeled(const Unlabeled& unlabeled, const Decision& decision,
@@ -128,6 +140,29 @@ void notice_unlabeled(const Unlabeled& unlabeled, const Decision& decision,
 
 }  // namespace
 
+void drop_threshold_notices(Summary& summary) {
+  constexpr std::array kCodes = {
+      "flags_none",          "flags_all",          "ties_at_threshold",  "promise_by_group",
+      "segments_over_limit", "periods_over_limit", "costs_of_unlabeled", "weights_in_threshold",
+      "from_sketch"};
+  std::erase_if(summary.notices, [&](const Notice& notice) {
+    return std::ranges::count(kCodes, notice.code) > 0 || notice.code.starts_with("guideline_") ||
+           (notice.code == "correction_out_of_range" &&
+            std::ranges::count(notice.arguments, Argument{"figure", std::string("FAR")}) > 0);
+  });
+}
+
+void add_threshold_notices(Summary& summary) {
+  notice_threshold(summary);
+  if (summary.decision.promise) notice_promise(*summary.decision.promise, summary);
+  if (std::ranges::count(summary.notices, "weights_in_figures", &Notice::code) > 0) {
+    notice_unused_weights(summary);
+  }
+  // Publishing drops those that it repeats.
+  if (summary.unlabeled) notice_unlabeled(*summary.unlabeled, summary.decision, summary.notices);
+  publish(summary);
+}
+
 void add_notices(Summary& summary, bool weighted) {
   if (summary.source == ScoreSource::kNone) {
     summary.notices.push_back(msg::no_scores());
@@ -135,7 +170,8 @@ void add_notices(Summary& summary, bool weighted) {
     notice_unscored(summary);
     if (!summary.auc) notice_missing_class(summary);
     for (const int label : {1, 0}) notice_class(summary, label);
-    if (summary.auc) notice_bounds(summary.diagnostics, summary.notices);
+    if (summary.auc && summary.diagnostics.all.strength)
+      notice_bounds(summary.diagnostics, summary.notices);
     notice_threshold(summary);
     if (summary.decision.promise) notice_promise(*summary.decision.promise, summary);
     if (weighted) notice_weights(summary);

@@ -1,45 +1,49 @@
-// A threshold that keeps one error rate under a limit on new rows, with stated confidence. It is
-// the order statistic that allowed_errors.hpp picks, in all rows or in each segment. Out of bag it
-// is then moved to the safe side, as out_of_bag_noise.hpp explains.
+// Thresholds that keep a rate within a limit on new rows, with stated confidence.
+// allowed_errors.hpp says how many rows may be errors, edges.hpp turns that into a threshold, and
+// precision.hpp does both for a least precision. This joins them for all rows or each segment, and
+// for one limit or two.
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <vector>
 
-#include "rocwood/summary.hpp"
-#include "stats/allowed_errors.hpp"
+#include "base/measures.hpp"
 #include "stats/analysis.hpp"
-#include "stats/out_of_bag_noise.hpp"
-#include "stats/scored_rows.hpp"
+#include "stats/edges.hpp"
+#include "stats/sketch.hpp"
 
 namespace rocwood {
 
-/// The class whose errors --max-far or --max-miss limits.
+/// The class whose errors --max-far or --max-miss limits, where there is no other rule.
 std::optional<int> limited_class(const DecisionOptions& options);
 
-/// The order statistics that the promise reads from these rows, which have no groups.
+/// The order statistics that such a promise reads from these rows, which have no groups.
 std::vector<double> scores_for_promise(const ScoredRows& rows, const DecisionOptions& options);
 
-/// Gives the ties among the rows whose risk out of bag is above `least_risk`.
-using TieFinder = std::function<TieLister(double least_risk, std::uint64_t errors)>;
+/// Other scores are those that the rows would get in use.
+inline bool is_by_some_members(ScoreSource source) {
+  return source == ScoreSource::kOutOfBag || source == ScoreSource::kVoteTable;
+}
 
-/// What a promise on out-of-bag scores must allow for.
-struct OutOfBagNoise {
-  VoteSteps steps = {};
-  TieFinder find_ties = {};  ///< Stands in for AnalysisOptions::full_scores.
-};
+/// As much of a promise on these rows as does not depend on its limit.
+Promise promise_basis(const ScoredRows& rows, const AnalysisOptions& options,
+                      const Decision& decision);
 
-/// Sets the threshold and the promise of a decision whose rule is kMaxFar or kMaxMiss. Throws
-/// DataError if too few rows have scores.
+/// Sets the thresholds and the promises of a rule that has limits. Throws DataError if the rows
+/// cannot support them.
 void set_promised_threshold(const ScoredRows& rows, const AnalysisOptions& options,
                             Decision& decision, std::vector<Notice>& notices,
                             const OutOfBagNoise& noise = {});
 
-/// What rows say of the decision's promise. None if they lack the class that it is about. If they
-/// are one of so many `tests`, chance has that many tries at breaking it.
-std::optional<PromiseCheck> check_promise(const ScoredRows& rows, const Decision& decision,
-                                          std::size_t tests = 1);
+/// The same from a sketch of the rows, whose segments are those of the summary.
+void set_promised_threshold(const ScoreSketch& sketch, const DecisionOptions& options,
+                            Summary& summary);
+
+/// What rows say of a promise. None if they lack the rows that it is about. `odds_shift` is as in
+/// ScoredRows. If this is one of so many `tests`, chance has that many tries at breaking it.
+std::optional<PromiseCheck> check_promise(const ScoredRows& rows, Measure measure,
+                                          const Promise& promise, double threshold,
+                                          double odds_shift = 1, std::size_t tests = 1);
 
 }  // namespace rocwood

@@ -25,6 +25,7 @@ struct RowFacts {
   bool times_are_dates = false;
   /// Whether `groups` only keep copies together, so that to the user a group is still a row.
   bool groups_are_copies = false;
+  std::span<const double> amounts = {};
 
   [[nodiscard]] bool has_own_groups() const { return !groups.empty() && !groups_are_copies; }
 };

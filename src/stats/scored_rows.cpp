@@ -16,11 +16,33 @@ ScoredRows::ScoredRows(std::span<const double> scores, const RowFacts& rows,
   count_units();
 }
 
-ScoredRows::ScoredRows(SortedScores entries, std::array<std::vector<std::uint64_t>, 2> ends)
+ScoredRows::ScoredRows(SortedScores entries, std::array<std::vector<std::uint64_t>, 2> ends,
+                       std::array<std::vector<double>, 2> weights,
+                       std::array<std::vector<DesignEffect>, 2> effects)
     : sorted_(std::move(entries)),
       ends_(std::move(ends)),
+      weights_(std::move(weights)),
+      effects_(std::move(effects)),
       steps_(roc_steps(sorted())),
       units_{rows(0), rows(1)} {}
+
+ScoredRows ScoredRows::recast(std::span<const std::uint8_t> labels,
+                              std::span<const double> weights) const {
+  RowFacts facts = facts_;
+  facts.labels = labels;
+  facts.sampling_weights = weights;
+  return {scores_, facts, mask_};
+}
+
+double ScoredRows::design_effect(int label, double share) const {
+  if (effects_[label].empty()) return 1;
+  // On this scale, the shares near both ends lie as far apart as their precision makes them.
+  const auto place = [](double each) { return std::sqrt(each) - std::sqrt(1 - each); };
+  const auto distance = [&](const DesignEffect& at) {
+    return std::abs(place(at.share) - place(share));
+  };
+  return std::ranges::min(effects_[label], {}, distance).factor;
+}
 
 ScoredRows ScoredRows::ungrouped(std::span<const std::uint8_t> mask) const {
   RowFacts facts = facts_;
@@ -84,6 +106,31 @@ std::vector<Slice> slice_by(const ScoredRows& rows, std::span<const std::uint32_
     slice.groups = dense_groups(slice.groups);
     slice.groups_are_copies = facts.groups_are_copies;
   }
+  return slices;
+}
+
+SegmentSlices::SegmentSlices(const ScoredRows& rows) {
+  const RowFacts& facts = rows.facts();
+  if (facts.segments.empty()) return;
+  std::vector<Slice> all = slice_by(rows, facts.segments);
+  const std::vector<bool> present = segments_present(facts);
+  std::vector<std::size_t> order;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (present[i]) order.push_back(i);
+  }
+  std::ranges::stable_sort(
+      order, {}, [&](std::size_t i) -> auto& { return facts.segment_names[i]; });
+  for (const std::size_t i : order) {
+    names.push_back(facts.segment_names[i]);
+    slices.push_back(std::move(all[i]));
+  }
+}
+
+std::vector<Slice> period_slices(const ScoredRows& rows) {
+  if (rows.facts().periods.empty()) return {};
+  std::vector<Slice> slices = slice_by(rows, rows.facts().periods);
+  std::erase_if(slices, [](const Slice& slice) { return slice.rows.empty(); });
+  for (Slice& slice : slices) slice.periods.clear();
   return slices;
 }
 

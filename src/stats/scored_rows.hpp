@@ -13,6 +13,13 @@
 
 namespace rocwood {
 
+/// Where about this share of a class is flagged, so many of its rows are worth one independent
+/// trial. With a factor of 0, the share has no interval.
+struct DesignEffect {
+  double share = 0;
+  double factor = 1;
+};
+
 /// It borrows its arguments.
 class ScoredRows {
  public:
@@ -20,9 +27,15 @@ class ScoredRows {
   ScoredRows(std::span<const double> scores, const RowFacts& rows,
              std::span<const std::uint8_t> mask = {});
 
-  /// Independent rows that are known only by how many have each score, as in RankedClass. They have
+  /// Rows that are known only by how many have each score, as in RankedClass. They have
   /// no facts, and for_each() visits none.
-  ScoredRows(SortedScores entries, std::array<std::vector<std::uint64_t>, 2> ends);
+  ScoredRows(SortedScores entries, std::array<std::vector<std::uint64_t>, 2> ends,
+             std::array<std::vector<double>, 2> weights = {},
+             std::array<std::vector<DesignEffect>, 2> effects = {});
+
+  /// The same rows with other labels and sampling weights.
+  [[nodiscard]] ScoredRows recast(std::span<const std::uint8_t> labels,
+                                  std::span<const double> weights) const;
 
   /// Some of these rows, taken to be independent of each other.
   [[nodiscard]] ScoredRows ungrouped(std::span<const std::uint8_t> mask) const;
@@ -43,6 +56,17 @@ class ScoredRows {
     return given.value_or(sorted()[1].weight() / (sorted()[0].weight() + sorted()[1].weight()));
   }
 
+  /// The factor on the positives' weights that gives the rows this prevalence, if they have both
+  /// classes.
+  [[nodiscard]] double odds_shift(std::optional<double> prevalence) const {
+    if (!prevalence || !has_both_classes()) return 1;
+    return *prevalence / (1 - *prevalence) * sorted()[0].weight() / sorted()[1].weight();
+  }
+
+  /// The nearest factor that these rows were given, or else 1.
+  [[nodiscard]] double design_effect(int label, double share) const;
+
+  [[nodiscard]] double score(std::size_t row) const { return scores_[row]; }
   [[nodiscard]] const RowFacts& facts() const { return facts_; }
   [[nodiscard]] bool weighted() const { return !facts_.sampling_weights.empty(); }
   [[nodiscard]] double weight(std::size_t row) const {
@@ -77,6 +101,7 @@ class ScoredRows {
   SortedScores sorted_;
   std::array<std::vector<std::uint64_t>, 2> ends_;
   std::array<std::vector<double>, 2> weights_;
+  std::array<std::vector<DesignEffect>, 2> effects_;
   std::vector<RocStep> steps_;
   std::size_t group_limit_ = 0;
   std::array<std::uint64_t, 2> units_ = {};
@@ -98,5 +123,16 @@ struct Slice {
 
 /// `keys` has each row's segment or period. There is a slice for every key up to the largest.
 std::vector<Slice> slice_by(const ScoredRows& rows, std::span<const std::uint32_t> keys);
+
+/// The segments that have a row, whether or not it has a score, in byte order of their names.
+struct SegmentSlices {
+  explicit SegmentSlices(const ScoredRows& rows);
+
+  std::vector<std::string> names;
+  std::vector<Slice> slices;
+};
+
+/// The periods that have a scored row, each taken for rows without times.
+std::vector<Slice> period_slices(const ScoredRows& rows);
 
 }  // namespace rocwood

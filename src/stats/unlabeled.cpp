@@ -130,9 +130,14 @@ void estimate_hidden_positives(const ScoredRows& rows, Summary& summary) {
   if (hidden == 1) return;
   constexpr Estimate kPositivesAgainstPositives = {0.5, 0.5, 0.5};
   result.corrected_auc = without_hidden(*summary.auc, kPositivesAgainstPositives, hidden);
-  if (summary.decision.far && summary.decision.det) {
-    result.corrected_far = without_hidden(*summary.decision.far, *summary.decision.det, hidden);
-  }
+  correct_far(summary);
+}
+
+void correct_far(Summary& summary) {
+  const Decision& decision = summary.decision;
+  Unlabeled& result = *summary.unlabeled;
+  if (!decision.far || !decision.det || result.hidden_share.value_or(1) >= 1) return;
+  result.corrected_far = without_hidden(*decision.far, *decision.det, *result.hidden_share);
 }
 
 }  // namespace rocwood

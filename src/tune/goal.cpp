@@ -28,13 +28,36 @@ std::array<double, 2> cheapest_rates(const DecisionOptions& decision, const Scor
   return cheapest;
 }
 
+/// The highest FAR at which the rows are within a limit on alerts or on precision.
+double far_at_limit(const DecisionOptions& decision, const ScoredRows& rows) {
+  const double prevalence = rows.prevalence(decision.prevalence);
+  double highest = 0;
+  double far = 0;
+  double det = 0;
+  for (const RocStep& step : rows.steps()) {
+    far += step[0] / rows.sorted()[0].weight();
+    det += step[1] / rows.sorted()[1].weight();
+    const double right = prevalence * det;
+    const double most_wrong = decision.max_alerts ? *decision.max_alerts - right
+                                                  : right / *decision.min_precision - right;
+    highest = std::max(highest, std::min(far, most_wrong / (1 - prevalence)));
+  }
+  return highest;
+}
+
 }  // namespace
 
 RocEnd goal_of(const DecisionOptions& decision, const ScoredRows& baseline) {
+  // Both ends decide how many rows need review.
+  if (decision.max_far && decision.max_miss) return {};
   if (decision.max_far) return {RocEnd::kLowFar, *decision.max_far};
   if (decision.max_miss) return {RocEnd::kLowMiss, *decision.max_miss};
-  if (!decision.cost_miss && !decision.cost_false_alarm) return {};
   if (!baseline.has_both_classes()) return {};
+  if (decision.max_alerts || decision.min_precision) {
+    const double far = far_at_limit(decision, baseline);
+    return {RocEnd::kLowFar, std::clamp(std::ceil(100 * far), 1.0, 100.0) / 100};
+  }
+  if (!decision.cost_miss && !decision.cost_false_alarm) return {};
 
   // The end of the rarer error, to twice its rate, in whole percent.
   const auto [far, miss] = cheapest_rates(decision, baseline);

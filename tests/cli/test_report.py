@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 from program import rows_of, run, summary, write_rows
 
 # For each page: the words that make it, and the charts it must have.
-SUMMARY_CHARTS = 8
+SUMMARY_CHARTS = 10
 PAGES = {
     "promise": ("train {table} --max-far 0.02 --importance", SUMMARY_CHARTS),
     "holdout": ("train {table} --max-miss 0.5 --holdout 0.3", SUMMARY_CHARTS),
@@ -21,6 +21,11 @@ PAGES = {
     "tune": ("tune {table} --max-far 0.02", SUMMARY_CHARTS),
     "evaluate": ("evaluate {model} {new}", SUMMARY_CHARTS),
     "inspect": ("inspect {model}", SUMMARY_CHARTS),
+    "review": (
+        "threshold {model} {new} --max-far 0.02 --max-miss 0.3 --amounts amount",
+        SUMMARY_CHARTS,
+    ),
+    "scores": ("threshold {new} --scores amount --label fraud --cost-miss 20", 7),
     "monitor": ("monitor {model} {new} --time hour", 2),
     "compare": ("compare amount {model} {new}", 4),
     "dimensions": ("study split-dimension {table} --trials 2 --dimensions 1,2,4", 14),

@@ -7,7 +7,7 @@ import pytest
 from program import ROOT, refused, run
 
 COMMANDS = ["train", "tune", "predict", "evaluate", "inspect", "diagnose", "compare", "study"]
-COMMANDS += ["monitor"]
+COMMANDS += ["monitor", "threshold"]
 STUDIES = ["study split-dimension", "study class-sampling", "study one-sided-noise"]
 
 

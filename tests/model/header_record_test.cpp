@@ -31,7 +31,7 @@ nlohmann::json through_msgpack(const nlohmann::json& record) {
 }
 
 TEST(HeaderRecord, LosesNothingThroughMessagePack) {
-  const auto [summary, calibration] = full_analysis();
+  const auto [summary, calibration, sketch] = full_analysis();
   const Summary read = summary_from(through_msgpack(to_record(summary)));
   EXPECT_EQ(to_record(read), to_record(summary));
   EXPECT_EQ(read.decision.threshold, summary.decision.threshold);

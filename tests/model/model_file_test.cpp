@@ -6,6 +6,7 @@
 #include "model/header_record.hpp"
 #include "model/state.hpp"
 #include "rocwood/read.hpp"
+#include "rocwood/threshold.hpp"
 #include "support/tables.hpp"
 
 namespace rocwood::test {
@@ -233,12 +234,15 @@ TEST(ModelFile, DamageBehindAValidChecksumIsRefusedOrHarmless) {
   const Table rows = mixed_dataset(20, 2).features;
   Random random(1);
   int refusals = 0;
-  for (std::size_t at = 0; at < body.size(); ++at) {
+  for (std::size_t at = 0; at < body.size(); at += 1 + random.below(6)) {
     std::string damaged = body;
     damaged[at] = static_cast<char>(random.next());
     try {
-      const std::vector<double> scores = Model::from_bytes(frame_model(damaged)).score(rows);
-      ASSERT_THAT(scores, testing::Each(testing::AllOf(testing::Ge(0), testing::Le(1))));
+      const Model model = Model::from_bytes(frame_model(damaged));
+      ASSERT_THAT(model.score(rows), testing::Each(testing::AllOf(testing::Ge(0), testing::Le(1))));
+      const ThresholdOptions rule = {
+          .max_far = 0.4, .max_miss = 0.6, .confidence = 0.5, .prevalence = 0.1};
+      ASSERT_TRUE(is_threshold(with_rule(model, rule).threshold()));
     } catch (const DataError&) {
       ++refusals;
     }

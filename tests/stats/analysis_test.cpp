@@ -97,7 +97,7 @@ TEST(Analysis, OnePositiveLeavesItsCorrelationUndefined) {
 
 TEST(Analysis, NoFigureComesFromOneTrainingClassAlone) {
   const Scores scores = scores_of({0.1, 0.2}, {std::nan("")});
-  const auto [summary, calibration] = scores.analysed();
+  const auto [summary, calibration, sketch] = scores.analysed();
   EXPECT_FALSE(summary.auc || summary.decision.far || summary.diagnostics.negative.strength);
   EXPECT_TRUE(calibration.scores.empty());
   EXPECT_THAT(summary.warnings, Mentions("No positive row"));

@@ -84,7 +84,7 @@ TEST(Costs, TheThresholdIsTheCheapestAndAgreesWithTheProbability) {
     const Scores scores = random_scores(random, 70, 30, 1, run % 2 * 10);
     DecisionOptions options = {.cost_miss = 1 + run, .cost_false_alarm = 8};
     if (run % 3 == 0) options.prevalence = 0.2;
-    const auto [summary, calibration] = scores.analysed({.decision = options});
+    const auto [summary, calibration, sketch] = scores.analysed({.decision = options});
     const Costs& costs = *summary.decision.costs;
     EXPECT_NEAR(costs.probability_cut, 8.0 / (9 + run), 1e-15);
     // The calibration's two made-up rows may tip the choice by as much as they would cost.

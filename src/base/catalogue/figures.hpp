@@ -8,8 +8,8 @@ namespace rocwood::msg {
 DATA_ERROR(too_few_for_promise,
            (option, limit, confidence, needed, past_limit, side, grouped, have, units, lowest,
             remedy),
-           "{option} {limit} at confidence {confidence} needs {past_limit?more than |}{needed} "
-           "{side:plain} {grouped?groups|rows}, but {have:plain} {units}[, which can promise "
+           "{option} {limit} at confidence {confidence} needs {past_limit?more than |}{needed}"
+           "[ {side:plain}] {grouped?groups|rows}, but {have:plain} {units}[, which can promise "
            "{option} {lowest}]. Raise the limit, lower {--confidence}, or {remedy}");
 CLAUSE(add_data, (in_all), "add data[: there are only {in_all} in all]");
 CLAUSE(raise_holdout, (in_all),
@@ -85,9 +85,9 @@ WARNING(promise_without_segments, (),
         "The promise is for every segment, but these rows came without {--segments}, so only their "
         "overall rate is checked.");
 WARNING(promise_unchecked, (side), "The promise cannot be checked without {side:plain} rows.");
-WARNING(promise_broken, (of_far, rate, limit),
-        "These rows break the promise: their {of_far?FAR|miss rate} is {rate:percent}, over the "
-        "limit of {limit:percent} by more than chance explains.");
+WARNING(promise_broken, (of_far, rate, limit, measure, is_least),
+        "These rows break the promise: their {of_far?FAR|{measure:plain}} is {rate:percent}, "
+        "{is_least?under|over} the limit of {limit:percent} by more than chance explains.");
 NOTE(weights_in_figures, (trained, left_out, sampled),
      "Weights {trained?shape the trees only|are not used}: every figure, promise and probability "
      "counts rows {sampled?by their sampling weights|equally}[, without the {left_out#row} of zero "

@@ -17,8 +17,9 @@ OPTION_ERROR(unused_options, (field, name),
              "leave `{field:plain}` at its defaults");
 OPTION_ERROR(two_rules, (first, second),
              "{first} and {second} both set the threshold; give only one");
-OPTION_ERROR(every_segment_needs_limit, (),
-             "{--every-segment} needs a limit to keep; add {--max-far} or {--max-miss}");
+OPTION_ERROR(
+    every_segment_needs_limit, (),
+    "{--every-segment} needs a limit to keep; add {--max-far}, {--max-miss} or {--max-alerts}");
 OPTION_ERROR(needs_column, (option, column), "{option} needs {column}; give that, or leave it out");
 OPTION_ERROR(
     needs_scores, (option),

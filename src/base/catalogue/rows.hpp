@@ -49,7 +49,7 @@ DATA_ERROR(too_few_periods, (periods, training, times),
            "{--time} needs {periods#period}{training? and earlier rows to train on|}, but the rows "
            "have only {times#distinct time}; give finer times, or a longer history");
 DATA_ERROR(too_few_periods_with_class, (option, needed, side, periods),
-           "{option} with {--time} needs {needed} periods that have a {side:plain} row, but only "
+           "{option} with {--time} needs {needed} periods that have a[ {side:plain}] row, but only "
            "{periods} {periods?has|have} one; add rows, or leave out {--time}");
 DATA_ERROR(class_in_one_span, (side, is_early, rows, grouped),
            "{--time} trains on the earliest {rows#row} and tests on the later ones, but no "
@@ -66,20 +66,21 @@ WARNING(periods_over_limit, (over, periods),
         "The promised rate is over the limit, by more than chance explains, in {over} of "
         "{periods#period}.");
 
-DATA_ERROR(weights_too_uneven, (option, limit, confidence, units, side, grouped),
-           "{option} {limit} at confidence {confidence} is out of reach: a few of the {units} "
-           "{side:plain} {grouped?groups|rows} carry too much of the {--sampling-weights}. Raise "
-           "the limit, lower {--confidence}, or add rows like the heaviest");
+DATA_ERROR(weights_too_uneven, (option, limit, confidence, units, side, grouped, lowest),
+           "{option} {limit} at confidence {confidence} is out of reach: a few of the {units}"
+           "[ {side:plain}] {grouped?groups|rows} carry too much of the {--sampling-weights}"
+           "[, and they can promise {option} {lowest}]. Raise the limit, lower {--confidence}, or "
+           "add rows like the heaviest");
 WARNING(sample_without_weights, (),
         "The model was trained with {--sampling-weights}, but these rows came without any, so they "
         "are taken to be a plain sample of the population.");
 
 CLAUSE(in_segment, (segment, fault), "with {--every-segment}, in segment {segment}: {fault}");
 CLAUSE(merge_segments, (), "merge it with another segment");
-WARNING(segments_over_limit, (segments, of_far, worst, limit, promised),
-        "The {of_far?false alarm|miss} rate is over the limit of {limit:percent}, by more than "
-        "chance explains, in {segments?segment|segments} {segments} ({segments?|up to }"
-        "{worst:percent}).{promised?| The promise is about all rows together; {--every-segment} "
-        "would keep it in each.}");
+WARNING(segments_over_limit, (segments, measure, is_least, worst, limit, promised),
+        "The {measure:plain} is {is_least?under|over} the limit of {limit:percent}, by more than "
+        "chance explains, in {segments?segment|segments} {segments} ({segments?|at worst }"
+        "{worst:percent}).{promised?| The promise is about all rows together{is_least?|; "
+        "{--every-segment} would keep it in each}.}");
 
 }  // namespace rocwood::msg

@@ -51,12 +51,14 @@ Markup slider(const Summary& summary) {
                       figure("cost", [](const RocPoint& at) { return significant(at.cost); }),
                       "per row"});
   }
-  return fill(
-      "slider",
-      {{"last", std::to_string(summary.curves.roc.size() - 1)},
-       {"chosen", std::to_string(chosen_stop(summary))},
-       {"rule", figure("rule-words", [](const RocPoint& at) { return flag_words(at.threshold); })},
-       {"tiles", tiles(counts)}});
+  return fill("slider", {{"last", std::to_string(summary.curves.roc.size() - 1)},
+                         {"chosen", std::to_string(chosen_stop(summary))},
+                         {"rule", figure("rule-words",
+                                         [&](const RocPoint& at) {
+                                           return flag_words(at.threshold,
+                                                             summary.score_range.has_value());
+                                         })},
+                         {"tiles", tiles(counts)}});
 }
 
 }  // namespace rocwood::report::html

@@ -19,7 +19,13 @@ constexpr std::uint64_t kRowsForFineBins = 1000;
 constexpr int kChanceSteps = 60;
 constexpr const char* kTrendStyle = "tertiary dotted";
 
-Axis score_axis(std::string title) { return {std::move(title), Unit::kNumber, 0, 1}; }
+Axis score_axis(const Summary& summary, std::string title) {
+  const Axis axis = {std::move(title), Unit::kNumber, 0, 1};
+  if (!summary.score_range) return axis;
+  constexpr double kFarthest = 1e15;  // keeps the ticks' labels short
+  return covering(axis, std::clamp(summary.score_range->low, -kFarthest, kFarthest),
+                  std::clamp(summary.score_range->high, -kFarthest, kFarthest));
+}
 
 /// place(point) gives where a point of the ROC curve lies in the chart, if anywhere.
 template <class Place>
@@ -76,7 +82,8 @@ Series score_series(const Summary& summary, bool positives) {
   for (std::size_t bin = 0; bin < histogram.size(); ++bin) {
     shares[bin / merged] += static_cast<double>(histogram[bin]) / rows;
   }
-  std::vector<Point> outline = histogram_outline(shares, 0, 1);
+  const auto [low, high] = summary.score_range.value_or(ScoreRange());
+  std::vector<Point> outline = histogram_outline(shares, low, high);
   if (positives)
     return {"Positive: " + quote(summary.positive.label), "positive", std::move(outline)};
   return {(summary.unlabeled ? "Unlabeled: " : "Negative: ") + quote(summary.negative.label),
@@ -95,7 +102,7 @@ std::vector<Point> points_of(const std::vector<CurvePoint>& curve) {
 Chart score_chart(const Summary& summary) {
   const Curves& curves = summary.curves;
   Chart chart = {.title = "Scores of each class",
-                 .x = score_axis("Score"),
+                 .x = score_axis(summary, "Score"),
                  .y = Axis{"Share of the class", Unit::kPercent},
                  .series = {score_series(summary, false), score_series(summary, true)},
                  .zones = score_zones(summary),
@@ -112,6 +119,13 @@ Chart score_chart(const Summary& summary) {
   }
   chart.y = most > kTallestLinearBin ? log_share_axis(chart.y.title, least / 2)
                                      : covering(chart.y, 0, most);
+  if (const auto& review = summary.decision.review;
+      review && review->threshold < summary.decision.threshold) {
+    chart.zones = {
+        {"Review", std::max(review->threshold, chart.x.from), summary.decision.threshold, true}};
+    chart.caption =
+        "Rows to the right of the black line are flagged, and those in the shade need review.";
+  }
   return chart;
 }
 
@@ -121,7 +135,7 @@ Chart roc_chart(const Summary& summary) {
   const Cursor cursor = cursor_along(summary, false, [](const RocPoint& point) {
     return Point{point.far, point.det};
   });
-  return {.title = "ROC curve and its bounds",
+  return {.title = summary.score_range ? "ROC curve" : "ROC curve and its bounds",
           .x = share_axis(kFarTitle),
           .y = share_axis(kDetTitle),
           .series = {path_of(cursor, "Observed"),
@@ -172,6 +186,36 @@ Chart precision_chart(const Summary& summary) {
           .cursor = cursor};
 }
 
+Chart gains_chart(const Summary& summary) {
+  if (summary.gains.empty()) return {};
+  Series rows = {"Positives", "primary", {{0, 0}}, kLine | kDots};
+  Series money = {"Their money", "secondary dashed", {}, kLine | kDots};
+  if (summary.gains[0].amount) money.add(0, 0.0);
+  for (const Gain& gain : summary.gains) {
+    rows.add(gain.share, gain.det);
+    money.add(gain.share, gain.amount);
+  }
+  return {.title = "Cumulative gains",
+          .x = share_axis("Rows flagged, from the highest score"),
+          .y = share_axis("Share caught"),
+          .series = {rows, money, diagonal("Chance")}};
+}
+
+Chart lift_chart(const Summary& summary) {
+  if (summary.gains.empty()) return {};
+  Series lift = {"Observed", "primary", {}, kLine | kDots};
+  double most = 1;
+  for (const Gain& gain : summary.gains) {
+    lift.add(gain.share, gain.lift);
+    most = std::max(most, gain.lift);
+  }
+  const Axis x = log_share_axis("Rows flagged", summary.gains[0].share);
+  return {.title = "Lift",
+          .x = x,
+          .y = covering({"Times what chance catches"}, 0, most),
+          .series = {lift, {"Chance", "muted dotted", {{x.from, 1}, {1, 1}}}}};
+}
+
 Chart cost_chart(const Summary& summary) {
   const std::optional<Costs>& costs = summary.decision.costs;
   if (!costs || !costs->expected_without_model || summary.curves.roc.empty()) return {};
@@ -182,11 +226,12 @@ Chart cost_chart(const Summary& summary) {
     const bool shown = point.cost && *point.cost <= y.to;
     return shown ? std::optional(Point{point.threshold, *point.cost}) : std::nullopt;
   });
+  const Axis x = score_axis(summary, "Threshold");
   return {.title = "Expected cost",
-          .x = score_axis("Threshold"),
+          .x = x,
           .y = y,
           .series = {path_of(cursor, "With the model"),
-                     {"With no model", "muted dotted", {{0, without}, {1, without}}}},
+                     {"With no model", "muted dotted", {{x.from, without}, {x.to, without}}}},
           .caption = "With no model, all rows or none are flagged, whichever costs less.",
           .cursor = cursor};
 }
@@ -202,7 +247,7 @@ Chart bound_chart(const Summary& summary, bool positives) {
     (bound.upper ? at_most : at_least).add(point.threshold, bound.value);
   }
   return {.title = positives ? "Detections and their bounds" : "False alarms and their bounds",
-          .x = score_axis("Threshold"),
+          .x = score_axis(summary, "Threshold"),
           .y = share_axis(positives ? kDetTitle : kFarTitle),
           .series = {observed, at_least, at_most},
           .caption = fmt::format("The bounds follow from the strength and correlation on {} alone.",
@@ -257,7 +302,7 @@ Chart probability_chart(const Summary& summary) {
     mapping.add(bin.mean_score, bin.mean_probability);
   }
   return {.title = "From score to probability",
-          .x = score_axis("Score"),
+          .x = score_axis(summary, "Score"),
           .y = share_axis("Probability of being positive"),
           .series = {mapping, diagonal("The score itself")},
           .caption = "A score ranks the rows. Read the probability as a chance."};

@@ -18,6 +18,8 @@ Chart score_chart(const Summary& summary);
 Chart roc_chart(const Summary& summary);
 Chart log_roc_chart(const Summary& summary);
 Chart precision_chart(const Summary& summary);
+Chart gains_chart(const Summary& summary);
+Chart lift_chart(const Summary& summary);
 Chart cost_chart(const Summary& summary);
 Chart bound_chart(const Summary& summary, bool positives);
 Chart calibration_chart(const Summary& summary);

@@ -19,6 +19,7 @@ namespace {
 constexpr std::size_t kFeaturesDrawn = 20;
 
 std::string_view summary_kind(const Summary& summary) {
+  if (summary.score_range) return "Threshold for a column of scores";
   if (summary.tuning) return "Tuning report";
   if (summary.source == ScoreSource::kNewRows) return "Evaluation on new rows";
   return summary.source == ScoreSource::kVoteTable ? "Diagnosis of an ensemble" : "Training report";
@@ -33,6 +34,10 @@ Markup headline_tiles(const Summary& summary) {
   if (const auto& far = decision.far) {
     all.push_back({summary.unlabeled ? "Unlabeled flagged" : "False alarms (FAR)",
                    percent(far->value), percent_interval(*far)});
+  }
+  if (const auto& amounts = decision.amounts; amounts && amounts->caught) {
+    all.push_back(
+        {"Money caught", percent(amounts->caught->value), percent_interval(*amounts->caught)});
   }
   if (const auto& auc = summary.auc) {
     all.push_back({"Ranking (AUC)", decimal(auc->value), decimal_interval(*auc)});
@@ -76,6 +81,13 @@ Markup threshold_section(const Summary& summary) {
                  paragraph(words) + slider(summary) +
                      draw({score_chart(summary), roc_chart(summary), log_roc_chart(summary),
                            precision_chart(summary), cost_chart(summary)}));
+}
+
+Markup gains_section(const Summary& summary) {
+  if (summary.gains.empty()) return {};
+  return section("gains", "What the alerts are worth",
+                 draw({gains_chart(summary), lift_chart(summary)}) +
+                     figure_table(gains_words(summary), gains_table(summary)));
 }
 
 Markup backtest_section(const Summary& summary) {
@@ -169,11 +181,12 @@ std::string to_html(const Summary& summary, const HtmlOptions& options) {
   using namespace report::html;
   const Wording wording(summary, options.spelling);
   return document(summary_kind(summary), options,
-                  lead(finding(summary)) + paragraph(promise_words(summary, wording)) +
-                      paragraph(cost_words(summary)) + paragraph(unlabeled_words(summary)) +
-                      headline_tiles(summary) + warnings(wording.warnings) +
-                      backtest_section(summary) + segments_section(summary) +
-                      threshold_section(summary) + tuning_section(summary) +
+                  lead(finding(summary)) + paragraph(review_words(summary)) +
+                      paragraph(promise_words(summary, wording)) + paragraph(cost_words(summary)) +
+                      paragraph(unlabeled_words(summary)) + headline_tiles(summary) +
+                      warnings(wording.warnings) + backtest_section(summary) +
+                      segments_section(summary) + threshold_section(summary) +
+                      gains_section(summary) + tuning_section(summary) +
                       unlabeled_section(summary, wording) + importance_section(summary, wording) +
                       section("probabilities", "How far to trust the probabilities",
                               paragraph(calibration_words(summary)) +

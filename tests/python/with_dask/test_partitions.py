@@ -101,6 +101,9 @@ def test_a_warning_on_a_worker_reaches_the_client_once(client, table):
     [
         ({}, {"groups": "customer"}, "^groups needs all rows"),
         ({"importance": True}, {}, "^importance=True needs all rows"),
+        ({"max_alerts": 0.1}, {}, "^max_alerts cannot be set on rows that are spread"),
+        ({"min_precision": 0.5}, {}, "^min_precision cannot"),
+        ({"max_far": 0.1, "max_miss": 0.1}, {}, "^max_far with max_miss cannot"),
         ({"sampling": "bootstrap"}, {}, "^sampling='bootstrap' needs .* sampling='per-class'"),
         ({"max_bins": None}, {}, "^max_bins for exact splits needs all rows"),
         ({"max_far": 2}, {}, "max_far is 2; give a share above 0"),

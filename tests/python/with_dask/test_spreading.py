@@ -15,6 +15,7 @@ from rocwood import RocwoodWarning
     ("parameters", "columns"),
     [
         ({}, ()),
+        ({"max_far": 0.1, "max_miss": 0.2}, ()),
         ({"max_far": 0.1, "importance": True, "min_samples_leaf": 0.005}, ("weight", "customer")),
         ({"max_miss": 0.2, "holdout": 0.3, "oob_score": False, "max_bins": None}, ("weight",)),
         ({"unlabeled": True, "cost_miss": 3, "calibrate": True, "pos_label": "no"}, ()),
