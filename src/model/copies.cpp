@@ -61,9 +61,10 @@ void for_each_equal(std::span<const std::uint32_t> rows, std::span<const std::ui
     // A key holds only a part of the hash.
     for (std::span rest(run); rest.size() > 1;) {
       const auto is_same = [&, hash = hashes[rest[0]]](auto row) { return hashes[row] == hash; };
-      const auto same = std::ranges::all_of(rest, is_same)
-                            ? rest.size()
-                            : rest.size() - std::ranges::stable_partition(rest, is_same).size();
+      const auto others = std::ranges::all_of(rest, is_same)
+                              ? rest.end()
+                              : std::stable_partition(rest.begin(), rest.end(), is_same);
+      const auto same = static_cast<std::size_t>(others - rest.begin());
       if (same > 1) visit(rest.first(same));
       rest = rest.subspan(same);
     }
@@ -114,7 +115,8 @@ std::vector<Repeated> find_repeats(std::span<const Column> columns,
 }
 
 double count_equal(const std::vector<std::uint64_t>& sorted, std::uint64_t key) {
-  return static_cast<double>(std::ranges::equal_range(sorted, key).size());
+  const auto [first, end] = std::equal_range(sorted.begin(), sorted.end(), key);
+  return static_cast<double>(end - first);
 }
 
 /// What some neighbouring columns say of each pattern that repeats.
@@ -285,9 +287,10 @@ std::optional<Notice> keep_copies_together(std::span<const Column> columns, Copi
   if (repeats.empty()) return std::nullopt;
   const bool all = choice == Copies::kTogether;
   const bool found = !all && has_copies(columns, rows, repeats, job);
-  const std::span<const Repeated> ties = std::ranges::partition(repeats, [&](const Repeated& each) {
+  const auto first_tie = std::partition(repeats.begin(), repeats.end(), [&](const Repeated& each) {
     return all || (found && each.expected_twins < kCommonPattern);
   });
+  const std::span<const Repeated> ties(first_tie, repeats.end());
   const auto copied = std::span<const Repeated>(repeats).first(repeats.size() - ties.size());
   rows.tied_pairs = share_of_tied_pairs(ties, rows);
   if (copied.empty()) return std::nullopt;

@@ -101,7 +101,7 @@ Markup segments_section(const Summary& summary) {
   const std::size_t all = summary.segments.size();
   if (all == 0) return {};
   std::vector<Cells> rows = segment_table(summary, all);
-  for (Cells& row : rows) std::ranges::rotate(row, row.end() - 1);
+  for (Cells& row : rows) std::rotate(row.begin(), row.end() - 1, row.end());
   return section("segments", "Segment by segment", figure_table(segment_words(summary, all), rows));
 }
 
