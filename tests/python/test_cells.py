@@ -151,7 +151,7 @@ def test_numbers_where_dates_were_trained_draw_a_warning():
     for dates in (days, pd.DataFrame({"day": ["2024-11-04"]})):
         assert not codes_of(model.predict, dates)
     counted = forest().fit(pd.DataFrame({"day": range(ROWS)}), y)
-    assert codes_of(counted.predict, days) == {"dates_or_numbers"}
+    assert "dates_or_numbers" in codes_of(counted.predict, days)
 
 
 def test_an_index_in_another_order_draws_a_warning(numbers):

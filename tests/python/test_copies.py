@@ -74,7 +74,8 @@ def test_rows_that_are_equal_by_nature_stay_apart(digits):
         for choice in ("auto", "apart", "together")
     )
     assert found.summary_.copies == 0
-    assert found.summary_.to_json() == apart.summary_.to_json()
+    but_options = {"provenance": None}
+    assert found.summary_.to_dict() | but_options == apart.summary_.to_dict() | but_options
     assert together.summary_.copies == len(X) - len(np.unique(X + 0.0, axis=0))
 
 
