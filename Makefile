@@ -9,7 +9,9 @@ NEEDED_DATA = $(or $(DATA),$(ROCWOOD_DATA),$(error give DATA=FOLDER))
 CPP_FOLDERS := $(wildcard benchmarks cli examples fuzz include python src tests)
 CPP_FILES = $(shell find $(CPP_FOLDERS) -name '*.cpp' -o -name '*.hpp')
 
+ifndef IN_PAIRS
 .NOTPARALLEL:
+endif
 .PHONY: build install demo docs papers bench test test-cpp test-cli test-python test-install test-wheel test-sanitize \
         bench-boosting bench-tuning bench-asymmetry bench-dask \
         lint lint-format lint-python lint-tidy format clean build-packages test-packages check-build
@@ -53,7 +55,10 @@ bench-tuning bench-asymmetry: bench-%: check-build $(VENV)/.peers
 bench-dask: check-build
 	PYTHONPATH=build/check/python $(VENV)/python benchmarks/dask_scale.py build/dask-table $(BENCH)
 
-test: lint-format lint-python test-cpp test-cli test-python test-install lint-tidy test-sanitize
+# Most tests leave a core idle, so once the build is done they run two targets at a time.
+test: lint-format lint-python check-build
+	$(MAKE) -j2 --output-sync=target --keep-going IN_PAIRS=1 -o check-build -o test-packages \
+	  test-python lint-tidy test-cli test-cpp test-sanitize test-install
 
 test-cpp: check-build
 	ctest --preset check

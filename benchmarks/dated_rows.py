@@ -76,7 +76,7 @@ def show(name: str, found: np.ndarray) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--trees", type=int, default=500)
+    parser.add_argument("--trees", type=int, default=100)
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", rocwood.RocwoodWarning)
     print("| Table | Threshold | Periods over the limit | Mean FAR | Highest FAR | Mean DET |")

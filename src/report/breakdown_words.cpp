@@ -46,7 +46,7 @@ std::vector<Cells> segment_table(const Summary& summary, std::size_t most) {
     return std::pair(segment.over_limit, watched_error(segment, summary.decision.rule));
   });
   segments.resize(std::min(segments.size(), most));
-  std::vector<Cells> rows = {{"Rows", "FAR", "", "DET", "", "Segment"}};
+  std::vector<Cells> rows = {{"Rows", "FAR", "interval", "DET", "interval", "Segment"}};
   add_limited_rate<Segment>(rows[0], summary.decision.rule, nullptr);
   for (const Segment& segment : segments) {
     Cells& row = rows.emplace_back(Cells{with_commas(segment.rows)});

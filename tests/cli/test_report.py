@@ -17,6 +17,10 @@ PAGES = {
     "costs": ("train {table} --cost-miss 8 --prevalence 0.1", SUMMARY_CHARTS + 1),
     "unlabeled": ("train {table} --unlabeled", SUMMARY_CHARTS),
     "unscored": ("train {table} --no-oob", 0),
+    "backtest": (
+        "train {table} --max-far 0.05 --time account_days --segments shop",
+        SUMMARY_CHARTS + 2,
+    ),
     "boost": ("train {table} --method boost --max-far 0.02", SUMMARY_CHARTS),
     "tune": ("tune {table} --max-far 0.02", SUMMARY_CHARTS),
     "evaluate": ("evaluate {model} {new}", SUMMARY_CHARTS),

@@ -100,6 +100,12 @@ def test_a_warning_on_a_worker_reaches_the_client_once(client, table):
     ("parameters", "more", "message"),
     [
         ({}, {"groups": "customer"}, "^groups needs all rows"),
+        ({}, {"time": "amount"}, "^time is not supported on Dask"),
+        ({}, {"sampling_weight": "weight"}, "^sampling_weight is not supported on Dask"),
+        ({}, {"segments": "country"}, "^segments is not supported on Dask"),
+        ({"copies": "together"}, {}, "^copies needs all rows"),
+        ({"n_periods": 4}, {}, "^n_periods needs all rows"),
+        ({"every_segment": True, "max_far": 0.1}, {}, "^every_segment needs all rows"),
         ({"importance": True}, {}, "^importance=True needs all rows"),
         ({"max_alerts": 0.1}, {}, "^max_alerts cannot be set on rows that are spread"),
         ({"min_precision": 0.5}, {}, "^min_precision cannot"),
