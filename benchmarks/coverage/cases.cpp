@@ -14,6 +14,7 @@ constexpr Population kSmooth = {.name = "smooth", .units = 600, .positive_share 
 constexpr Population kTies = {.name = "ties", .units = 600, .positive_share = 0.3, .coarse = true};
 constexpr Population kLargeTies = {
     .name = "large-ties", .units = 10'000, .positive_share = 0.3, .coarse = true};
+constexpr Population kLarge = {.name = "large", .units = 10'000, .positive_share = 0.3};
 constexpr Population kGroups = {
     .name = "groups", .units = 200, .positive_share = 0.4, .grouped = true};
 
@@ -155,6 +156,7 @@ std::vector<Case> all_cases() {
       add_both_limits(cases, {sampler, population, options, fit_plainly});
     }
     add_both_limits(cases, {sampler, kRare, options, fit_plainly});
+    add_both_limits(cases, {sampler, kLarge, options, fit_plainly});
     // Few trees make out-of-bag scores noisy, which errs on the safe side. The default has less of
     // that margin.
     options.forest.trees = ForestOptions{}.trees;

@@ -126,14 +126,14 @@ Outcome run_once(const Case& simulated, std::uint64_t run) {
 
   const std::size_t count = 1 + simulated.population.units / kTrainingRowsPerBatch;
   const int limited = model.summary().decision.rule == Rule::kMaxMiss ? 1 : 0;
-  const SortedScores scores = {test.sorted_scores(0, drawn.described, 0, count),
-                               test.sorted_scores(1, drawn.described, 0, count)};
+  const SortedScores scores = {test.sorted_scores(0, drawn.moves, 0, count),
+                               test.sorted_scores(1, drawn.moves, 0, count)};
   Outcome outcome = {.other_rate = test.error_rate(scores[1 - limited], 1 - limited)};
   for_each_promise(
       model.summary().decision, [&](Measure measure, const Promise& promise, double threshold) {
         const double sign = measure == Measure::kPrecision ? -1 : 1;
         double worst = -1;
-        for (const double move : drawn.promised) {
+        for (const double move : drawn.moves) {
           worst = std::max(worst, sign * test.true_rate(measure, promise.limit, threshold, move));
         }
         outcome.broken |= worst > sign * promise.limit;

@@ -88,10 +88,9 @@ Drawn draw_training_set(const Population& population, Random& random) {
   std::vector<double> moves = {0};
   if (timed) {
     moves = draw_moves(population, random);
-    drawn.promised = {moves.back()};
-    drawn.described.assign(moves.begin() + kPeriods / 2, moves.end() - 1);
+    drawn.moves = {moves.back()};
   } else if (population.segment_gap > 0) {
-    drawn.promised = drawn.described = moves = {-population.segment_gap, 0, population.segment_gap};
+    drawn.moves = moves = {-population.segment_gap, 0, population.segment_gap};
     data.segment_names = {"low", "middle", "high"};
   }
 

@@ -39,8 +39,8 @@ struct Population {
 
 struct Drawn {
   Dataset data;
-  std::vector<double> promised = {0};   ///< The moves under each of which the limit must hold.
-  std::vector<double> described = {0};  ///< Those whose mixture the summary's figures describe.
+  /// Those of new rows. The limit must hold under each, and the figures describe their mixture.
+  std::vector<double> moves = {0};
 };
 
 /// Their share in the population.

@@ -48,7 +48,8 @@ void add_rates(Page& page, const Summary& summary) {
   const PartialAuc& partial = summary.partial_auc;
   const std::string width = given_percent(partial.width);
   std::vector<Cells> rows = {
-      {"", "", given_percent(summary.confidence) + " interval"},
+      {"", "",
+       given_percent(summary.confidence) + (forecasts(summary) ? ", next period" : " interval")},
       rate_row("Detected (DET)", decision.det, decision.positives - decision.misses,
                decision.positives),
       rate_row("False alarms (FAR)", decision.far, decision.false_alarms, decision.negatives),

@@ -85,6 +85,11 @@ std::string calibration_words(const Summary& summary);
 std::vector<Cells> segment_table(const Summary& summary, std::size_t most);
 std::string segment_words(const Summary& summary, std::size_t most);
 
+/// Whether the intervals of the main figures are forecasts for the next period.
+inline bool forecasts(const Summary& summary) {
+  return summary.backtest && summary.source != ScoreSource::kNewRows;
+}
+
 /// The errors in each period under a head; no rows without times.
 std::vector<Cells> backtest_table(const Summary& summary);
 std::string backtest_words(const Summary& summary);

@@ -102,7 +102,8 @@ void measure_periods(std::span<const ScoredRows> parts, const PartRules& rules, 
 }
 
 void measure_parts(const ScoredRows& rows, const IntervalRules& intervals, Summary& summary) {
-  const PartRules rules = {intervals, rows.odds_shift(summary.decision.prevalence)};
+  const IntervalRules of_these = intervals.about(IntervalRules::kTheseRows);
+  const PartRules rules = {of_these, rows.odds_shift(summary.decision.prevalence)};
   const SegmentSlices segments(rows);
   for (const std::string& name : segments.names) summary.segments.push_back({name});
   measure_segments(scored_slices(segments.slices), rules, summary);

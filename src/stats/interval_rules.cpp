@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "stats/allowed_errors.hpp"
+
 namespace rocwood {
 namespace {
 
@@ -50,6 +52,27 @@ double upper_end_in_use(const ScoredRows& rows, double high, RocEnd end, double 
                   1.0);
 }
 
+/// Widens an interval to hold the forecast of the next period's figure, with the errors that such
+/// forecasts made. The arcsine of its root gives a share much the same scatter at any level.
+template <class Figure>
+Estimate for_next_period(const Estimate& pooled, std::span<const Slice> periods, double confidence,
+                         Figure figure) {
+  std::vector<double> angles;
+  for (const Slice& period : periods) {
+    if (const std::optional<double> share = figure(period.scored())) {
+      angles.push_back(std::asin(std::sqrt(std::clamp(*share, 0.0, 1.0))));
+    }
+  }
+  if (angles.size() < 2) return pooled;
+  const auto bound = [forecast = forecast_of(angles)](double multiple) {
+    const double root = std::sin(std::clamp(forecast.bound(multiple), 0.0, std::numbers::pi / 2));
+    return portable(root * root);
+  };
+  const double multiple = t_multiple(confidence, static_cast<double>(angles.size() - 1));
+  return {pooled.value, std::min(pooled.low, bound(-multiple)),
+          std::max(pooled.high, bound(multiple))};
+}
+
 }  // namespace
 
 double vote_noise(const Diagnostics& diagnostics) {
@@ -71,7 +94,13 @@ bool IntervalRules::withholds() const {
 
 Estimate IntervalRules::flagged(const ScoredRows& rows, int label, double threshold) const {
   if (by_period(rows)) {
-    return flagged_estimate(rows.grouped_by_period(), label, threshold, confidence_);
+    const auto rate = [&](const ScoredRows& period) -> std::optional<double> {
+      if (period.rows(label) == 0) return std::nullopt;
+      return share_flagged(period.sorted()[label], threshold);
+    };
+    return for_next_period(
+        flagged_estimate(rows.grouped_by_period(), label, threshold, confidence_),
+        slice_by(rows, rows.facts().periods), confidence_, rate);
   }
   Estimate estimate = flagged_estimate(rows, label, threshold, confidence_);
   if (!out_of_bag_) return estimate;
@@ -92,6 +121,8 @@ std::vector<Estimate> IntervalRules::areas(const ScoredRows& rows, std::span<con
       by_period(rows) ? area_estimates(rows.grouped_by_period(), ends, confidence_, job)
                       : area_estimates(rows, ends, confidence_, job);
   const double auc = areas[0].value;
+  const std::vector<Slice> periods =
+      by_period(rows) ? slice_by(rows, rows.facts().periods) : std::vector<Slice>();
   for (std::size_t i = 0; i < areas.size(); ++i) {
     Estimate& area = areas[i];
     const double in_end =
@@ -101,6 +132,10 @@ std::vector<Estimate> IntervalRules::areas(const ScoredRows& rows, std::span<con
       const Estimate widest = binomial_interval(area.value, in_end, confidence_);
       area = {area.value, std::min(area.low, widest.low), std::max(area.high, widest.high)};
     }
+    area = for_next_period(area, periods, confidence_, [&](const ScoredRows& period) {
+      return period.has_both_classes() ? std::optional(area_influence(period.steps(), ends[i]).area)
+                                       : std::nullopt;
+    });
     if (!out_of_bag_) continue;
     area.high = std::max(area.high, upper_end_in_use(rows, area.high, ends[i], auc, *out_of_bag_));
     if (withholds()) area = without_interval(area);

@@ -25,15 +25,21 @@ double vote_noise(const Diagnostics& diagnostics);
 
 class IntervalRules {
  public:
-  /// What the figures of rows with times are about: periods like theirs, or their own.
-  enum Subject { kSuchPeriods, kTheseRows };
+  /// What the figures of rows with times are about: the next period, or their own.
+  enum Subject { kNextPeriod, kTheseRows };
 
   /// For new rows, held-out rows, forward scores and the votes of others.
-  explicit IntervalRules(double confidence, Subject subject = kSuchPeriods)
+  explicit IntervalRules(double confidence, Subject subject = kNextPeriod)
       : confidence_(confidence), subject_(subject) {}
 
   /// For out-of-bag scores.
   IntervalRules(double confidence, const OutOfBagErrors& errors);
+
+  [[nodiscard]] IntervalRules about(Subject subject) const {
+    IntervalRules rules = *this;
+    rules.subject_ = subject;
+    return rules;
+  }
 
   /// Whether ties leave out-of-bag figures so far off that they get no intervals.
   [[nodiscard]] bool withholds() const;
@@ -46,11 +52,11 @@ class IntervalRules {
 
  private:
   [[nodiscard]] bool by_period(const ScoredRows& rows) const {
-    return subject_ == kSuchPeriods && !rows.facts().periods.empty();
+    return subject_ == kNextPeriod && !rows.facts().periods.empty();
   }
 
   double confidence_;
-  Subject subject_ = kSuchPeriods;
+  Subject subject_ = kNextPeriod;
   std::optional<OutOfBagErrors> out_of_bag_;
 };
 

@@ -71,6 +71,16 @@ def test_the_threshold_is_the_lowest_whose_forecast_keeps_the_limit(seed):
     assert model.summary_.decision.promise.periods == 6
 
 
+def test_an_interval_holds_the_forecast_for_the_next_period():
+    X, y, month = drifting(6, step=0.3)
+    found = RocForestClassifier(30, random_state=0).fit(X, y, time=month).summary_
+    angles = pd.Series(np.arcsin(np.sqrt([period.det for period in found.backtest.periods])))
+    levels = angles.ewm(alpha=0.5, adjust=False).mean()
+    margin = student.ppf(0.975, 5) * np.sqrt(((angles - levels.shift()) ** 2).mean())
+    low, high = np.sin(np.clip(levels.iloc[-1] + np.array([-margin, margin]), 0, np.pi / 2)) ** 2
+    assert found.decision.det_interval == pytest.approx([low, high], abs=1e-5)
+
+
 def test_a_holdout_is_the_latest_rows_and_one_model_scores_them():
     X, y, month = drifting(1)
     model = RocForestClassifier(20, max_far=0.2, holdout=0.25, random_state=0).fit(X, y, time=month)

@@ -48,7 +48,8 @@ Markup headline_tiles(const Summary& summary) {
   }
   if (all.empty()) return {};
   std::string words =
-      fmt::format("Each range is a {} interval.", given_percent(summary.confidence));
+      fmt::format("Each range is a {} interval{}.", given_percent(summary.confidence),
+                  forecasts(summary) ? " for the next period" : "");
   if (summary.partial_auc.low_far) {
     words += fmt::format(" An AUC of 1 is perfect; chance gives 0.5, or {:g} up to {} FAR.",
                          summary.partial_auc.width / 2, given_percent(summary.partial_auc.width));

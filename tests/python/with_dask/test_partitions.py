@@ -105,7 +105,7 @@ def test_a_warning_on_a_worker_reaches_the_client_once(client, table):
         ({}, {"segments": "country"}, "^segments is not supported on Dask"),
         ({"copies": "together"}, {}, "^copies needs all rows"),
         ({"n_periods": 4}, {}, "^n_periods needs all rows"),
-        ({"every_segment": True, "max_far": 0.1}, {}, "^every_segment needs all rows"),
+        ({"every_segment": True, "max_far": 0.1}, {}, "^every_segment=True needs all"),
         ({"importance": True}, {}, "^importance=True needs all rows"),
         ({"max_alerts": 0.1}, {}, "^max_alerts cannot be set on rows that are spread"),
         ({"min_precision": 0.5}, {}, "^min_precision cannot"),
