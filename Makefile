@@ -13,7 +13,7 @@ ifndef IN_PAIRS
 .NOTPARALLEL:
 endif
 .PHONY: build install demo docs papers bench test test-cpp test-cli test-python test-install test-wheel test-sanitize \
-        bench-boosting bench-tuning bench-asymmetry bench-dask \
+        bench-boosting bench-tuning bench-advice bench-asymmetry bench-dask \
         lint lint-format lint-python lint-tidy format clean build-packages test-packages check-build
 
 build: build-packages
@@ -49,7 +49,7 @@ bench-boosting: check-build $(VENV)/.peers
 	PYTHONPATH=build/check/python $(VENV)/python benchmarks/speed/boosters.py \
 	  --data "$(or $(DATA),$(ROCWOOD_DATA),.)" $(BENCH)
 
-bench-tuning bench-asymmetry: bench-%: check-build $(VENV)/.peers
+bench-tuning bench-advice bench-asymmetry: bench-%: check-build $(VENV)/.peers
 	PYTHONPATH=build/check/python $(VENV)/python benchmarks/$*.py "$(NEEDED_DATA)" $(BENCH)
 
 bench-dask: check-build

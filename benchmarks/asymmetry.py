@@ -2,7 +2,7 @@
 
     python benchmarks/asymmetry.py DATA_FOLDER [--repeats N]
 
-It takes the sets and folds of tuning.py. `make bench-asymmetry` sets it up and runs it.
+`make bench-asymmetry` sets it up and runs it.
 """
 
 import argparse
@@ -12,14 +12,23 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from detection import ENDS, FOLDS, OTHERS, area, read
 from scipy.special import expit, logit
 from sklearn.model_selection import StratifiedKFold
-from tuning import ENDS, FOLDS, SETS, end_area, read
 
 import rocwood
 
 ASYMMETRIES = (1 / 8, 8)
 MEMBERS = 10
+# Plain boosters: on the table's own columns, all of which every tree gets.
+PLAIN = {
+    "learning_rate": 0.1,
+    "max_features": 1.0,
+    "max_leaf_nodes": 31,
+    "min_samples_leaf": 5,
+    "l2_regularization": 1,
+    "max_derived": 0,
+}
 
 
 @dataclass(frozen=True)
@@ -38,7 +47,9 @@ class Votes:
 def boost(train: pd.DataFrame, y: np.ndarray, test: pd.DataFrame, asymmetry: float) -> Votes:
     """The boosters are fitted one by one, since a model gives only their joint score."""
     members = [
-        rocwood.RocBoostClassifier(n_members=1, asymmetry=asymmetry, random_state=seed, n_jobs=1)
+        rocwood.RocBoostClassifier(
+            **PLAIN, n_members=1, asymmetry=asymmetry, random_state=seed, n_jobs=1
+        )
         for seed in range(MEMBERS)
     ]
     return Votes(
@@ -69,7 +80,7 @@ def figures(votes: Votes, y: np.ndarray, y_test: np.ndarray, miss: float) -> dic
         "s1": found.positive.strength,
         "rho0": found.negative.correlation_debiased,
         "rho1": found.positive.correlation_debiased,
-        **{end: end_area(y_test, scores, end) for end in ENDS},
+        **{end: area(y_test, scores, end) for end in ENDS},
         "cost at 0.5": cost(0.5),
         "cost, calibrated": cost(calibrated),
     }
@@ -102,7 +113,7 @@ def main() -> None:
     warnings.simplefilter("ignore")
 
     results = pd.DataFrame(
-        [row for name in SETS for row in run_set(given.data, name, given.repeats)]
+        [row for name in OTHERS for row in run_set(given.data, name, given.repeats)]
     )
     by_set = results.groupby(["asymmetry", "way", "set"]).mean()
     print(f"| Asymmetry | Boosters | {' | '.join(by_set)} |\n|---|---|{'--:|' * by_set.shape[1]}")

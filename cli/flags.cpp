@@ -117,8 +117,11 @@ void add_flags(const std::vector<Option>& namesakes, const Method* chosen,
     for (const Option& option : namesakes) {
       if (!option.method || option.method == *chosen) return option;
     }
+    std::string methods;
+    for (const Option& option : namesakes)
+      methods += (methods.empty() ? "" : " or ") + option.group;
     throw OptionError(fmt::format("--{} is for --method {}; give that, or leave it out",
-                                  namesakes[0].name, namesakes[0].group));
+                                  namesakes[0].name, methods));
   };
   const Option& first = namesakes[0];
   if (first.type == Option::Type::kSwitch) return add_switches(first, applying, flags);

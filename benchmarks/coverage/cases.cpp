@@ -18,6 +18,10 @@ constexpr Population kLarge = {.name = "large", .units = 10'000, .positive_share
 constexpr Population kGroups = {
     .name = "groups", .units = 200, .positive_share = 0.4, .grouped = true};
 
+/// Boosters derive features from these, which must not flatter the rows that they score.
+constexpr Population kLevels = {
+    .name = "levels", .units = 600, .positive_share = 0.3, .as_levels = true};
+
 /// A wide limit lies among the many low scores of the common class, which are skewed.
 constexpr Population kRare = {.name = "rare", .units = 800, .positive_share = 0.05, .limit = 0.3};
 
@@ -163,8 +167,9 @@ std::vector<Case> all_cases() {
     add_both_limits(cases, {sampler + "-500", kSmooth, options, fit_plainly});
     add_both_limits(cases, {sampler + "-500", kEasy, options, fit_plainly});
   }
-  for (const Population& population : {kSmooth, kTies, kLargeTies, kGroups, kRare}) {
+  for (const Population& population : {kSmooth, kTies, kLargeTies, kGroups, kRare, kLevels}) {
     add_both_limits(cases, {"boost", population, {.method = Method::kBoost}, fit_plainly});
+    add_both_limits(cases, {"additive", population, {.method = Method::kAdditive}, fit_plainly});
   }
   for (const Population& population : {kSmooth, kTies}) {
     const TrainOptions options = {.method = Method::kBoost, .decision = {.holdout = 0.5}};
@@ -175,7 +180,7 @@ std::vector<Case> all_cases() {
     add_both_limits(cases, {fmt::format("boost-{}", asymmetry), kSmooth, options, fit_plainly});
   }
   const TrainOptions plain = {.forest = {.trees = kFewTrees}};
-  for (const Population& population : {kTies, kGroups, kRare}) {
+  for (const Population& population : {kTies, kGroups, kRare, kLevels}) {
     add_both_limits(cases, {"tune", population, plain, fit_tuned});
   }
   add_both_limits(cases, {"tune-500", kSmooth, {}, fit_tuned});

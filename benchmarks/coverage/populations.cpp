@@ -13,6 +13,7 @@ constexpr std::array kShifts = {1.4, 1.0, 0.7, 0.0, 0.0, 0.0};
 constexpr double kSharedVariance = 0.9;
 constexpr double kOtherClassInGroup = 0.1;
 constexpr std::size_t kPeriods = 16;
+constexpr double kLevelsPerUnit = 25;
 
 using Noise = std::array<double, kShifts.size()>;
 
@@ -39,7 +40,11 @@ class TableBuilder {
   Table finish() {
     std::vector<Column> columns;
     for (std::vector<double>& values : values_) {
-      columns.push_back(Column::numbers("x" + std::to_string(columns.size()), std::move(values)));
+      const bool as_levels = population_.as_levels && columns.size() % 2 == 0;
+      for (double& value : values) value = as_levels ? std::floor(kLevelsPerUnit * value) : value;
+      const Column column =
+          Column::numbers("x" + std::to_string(columns.size()), std::move(values));
+      columns.push_back(as_levels ? column.as_categories() : column);
     }
     return Table(std::move(columns));
   }

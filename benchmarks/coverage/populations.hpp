@@ -35,6 +35,8 @@ struct Population {
   double far_weight = 1;
 
   double segment_gap = 0;  ///< There are three equal segments, moved so far apart.
+
+  bool as_levels = false;  ///< Every other feature is seen as a category of about 120 levels.
 };
 
 struct Drawn {

@@ -22,6 +22,7 @@ ROUNDS = 3
 def boosters(threads: int) -> dict[str, Any]:
     both = {"n_estimators": 100, "learning_rate": 0.1, "subsample": 1.0, "n_jobs": threads}
     alone = {"n_members": 1, "oob_score": False, "n_iter_no_change": None}
+    alone |= {"max_features": None, "max_derived": 0}
     return {
         "rocwood": RocBoostClassifier(
             max_leaf_nodes=31, min_samples_leaf=20, l2_regularization=1, **alone, **both

@@ -79,7 +79,7 @@ Command train_command() {
   };
   return {
       .name = "train",
-      .purpose = "Grow a forest or boosters on a labelled table, and say how well it does",
+      .purpose = "Grow one kind of model on a labelled table, and say how well it does",
       .examples = {"train payments.csv --label fraud --max-far 0.01 -o fraud.rocwood",
                    "train payments.csv --label fraud --max-far 0.01 --method boost",
                    "train visits.csv --label disease --groups patient --max-miss 0.1",

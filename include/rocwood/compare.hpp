@@ -50,7 +50,7 @@ struct RegionDifference {
 struct ContenderResult {
   std::string name = {};
   bool is_model = false;
-  bool boosted = false;   ///< Whether the model has boosters.
+  bool boosted = false;   ///< Whether the model has boosters or additive members.
   bool reversed = false;  ///< Its positive class is the negative one here, so 1 - score was used.
   std::optional<double> threshold = {};  ///< On the scores that were used.
   std::optional<CurvePoint> at_threshold = {};

@@ -79,6 +79,8 @@ class Model {
   [[nodiscard]] std::vector<PartView> parts() const;
   /// A copy of one member of a part. Throws std::out_of_range if there is none.
   [[nodiscard]] MemberView member(std::size_t part, std::size_t index) const;
+  /// The features that its boosters compute from those of the schema.
+  [[nodiscard]] std::vector<DerivedFeature> derived() const;
   /// By rising score. Empty when training left no scores to calibrate on.
   [[nodiscard]] std::vector<CalibrationPoint> calibration() const;
 

@@ -16,7 +16,7 @@ using Amount = std::variant<std::int64_t, double>;
 enum class FeatureRule { kSqrt, kLog2 };
 using MaxFeatures = std::variant<FeatureRule, std::int64_t, double>;
 
-enum class Method { kForest, kBoost };
+enum class Method { kForest, kBoost, kAdditive };
 enum class Criterion { kGini, kEntropy };
 enum class Splitter { kBest, kRandom };
 enum class Voting { kSoft, kHard };
@@ -49,22 +49,34 @@ struct ForestOptions {
 /// How boosters are grown. docs/boosting.md explains them.
 struct BoostOptions {
   std::int64_t members = 10;  ///< Boosters. Each leaves out a fifth of the rows, to score them.
-  std::int64_t trees = 1000;  ///< The most in one booster.
+  std::int64_t trees = 2000;  ///< The most in one booster.
   /// A booster's trial ends after this many trees that do not lower its loss on rows set aside,
   /// which settles its number of trees. With 0 there is no trial, and it grows all `trees`.
   std::int64_t patience = 20;
-  double learning_rate = 0.1;
+  double learning_rate = 0.05;
   double asymmetry = 1;  ///< How many times the loss on a positive counts that on a negative.
 
   double subsample = 0.8;          ///< The share of a booster's rows that each tree gets.
-  MaxFeatures max_features = 1.0;  ///< Features drawn for each tree.
-  std::int64_t max_leaves = 31;
+  MaxFeatures max_features = 0.5;  ///< Features drawn for each tree.
+  std::int64_t max_leaves = 24;
   std::optional<std::int64_t> max_depth = {};
   std::int64_t min_leaf = 5;    ///< Fewest rows in a leaf.
-  double l2 = 1;                ///< The penalty on the square of a leaf's value.
+  double l2 = 2;                ///< The penalty on the square of a leaf's value.
   std::int64_t max_bins = 256;  ///< At most 256.
+  Splitter splitter = Splitter::kBest;
+  std::int64_t max_derived = 32;  ///< The most features that a booster derives from the columns.
 
   bool operator==(const BoostOptions&) const = default;
+};
+
+/// How additive members are fitted. docs/additive.md explains them.
+struct AdditiveOptions {
+  std::int64_t members = 10;  ///< Each leaves out a fifth of the rows, to score them.
+  std::int64_t knots = 5;     ///< The places where a number's curve may bend.
+  /// The penalty on the squares of the coefficients. Without it, each member's trial chooses one.
+  std::optional<double> l2 = {};
+
+  bool operator==(const AdditiveOptions&) const = default;
 };
 
 /// How the threshold is set: by at most one of max_far, max_miss, max_alerts, min_precision, the
@@ -86,7 +98,7 @@ struct DecisionOptions {
 };
 
 struct TrainOptions {
-  /// Which of the next two applies. The other must keep its defaults.
+  /// Which of `forest`, `boost` and `additive` applies. The others must keep their defaults.
   Method method = Method::kForest;
   ForestOptions forest = {};
   BoostOptions boost = {};
@@ -96,6 +108,7 @@ struct TrainOptions {
   bool importance = false;  ///< Whether to measure permutation importance.
   std::uint64_t seed = 0;
   Copies copies = Copies::kAuto;
+  AdditiveOptions additive = {};
 };
 
 }  // namespace rocwood

@@ -20,8 +20,9 @@ inline constexpr double kLargestLogit = 16;
 
 enum class Link {
   kIdentity,  ///< Outputs are votes, as in a forest.
-  /// Outputs are logits, as of boosters, and are kept within kLargestLogit of 0. With x their mean,
-  /// rounded down to a logit's unit, the vote is 1 / (1 + e^-x), rounded to a vote's.
+  /// Outputs are logits, as of boosters and additive members, and are kept within kLargestLogit of
+  /// 0. With x their mean, rounded down to a logit's unit, the vote is 1 / (1 + e^-x), rounded to a
+  /// vote's.
   kLogistic,
 };
 
@@ -34,7 +35,7 @@ struct PartView {
 struct NodeView {
   std::size_t left = 0;  ///< The places of its children, which come after it. 0 at a leaf.
   std::size_t right = 0;
-  std::size_t feature = 0;     ///< Its place in the schema.
+  std::size_t feature = 0;     ///< Its place in the schema, which Model::derived() continues.
   double cut = 0;              ///< A number goes right if it is above this.
   bool missing_right = false;  ///< Whether a missing number does.
   /// The levels of a category that go right, by their places. Missing and unseen ones go left.
@@ -47,6 +48,39 @@ struct NodeView {
 struct MemberView {
   double offset = 0;
   std::vector<std::vector<NodeView>> trees = {};  ///< The root of each comes first.
+};
+
+/// One of the columns whose values together make a row's *key*. The key is the number whose digits
+/// are their codes, the first column's highest, with `values` + 2 as each digit's base.
+struct KeyColumn {
+  std::uint32_t feature = 0;  ///< Its place in the schema.
+  /// How many levels or ranges it has. A level's code is its place, and a number's is how many
+  /// edges lie below it. A missing cell's is `values`, and an unseen level's is one more.
+  std::uint32_t values = 0;
+  std::vector<double> edges = {};  ///< None for a category.
+
+  bool operator==(const KeyColumn&) const = default;
+};
+
+/// A number that a booster computes from a few of a row's columns. A result of NaN is missing.
+///
+/// The row's *operand* is the first of `operands`, less or divided by any second. Its *statistic*
+/// is the one listed for its key, or else `otherwise`. The kind says which of them make the result.
+struct DerivedFeature {
+  enum class Kind {
+    kShare,       ///< The statistic, which is a smoothed share of positives.
+    kCount,       ///< The statistic, which is a number of rows.
+    kOperand,     ///< The operand.
+    kLessMedian,  ///< The operand less the statistic, which is a median of operands.
+    kOverMedian,  ///< The operand divided by that.
+  };
+  Kind kind = Kind::kShare;
+  std::vector<std::uint32_t> operands = {};  ///< Up to two numbers, by their places in the schema.
+  bool divides = false;
+  std::vector<KeyColumn> key = {};
+  std::vector<std::uint64_t> keys = {};  ///< Ascending.
+  std::vector<float> statistics = {};    ///< For each of them.
+  float otherwise = 0;
 };
 
 /// The calibration is the line through such points, and is level beyond the first and the last.

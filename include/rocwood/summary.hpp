@@ -343,7 +343,7 @@ struct ForestFacts {
   std::uint64_t settings = 1;
 };
 
-/// How boosters were grown. A model that also has a forest is a blend, which only tune() makes.
+/// How boosters were grown. A model of several kinds of member is a blend, which tune() makes.
 struct BoostFacts {
   std::uint64_t members = 0;
   std::uint64_t trees = 0;       ///< In all members.
@@ -355,9 +355,22 @@ struct BoostFacts {
   double mean_depth = 0;
   std::uint64_t seed = 0;
   bool weighted = false;
-  double share = 1;  ///< Of the score. The forest has the rest.
-  /// Above 1, tune() pooled so many settings, and the three options here are the best one's.
+  double share = 1;  ///< Of the score.
+  /// Above 1, tune() pooled so many settings, and the options here are the best one's.
   std::uint64_t settings = 1;
+  Splitter splitter = Splitter::kBest;
+  double derived_share = 0;  ///< Of the loss that splits removed, the share on derived features.
+  std::vector<std::string> leading_derived = {};  ///< The few that removed most, in words.
+};
+
+/// How additive members were fitted.
+struct AdditiveFacts {
+  std::uint64_t members = 0;
+  std::uint64_t knots = 0;
+  double l2 = 0;  ///< The median of the members' penalties.
+  std::uint64_t seed = 0;
+  bool weighted = false;
+  double share = 1;  ///< Of the score.
 };
 
 struct Importance {
@@ -375,7 +388,7 @@ struct TriedSetting {
   std::uint64_t max_features = 0;
   std::uint64_t min_leaf = 1;
 
-  // Of a forest:
+  // Of a forest, though boosters have a splitter too:
   Criterion criterion = Criterion::kGini;
   Splitter splitter = Splitter::kBest;
   Sampling sampling = Sampling::kBootstrap;  ///< Never kAuto.
@@ -397,6 +410,24 @@ struct TriedSetting {
 /// An end of the ROC curve: that of few false alarms, or that of few misses.
 enum class CurveEnd { kLowFar, kLowMiss };
 
+/// The votes of one kind of member in a blend, by themselves.
+struct KindVotes {
+  Method method = Method::kForest;
+  double share = 0;  ///< Of the score.
+  Margins positive = {};
+  Margins negative = {};
+};
+
+/// What mixing kinds of member did to the votes. A blend's strength is the mean of its kinds'.
+struct Mixing {
+  std::vector<KindVotes> kinds = {};
+  Margins positive = {};  ///< Of the blend.
+  Margins negative = {};
+  /// What those would be, at the same strength, if the kinds' scores rose and fell together.
+  Margins alike_positive = {};
+  Margins alike_negative = {};
+};
+
 /// What tune() found. The default forest is the one that train() grows with the same options.
 struct Tuning {
   /// The goal is the area over FAR, or over miss rates, from 0 to `width`.
@@ -409,6 +440,7 @@ struct Tuning {
   Margins default_negative = {};
   std::vector<TriedSetting> settings = {};  ///< By falling share, then by falling merit.
   bool cut_short = false;                   ///< Whether the budget ran out.
+  std::optional<Mixing> mixing = {};        ///< If the model has several kinds of member.
 };
 
 // ---- For audits ----
@@ -464,6 +496,8 @@ struct Summary {
   std::optional<Provenance> provenance = {};   ///< None without a model, or for one of format 1.
   std::vector<Gain> gains = {};                ///< By rising share.
   std::optional<ScoreRange> score_range = {};  ///< Only for ScoreSource::kScores.
+
+  std::optional<AdditiveFacts> additive = {};
 };
 
 }  // namespace rocwood

@@ -14,8 +14,8 @@ namespace ROCWOOD_API rocwood {
 /// The options of TrainOptions that the search does not choose, and its budget.
 struct TuneOptions {
   DecisionOptions decision = {};  ///< A limit or costs also say where on the ROC curve to do well.
-  std::optional<Method> method = {};  ///< The only one to search. By default, both and blends.
-  std::int64_t trees = ForestOptions{}.trees;  ///< In its forest. The search grows more.
+  std::optional<Method> method = {};  ///< The only one to search. By default, all and blends.
+  std::int64_t trees = ForestOptions{}.trees;  ///< The most in its forests together.
   std::optional<std::int64_t> max_depth = {};
   std::int64_t max_bins = ForestOptions{}.max_bins;
   Voting voting = ForestOptions{}.voting;
@@ -27,6 +27,8 @@ struct TuneOptions {
   /// machine's speed.
   std::optional<double> budget = {};
   Copies copies = Copies::kAuto;
+
+  std::int64_t max_derived = BoostOptions{}.max_derived;
 };
 
 /// Throws OptionError for options that no data could satisfy. tune() begins with this.

@@ -77,6 +77,7 @@ nb::list option_table() {
 }  // namespace
 
 std::string as_parameter(std::string_view option, std::string_view value) {
+  if (option == "method" && value == "boost") return "RocBoostClassifier";
   static const auto spellings = list_spellings();
   const auto found = spellings.find(option);
   if (found == spellings.end()) return {};

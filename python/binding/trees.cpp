@@ -1,5 +1,6 @@
 // A model's trees as plain arrays, for export to other formats.
 #include <algorithm>
+#include <array>
 
 #include "binding.hpp"
 
@@ -36,6 +37,30 @@ nb::tuple member_of(const Model& model, std::size_t part, std::size_t index) {
   return nb::make_tuple(member.offset, trees);
 }
 
+nb::dict derived_arrays(DerivedFeature feature) {
+  constexpr std::array kKinds = {"share", "count", "operand", "less_median", "over_median"};
+  nb::list key;
+  for (const KeyColumn& column : feature.key) {
+    key.append(nb::make_tuple(column.feature, column.values, column.edges));
+  }
+  nb::dict arrays;
+  arrays["kind"] = kKinds.at(static_cast<std::size_t>(feature.kind));
+  arrays["operands"] = feature.operands;
+  arrays["divides"] = feature.divides;
+  arrays["key"] = key;
+  arrays["keys"] = to_array(std::vector<std::int64_t>(feature.keys.begin(), feature.keys.end()));
+  feature.statistics.push_back(feature.otherwise);
+  arrays["statistics"] = to_array(std::move(feature.statistics));
+  return arrays;
+}
+
+nb::list derived_of(const Model& model) {
+  nb::list features;
+  for (DerivedFeature& feature : model.derived())
+    features.append(derived_arrays(std::move(feature)));
+  return features;
+}
+
 nb::list feature_levels(const Model& model, std::size_t feature) {
   nb::list levels;
   for (const std::string& level : model.schema().features.at(feature).levels) {
@@ -59,6 +84,7 @@ void bind_trees(nb::module_& module) {
       .def_ro("probability", &CalibrationPoint::probability);
   module.def("parts", &Model::parts);
   module.def("member", member_of);
+  module.def("derived", derived_of);
   module.def("feature_levels", feature_levels);
   module.def("calibration", &Model::calibration);
 }

@@ -8,6 +8,8 @@ from rocwood._core import version as __version__
 if TYPE_CHECKING:
     from rocwood import dask as dask
     from rocwood import plot, study
+    from rocwood._additive import RocAdditiveClassifier
+    from rocwood._auto import RocAutoClassifier
     from rocwood._boost import RocBoostClassifier
     from rocwood._compare import compare
     from rocwood._diagnose import diagnose
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 __all__ = [
     "Record",
     "Result",
+    "RocAdditiveClassifier",
+    "RocAutoClassifier",
     "RocBoostClassifier",
     "RocForestClassifier",
     "RocwoodWarning",
@@ -40,6 +44,8 @@ __all__ = [
 _HOMES = {
     "Record": "_results",
     "Result": "_results",
+    "RocAdditiveClassifier": "_additive",
+    "RocAutoClassifier": "_auto",
     "RocBoostClassifier": "_boost",
     "RocForestClassifier": "_forest",
     "RocwoodWarning": "_messages",

@@ -5,7 +5,7 @@ import inspect
 import json
 import math
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
@@ -40,6 +40,7 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """
 
     _method: ClassVar[str]
+    _train = staticmethod(_core.train)
     pos_label: Any
     categorical_features: Iterable[str | int] | None
     calibrate: bool
@@ -107,25 +108,15 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             "segments": segments,
             "amounts": amounts,
         }
-        self._fit_by(_core.train, self._training_rows(X, y, sample_weight, groups, **roles))
-        return self
-
-    def _fit_by(
-        self,
-        train: Callable[..., tuple[_core.Model, NDArray[np.float64]]],
-        rows: TrainingRows,
-        **more_options: Any,
-    ) -> None:
-        options = {
-            **self._options(rows.data.rows),
-            **more_options,
-            "random_state": _running.seed(self.random_state),
-        }
+        rows = self._training_rows(X, y, sample_weight, groups, **roles)
+        seed = _running.seed(self.random_state)
+        options = {**self._options(rows.data.rows), "random_state": seed}
         threads, progress = self._how()
-        model, oob_scores = train(rows.data, options, threads, progress)
+        model, oob_scores = self._train(rows.data, options, threads, progress)
         if progress is not None:
             progress("done", 0, 0)
         self._take_model(model, rows.classes, oob_scores)
+        return self
 
     def _take_model(
         self, model: _core.Model, classes: Classes, oob_scores: NDArray[np.float64] | None

@@ -302,6 +302,16 @@ class CalibrationPoint:
     score: float
     probability: float
 
+class _Derived(TypedDict):
+    """rocwood/parts.hpp explains it."""
+
+    kind: str
+    operands: list[int]
+    divides: bool
+    key: list[tuple[int, int, list[float]]]  # a feature, its number of values, and its edges
+    keys: NDArray[np.int64]
+    statistics: NDArray[np.float32]  # for each key, and then for any other
+
 class _Tree(TypedDict):
     """One entry for each node, but for `levels`."""
 
@@ -317,4 +327,5 @@ class _Tree(TypedDict):
 def parts(model: Model, /) -> list[Part]: ...
 def member(model: Model, part: int, index: int, /) -> tuple[float, list[_Tree]]: ...
 def feature_levels(model: Model, feature: int, /) -> list[str]: ...
+def derived(model: Model, /) -> list[_Derived]: ...
 def calibration(model: Model, /) -> list[CalibrationPoint]: ...

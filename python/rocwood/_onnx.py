@@ -21,7 +21,7 @@ def to_onnx(
 
     Parameters
     ----------
-    model : RocForestClassifier or RocBoostClassifier
+    model : a fitted estimator of rocwood
     path : str or path-like, optional
         A file to write the result to as well.
     inputs : {"auto", "matrix", "columns"}, default="auto"

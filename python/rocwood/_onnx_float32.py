@@ -45,6 +45,8 @@ def check_cuts(names: list[str], sums: list[TreeSum]) -> None:
     used, starts = np.unique(features[order], return_index=True)
     large = []
     for feature, own in zip(used, np.split(all_cuts[order], starts)[1:], strict=True):
+        if feature >= len(names):
+            break  # derived features are computed in doubles
         cuts = np.unique(own[np.abs(own) < np.finfo(np.float64).max])
         nearest = _rounded(cuts)
         below = np.where(nearest > cuts, np.nextafter(nearest, np.float32(-np.inf)), nearest)

@@ -85,6 +85,9 @@ def build_model(trained: Trained, calibrated: bool, inputs: str, dtype: str) -> 
         table, columns = _read_columns(graph, trained, levels, dtype)
     else:
         table, columns = _read_matrix(graph, trained.width, levels, dtype)
+    if derived := [_derived(graph, each, table, columns) for each in _core.derived(model)]:
+        table = graph.apply("Concat", table, *derived, axis=1)
+        columns = np.append(columns, columns.max() + 1 + np.arange(len(derived)))
 
     score = _score(graph, _core.parts(model), by_part, table, columns)
     labels = _label_values(trained.labels_by_flag)
@@ -108,21 +111,58 @@ def _level_keys(levels: list[str]) -> NDArray[Any]:
     return np.array(numbers, np.float64) if texts == levels else np.array(levels, object)
 
 
-def _coded(graph: _Graph, column: str, keys: NDArray[Any]) -> str:
+def _place(graph: _Graph, value: str, keys: NDArray[Any]) -> str:
+    """Its place among the keys, or else their number."""
     if keys.dtype == object:
         key_list: dict[str, Any] = {"keys_strings": keys.tolist()}
     else:
         key_list = {"keys_tensor": numpy_helper.from_array(keys)}
-    places = np.arange(len(keys))
-    place = graph.apply(
-        "LabelEncoder",
-        column,
-        domain=_ML,
-        values_int64s=places.tolist(),
-        default_int64=len(keys),
-        **key_list,
+    places = list(range(len(keys)))
+    return graph.apply(
+        "LabelEncoder", value, domain=_ML, values_int64s=places, default_int64=len(keys), **key_list
     )
-    return graph.apply("Gather", np.append(level_codes(places), np.nan), place)
+
+
+def _coded(graph: _Graph, column: str, keys: NDArray[Any]) -> str:
+    """A missing cell follows the levels, and an unseen level follows that."""
+    codes = level_codes(np.arange(len(keys) + 2))
+    if keys.dtype != object:
+        keys = np.append(keys, np.nan)
+    elif "" in keys:
+        codes = np.delete(codes, len(keys))
+    else:
+        keys = np.append(keys, np.array([""], object))
+    return graph.apply("Gather", codes, _place(graph, column, keys))
+
+
+def _digit(graph: _Graph, cell: str, values: int, edges: list[float]) -> str:
+    """A column's part in a key."""
+    if not edges:
+        return graph.apply("Cast", graph.apply("Sub", -1.0, cell), to=TensorProto.INT64)
+    above = graph.apply("Cast", graph.apply("Greater", cell, edges), to=TensorProto.INT64)
+    below = graph.apply("ReduceSum", above, [1])
+    return graph.apply("Where", graph.apply("IsNaN", cell), values, below)
+
+
+def _derived(
+    graph: _Graph, feature: "_core._Derived", table: str, columns: NDArray[np.int64]
+) -> str:
+    def cell(index: int) -> str:
+        return graph.apply("Gather", table, [columns[index]], axis=1)
+
+    terms = [cell(index) for index in feature["operands"]]
+    if len(terms) == 2:
+        terms = [graph.apply("Div" if feature["divides"] else "Sub", *terms)]
+    if feature["key"]:
+        key: Any = 0
+        for index, values, edges in feature["key"]:
+            digit = _digit(graph, cell(index), values, edges)
+            key = graph.apply("Add", graph.apply("Mul", key, values + 2), digit)
+        found = graph.apply("Gather", feature["statistics"], _place(graph, key, feature["keys"]))
+        terms.append(graph.apply("Cast", found, to=TensorProto.DOUBLE))
+    if len(terms) == 1:
+        return terms[0]
+    return graph.apply("Div" if feature["kind"] == "over_median" else "Sub", *terms)
 
 
 def _doubles(graph: _Graph, name: str, dtype: str, width: int) -> str:

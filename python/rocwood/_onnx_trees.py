@@ -46,7 +46,7 @@ def tree_sums(model: _core.Model, index: int, part: _core.Part) -> list[TreeSum]
 
 
 def level_codes(levels: NDArray[Any]) -> NDArray[np.float64]:
-    """What stands for each level among the operator's inputs. NaN stands for any other.
+    """What stands for each level among the operator's inputs.
 
     onnxruntime tries to merge tests for small positive codes, which can take exponential time.
     """

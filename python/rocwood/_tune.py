@@ -4,10 +4,8 @@ from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
-from rocwood import _core
-from rocwood._boost import RocBoostClassifier
-from rocwood._forest import RocForestClassifier
-from rocwood._methods import estimator_of
+from rocwood._auto import RocAutoClassifier
+from rocwood._methods import ESTIMATORS, AnyEstimator, estimator_of
 from rocwood._parameters import OWN, documented, parameters_of
 
 
@@ -22,10 +20,10 @@ def tune(
     sampling_weight: ArrayLike | None = None,
     segments: ArrayLike | None = None,
     amounts: ArrayLike | None = None,
-    method: Literal["forest", "boost"] | None = None,
+    method: Literal["forest", "boost", "additive"] | None = None,
     budget: float | None = None,
     **parameters: Any,
-) -> RocForestClassifier | RocBoostClassifier:
+) -> AnyEstimator:
     """Search for the model that does best at a limit or at given costs.
 
     Parameters
@@ -34,17 +32,15 @@ def tune(
         As for `RocForestClassifier.fit`.
     {options}
     **parameters
-        Those of `RocForestClassifier`, such as `max_far`, `max_miss`, `cost_miss` and
-        `random_state`, but for the ones that the search chooses: `max_features`,
-        `min_samples_leaf`, `criterion`, `splitter` and each tree's sample. It also chooses all
-        that only `RocBoostClassifier` has.
+        Those of `RocAutoClassifier`, such as `max_far`, `max_miss`, `cost_miss` and
+        `random_state`.
 
     Returns
     -------
-    RocForestClassifier or RocBoostClassifier
+    RocForestClassifier, RocBoostClassifier or RocAdditiveClassifier
         Fitted, with the members of the best few settings. ``summary_.tuning`` lists them, and
         gives the gain over the default forest. Its class and parameters are those of the best
-        setting, so fitting it again grows that one alone.
+        setting, so fitting it again grows that one alone. `RocAutoClassifier` repeats the search.
 
     Examples
     --------
@@ -54,21 +50,19 @@ def tune(
     >>> model.summary_.decision.far <= 0.05
     True
     """
-    of_forest = RocForestClassifier._get_param_names()
     chosen = parameters_of("train") - parameters_of("tune")
     for name in parameters:
         if name in chosen:
-            owner = RocForestClassifier if name in of_forest else RocBoostClassifier
+            owner = next(kind for kind in ESTIMATORS.values() if name in kind._get_param_names())
             raise TypeError(f"tune() sets {name} itself; leave it out, or use {owner.__name__}")
-    search = RocForestClassifier(**parameters)
+    search = RocAutoClassifier(method=method, budget=budget, **parameters)
     roles = {
         "time": time,
         "sampling_weight": sampling_weight,
         "segments": segments,
         "amounts": amounts,
     }
-    rows = search._training_rows(X, y, sample_weight, groups, **roles)
-    search._fit_by(_core.tune, rows, method=method, budget=budget)
+    search.fit(X, y, sample_weight, groups, **roles)
     trained = search._fitted()
     best = estimator_of(trained.model)
     # A model does not hold these as they were given.

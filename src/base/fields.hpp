@@ -87,7 +87,10 @@ ROCWOOD_RECORD(ForestFacts, F(trees), F(max_features), F(sampling), F(sample_pos
                F(weighted), F(settings));
 ROCWOOD_RECORD(BoostFacts, F(members), F(trees), F(unfinished), F(learning_rate), F(asymmetry),
                F(max_features), F(mean_leaves), F(mean_depth), F(seed), F(weighted), F(share),
-               F(settings));
+               F(settings), F(splitter), F(derived_share), F(leading_derived));
+ROCWOOD_RECORD(AdditiveFacts, F(members), F(knots), F(l2), F(seed), F(weighted), F(share));
+ROCWOOD_RECORD(KindVotes, F(method), F(share), F(positive), F(negative));
+ROCWOOD_RECORD(Mixing, F(kinds), F(positive), F(negative), F(alike_positive), F(alike_negative));
 ROCWOOD_RECORD(Importance, F(feature), F(impurity), F(positive_strength_drop),
                F(negative_strength_drop));
 ROCWOOD_RECORD(TriedSetting, F(method), F(max_features), F(min_leaf), F(criterion), F(splitter),
@@ -95,13 +98,13 @@ ROCWOOD_RECORD(TriedSetting, F(method), F(max_features), F(min_leaf), F(criterio
                F(learning_rate), F(asymmetry), F(subsample), F(merit), F(search_trees), F(trees),
                F(share));
 ROCWOOD_RECORD(Tuning, F(end), F(width), F(area), F(default_area), F(gain),
-               F(default_positive), F(default_negative), F(settings), F(cut_short));
+               F(default_positive), F(default_negative), F(settings), F(cut_short), F(mixing));
 ROCWOOD_RECORD(Provenance, F(version), F(digest), F(options), F(threshold_digest));
 ROCWOOD_RECORD(Summary, F(source), F(rows), F(features), F(groups), F(positive), F(negative),
                F(confidence), F(auc), F(partial_auc), F(diagnostics), R(decision), F(unlabeled),
                F(tuning), F(notes), F(warnings), F(notices), F(forest), F(boost), F(importances),
                F(reliability), F(curves), F(segments), F(backtest), F(population_prevalence),
-               F(copies), F(provenance), F(gains), F(score_range));
+               F(copies), F(provenance), F(gains), F(score_range), F(additive));
 ROCWOOD_RECORD(Notice, F(code), F(severity), F(arguments), F(count), F(pattern));
 ROCWOOD_RECORD(Argument, F(name), F(value));
 ROCWOOD_RECORD(OptionName, F(name));

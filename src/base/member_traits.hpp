@@ -22,11 +22,17 @@ inline MemberTraits traits_of(const Summary& summary) {
   const auto& [forest, boost] = std::tie(summary.forest, summary.boost);
   const bool per_class = forest && forest->sampling == Sampling::kPerClass;
   if (summary.source == ScoreSource::kVoteTable) return {};
-  if (!boost) return {"tree", "impurity", false, false, per_class, forest ? forest->settings : 0};
-  if (!forest) return {"booster", "loss", true, true, true, boost->settings};
-  return {.any_by_folds = true,
-          .draws_each_class = per_class,
-          .settings = forest->settings + boost->settings};
+  const std::uint64_t additive = summary.additive ? 1 : 0;
+  const std::uint64_t settings =
+      (forest ? forest->settings : 0) + (boost ? boost->settings : 0) + additive;
+  if (!boost && additive == 0) return {"tree", "impurity", false, false, per_class, settings};
+  if (forest) return {.any_by_folds = true, .draws_each_class = per_class, .settings = settings};
+  return {additive == 0 ? "booster" : "member",
+          boost ? "loss" : "variance",
+          true,
+          true,
+          true,
+          settings};
 }
 
 }  // namespace rocwood

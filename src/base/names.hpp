@@ -26,7 +26,7 @@ ROCWOOD_NAMES(Criterion, "gini", "entropy");
 ROCWOOD_NAMES(CurveEnd, "low_far", "low_miss");
 ROCWOOD_NAMES(DateOrder, "day_first", "month_first");
 ROCWOOD_NAMES(FeatureRule, "sqrt", "log2");
-ROCWOOD_NAMES(Method, "forest", "boost");
+ROCWOOD_NAMES(Method, "forest", "boost", "additive");
 ROCWOOD_NAMES(Region, "I", "II", "III");
 ROCWOOD_NAMES(Rule, "threshold", "max_far", "max_miss", "cost", "max_alerts", "min_precision",
               "max_far_and_miss");

@@ -21,6 +21,7 @@ enum class Purpose : std::uint64_t {
   kMemberFolds,
   kStoppingRows,
   kScreening,
+  kDerived,
 };
 
 /// SplitMix64 (Steele, Lea and Flood 2014): one word of state, so seeding costs nothing.

@@ -96,7 +96,7 @@ void score_model(const Side& side, const RowFacts& rows, ScoredContender& scored
   ContenderResult& result = scored.result;
   MatchedColumns columns(state, side.table);
   VoteMoments votes = state.scorer->votes(columns.inputs(), rows.labels, job);
-  result.boosted = state.summary.boost.has_value();
+  result.boosted = state.summary.boost || state.summary.additive;
   if (!result.threshold) result.threshold = side.given.model->threshold();
   if (result.reversed) reverse_votes(votes, result);
   const Diagnostics diagnostics =

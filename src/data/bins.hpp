@@ -92,6 +92,10 @@ class LevelCoder {
   /// Codes that column's rows from `first` on, and says how many were missing or unseen.
   std::size_t code(const Column& column, std::size_t first, std::span<std::uint32_t> codes) const;
 
+  [[nodiscard]] std::uint32_t code(const Column& column, std::size_t row) const {
+    return codes_[column.indexes()[row] + 1];
+  }
+
  private:
   std::vector<std::uint32_t> codes_;  // by the column's index plus one
 };

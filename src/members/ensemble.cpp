@@ -72,7 +72,8 @@ class EdgeMarks {
 
 }  // namespace
 
-Ensemble make_ensemble(std::span<const CodedFeature> features, std::vector<Part> parts, Job& job) {
+Ensemble make_ensemble(std::span<const CodedFeature> features, std::vector<Part> parts, Job& job,
+                       std::span<const Derivation> derived) {
   std::vector<Tree*> trees;
   for (Part& part : parts) part.list_trees(trees);
   EdgeMarks marks(features);
@@ -80,11 +81,17 @@ Ensemble make_ensemble(std::span<const CodedFeature> features, std::vector<Part>
     for (const Node& node : trees[tree]->nodes) marks.mark(node);
   });
 
+  const std::size_t columns = features.size() - derived.size();
+  std::vector<bool> is_source(features.size());
+  for (std::size_t i = 0; i < derived.size(); ++i) {
+    if (!marks.has_any(columns + i)) continue;
+    for (const std::uint32_t source : sources_of(derived[i].feature())) is_source[source] = true;
+  }
   std::vector<std::uint32_t> used;
   std::vector<std::uint32_t> input_of(features.size());
   for (std::uint32_t index = 0; index < features.size(); ++index) {
     input_of[index] = static_cast<std::uint32_t>(used.size());
-    if (marks.has_any(index)) used.push_back(index);
+    if (marks.has_any(index) || is_source[index]) used.push_back(index);
   }
   std::vector<Input> inputs(used.size());
   job.parallel_for(used.size(), [&](std::size_t input, std::size_t /*worker*/) {
@@ -103,7 +110,15 @@ Ensemble make_ensemble(std::span<const CodedFeature> features, std::vector<Part>
       node.feature = input_of[node.feature];
     }
   });
-  return {std::move(inputs), std::move(parts)};
+  Ensemble ensemble = {{}, std::move(parts)};
+  for (Input& input : inputs) {
+    if (input.feature < columns) {
+      ensemble.inputs.push_back(std::move(input));
+    } else {
+      ensemble.derived.push_back({derived[input.feature - columns], std::move(input.numbers)});
+    }
+  }
+  return ensemble;
 }
 
 }  // namespace rocwood

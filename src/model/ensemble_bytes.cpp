@@ -57,21 +57,14 @@ Input read_input(ByteReader& reader, const Schema& schema) {
   input.levels = static_cast<std::uint32_t>(feature.levels.size());
   if (feature.categorical) return input;
 
-  std::vector<double> edges(reader.count(sizeof(double)));
-  require_sound(!edges.empty() && edges.size() <= limits::kRows, kBadInput);
-  for (std::size_t i = 0; i < edges.size(); ++i) {
-    edges[i] = reader.real();
-    require_sound(i == 0 ? !std::isnan(edges[i]) : edges[i] > edges[i - 1],
-                  "its edges do not rise");
-  }
-  input.numbers = NumberCoder(edges);
+  input.numbers = NumberCoder(read_edges(reader));
   return input;
 }
 
 class PartReader {
  public:
-  PartReader(ByteReader& reader, std::span<const Input> inputs, std::uint32_t version)
-      : reader_(reader), inputs_(inputs), version_(version) {}
+  PartReader(ByteReader& reader, const Ensemble& ensemble, std::uint32_t version)
+      : reader_(reader), ensemble_(ensemble), version_(version) {}
 
   std::vector<Part> parts() {
     if (version_ == 1) return parts_of_format_1();
@@ -134,7 +127,7 @@ class PartReader {
       require_sound(has_parent[index] == (index > 0), kBadShape);
       Node& node = tree.nodes[index];
       const std::uint64_t kind =
-          reader_.varint(kFirstSplit + 2 * inputs_.size(), "a split is on an unknown feature");
+          reader_.varint(kFirstSplit + 2 * ensemble_.width(), "a split is on an unknown feature");
       if (kind < kFirstSplit) {
         node.value =
             kind == kMixedLeaf ? reader_.varint(kFullVote, "a vote is above 1") : kind * kFullVote;
@@ -148,19 +141,22 @@ class PartReader {
       node.left = left;
       node.feature = (kind - kFirstSplit) / 2;
       node.missing_right = (kind - kFirstSplit) % 2;
-      read_test(inputs_[node.feature], node, tree.sets);
+      read_test(node, tree.sets);
     }
     // Format 1 goes on with up to 255 bytes that only made scoring faster.
     if (version_ == 1) reader_.take(reader_.varint(256, kBadShape));
     return tree;
   }
 
-  void read_test(const Input& input, Node& node, std::vector<std::uint32_t>& sets) {
-    if (!input.is_categorical()) {
+  void read_test(Node& node, std::vector<std::uint32_t>& sets) {
+    const std::span inputs = ensemble_.inputs;
+    if (node.feature >= inputs.size() || !inputs[node.feature].is_categorical()) {
       node.test = Test::kAbove;
-      node.cut = reader_.varint(input.numbers.edges().size(), "a split is at an unknown edge");
+      node.cut =
+          reader_.varint(ensemble_.edges(node.feature).size(), "a split is at an unknown edge");
       return;
     }
+    const Input& input = inputs[node.feature];
     constexpr const char* kBadSet = "a split has a bad set of levels";
     require_sound(node.missing_right == 0 && sets.size() < PackedNode::kLargestOperand - kByteCodes,
                   kBadSet);
@@ -183,7 +179,7 @@ class PartReader {
   }
 
   ByteReader& reader_;
-  std::span<const Input> inputs_;
+  const Ensemble& ensemble_;  // without its parts
   std::uint32_t version_;
 };
 
@@ -200,10 +196,9 @@ void put_ensemble(std::string& bytes, const Ensemble& ensemble) {
   for (const Input& input : ensemble.inputs) {
     put_varint(bytes, input.feature);
     put_varint(bytes, input.had_missing ? 1 : 0);
-    if (input.is_categorical()) continue;
-    put_varint(bytes, input.numbers.edges().size());
-    for (const double edge : input.numbers.edges()) put_double(bytes, edge);
+    if (!input.is_categorical()) put_edges(bytes, input.numbers.edges());
   }
+  put_derived(bytes, ensemble.derived);
   put_varint(bytes, ensemble.parts.size());
   const auto put_members = [&](const auto& kind) {
     for (const auto& member : kind) put_member(bytes, member);
@@ -224,10 +219,12 @@ Ensemble read_ensemble(ByteReader& reader, const Schema& schema, std::uint32_t v
                   "the features of its trees are out of order");
     inputs.push_back(std::move(input));
   }
-  std::vector<Part> parts = PartReader(reader, inputs, version).parts();
-  require_sound(!parts.empty(), "it has no trees");
-  require_sound(weight_of(parts) <= kHeaviestModel, kBadPart);
-  return {std::move(inputs), std::move(parts)};
+  Ensemble ensemble = {std::move(inputs), {}};
+  if (version > 1) ensemble.derived = read_derived(reader, ensemble);
+  ensemble.parts = PartReader(reader, ensemble, version).parts();
+  require_sound(!ensemble.parts.empty(), "it has no trees");
+  require_sound(weight_of(ensemble.parts) <= kHeaviestModel, kBadPart);
+  return ensemble;
 }
 
 }  // namespace rocwood

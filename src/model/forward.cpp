@@ -28,9 +28,8 @@ TrainingSet Timeline::before(std::size_t period, Job& job) const {
   for (const std::uint32_t row : rows) {
     if (!set_.rows.groups.empty()) earlier.groups.push_back(set_.rows.groups[row]);
   }
-  TrainOptions plain = options_;
+  TrainOptions plain = without_scoring(options_);
   plain.decision = {};
-  plain.oob = false;
   plain.copies = Copies::kApart;
   try {
     return prepare_training_set(std::move(earlier), plain, job);

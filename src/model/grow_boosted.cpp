@@ -1,12 +1,56 @@
-// Grows boosters on a training set, and tallies their votes on the rows that each left out.
+// Grows boosters or additive members on a training set, and tallies their votes on the rows that
+// each left out.
 #include <algorithm>
+#include <map>
+#include <numeric>
 
+#include "base/text.hpp"
+#include "members/additive/additive.hpp"
 #include "members/boost/booster.hpp"
 #include "model/grown.hpp"
 #include "scoring/out_of_bag.hpp"
 
 namespace rocwood {
 namespace {
+
+constexpr std::size_t kDerivedNamed = 5;
+
+std::string words_for_derived(const DerivedFeature& feature, const Schema& schema) {
+  const auto name = [&](std::uint32_t index) { return quote(schema.features[index].name); };
+  std::string operand;
+  for (const std::uint32_t index : feature.operands) {
+    operand += (operand.empty() ? "" : feature.divides ? " / " : " - ") + name(index);
+  }
+  std::string key;
+  for (const KeyColumn& column : feature.key) {
+    key += (key.empty() ? " by " : " and ") + name(column.feature);
+  }
+  using enum DerivedFeature::Kind;
+  if (feature.kind == kShare) return "the share of positives" + key;
+  if (feature.kind == kCount) return "the number of rows" + key;
+  if (feature.kind == kOperand) return operand;
+  return operand + (feature.kind == kLessMedian ? " less its median" : " over its median") + key;
+}
+
+/// Gives what each derived feature removed to its sources in equal parts, and names the leaders.
+void credit_sources(const TrainingSet& set, std::vector<std::uint64_t>& falls, BoostFacts& facts) {
+  const std::size_t columns = set.schema.features.size();
+  const double all = std::accumulate(falls.begin(), falls.end(), 0.0);
+  std::map<std::string, std::uint64_t> by_words;
+  for (std::size_t index = columns; index < falls.size(); ++index) {
+    if (falls[index] == 0) continue;
+    const DerivedFeature& feature = set.derived.derivations()[index - columns].feature();
+    const std::vector<std::uint32_t> sources = sources_of(feature);
+    for (const std::uint32_t source : sources) falls[source] += falls[index] / sources.size();
+    by_words[words_for_derived(feature, set.schema)] += falls[index];
+    facts.derived_share += static_cast<double>(falls[index]) / all;
+  }
+  falls.resize(columns);
+  std::vector<std::string>& leading = facts.leading_derived;
+  for (const auto& [words, fall] : by_words) leading.push_back(words);
+  std::ranges::stable_sort(leading, std::greater(), [&](auto& words) { return by_words[words]; });
+  leading.resize(std::min(leading.size(), kDerivedNamed));
+}
 
 BoostFacts describe_boosters(const BoostPlan& plan, const GrownBoosters& grown, bool weighted) {
   std::uint64_t trees = 0;
@@ -23,39 +67,74 @@ BoostFacts describe_boosters(const BoostPlan& plan, const GrownBoosters& grown, 
           .mean_leaves = mean(grown.sums.leaves),
           .mean_depth = mean(grown.sums.deepest_levels),
           .seed = plan.seed,
-          .weighted = weighted};
+          .weighted = weighted,
+          .splitter = plan.options.splitter};
 }
 
-}  // namespace
-
-Grown grow_boosted(const TrainingSet& set, const TrainOptions& options, std::uint64_t first_member,
-                   Job& job) {
+/// `derived` is that which they were grown on, or an empty one.
+Grown part_of_boosters(const TrainingSet& set, const DerivedTable& derived, GrownBoosters all,
+                       const TrainOptions& options, std::uint64_t first_member, Job& job) {
   const TrainingRows rows = set.rows.view();
-  const BoostPlan plan = {options.boost, resolve_step_options(options.boost, set.features),
-                          first_member, options.seed, options.oob};
-  GrownBoosters all = grow_boosters(set.table, rows, plan, job);
+  const CodedTable& table = derived.table_or(set.table);
   const std::vector<Member> members = members_of(all.boosters);
 
   PartTally tally;
   if (const std::vector<std::uint64_t> scored = rows_to_score(rows, options.oob); !scored.empty()) {
-    job.begin("scoring", members.size() * set.table.rows());
-    tally = PartTally(Link::kLogistic, set.table.rows(), members.size());
-    tally_out_of_bag(set.table, {rows.labels, scored, all.in_bag}, members, 0, tally, job);
+    job.begin("scoring", members.size() * table.rows());
+    tally = PartTally(Link::kLogistic, table.rows(), members.size());
+    tally_out_of_bag(table, {rows.labels, scored, all.in_bag}, members, 0, tally, job);
   }
   StrengthDrops drops;
   if (options.importance) {
     const auto recall = [&](std::size_t place, std::size_t /*thread*/, RowBits in_bag) {
       std::copy_n(&all.in_bag[place * in_bag.size()], in_bag.size(), in_bag.begin());
     };
-    const PermutationPlan how = {rows.labels, tally.votes.counts(), first_member, plan.seed,
-                                 recall};
-    drops = strength_drops(permute_members(set.table, members, how, job), how.labels, how.voters);
+    const PermutationPlan how = {
+        rows.labels, tally.votes.counts(), first_member, options.seed, recall, &derived};
+    drops = strength_drops(permute_members(table, members, how, job), how.labels, how.voters);
   }
   Grown grown = {.sums = all.sums,
                  .votes = tally.moments(),
-                 .importances = list_importances(set.schema, all.sums, drops),
-                 .boost = describe_boosters(plan, all, !rows.weights.empty())};
+                 .importances = list_importances(set.schema, all.sums, drops)};
   grown.parts.push_back({std::move(all.boosters)});
+  return grown;
+}
+
+}  // namespace
+
+Grown grow_boosted(const TrainingSet& set, const TrainOptions& options, std::uint64_t first_member,
+                   Job& job) {
+  BoostPlan plan = {options.boost, resolve_step_options(options.boost, set.features), first_member,
+                    options.seed, options.oob};
+  plan.features = set.derived.features_for(plan);
+  GrownBoosters all = grow_boosters(set.longest_table(), set.rows.view(), plan, job);
+  BoostFacts facts = describe_boosters(plan, all, !set.rows.weights.empty());
+  credit_sources(set, all.sums.impurity_falls, facts);
+  Grown grown = part_of_boosters(set, set.derived, std::move(all), options, first_member, job);
+  grown.boost = std::move(facts);
+  return grown;
+}
+
+Grown grow_additive(const TrainingSet& set, const TrainOptions& options, std::uint64_t first_member,
+                    Job& job) {
+  const TrainingRows rows = set.rows.view();
+  const AdditiveOptions& own = options.additive;
+  std::vector<double> penalties(own.members);
+  job.begin("fitting additive members", penalties.size());
+  const auto fit = [&](std::size_t member, const BoosterRows& bag, Job& nested) {
+    GrownAdditive fitted = fit_additive(set.table, bag, own, rows.weights, nested);
+    penalties[member] = fitted.l2;
+    return std::move(fitted.grown);
+  };
+  GrownBoosters all =
+      grow_by_folds(rows, {options.seed, options.oob, !own.l2}, penalties.size(), fit, job);
+  Grown grown = part_of_boosters(set, {}, std::move(all), options, first_member, job);
+  std::ranges::sort(penalties);
+  grown.additive = {.members = penalties.size(),
+                    .knots = static_cast<std::uint64_t>(own.knots),
+                    .l2 = penalties[penalties.size() / 2],
+                    .seed = options.seed,
+                    .weighted = !rows.weights.empty()};
   return grown;
 }
 

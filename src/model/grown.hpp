@@ -19,6 +19,7 @@ struct Grown {
   std::vector<Importance> importances = {};
   std::optional<ForestFacts> forest = {};
   std::optional<BoostFacts> boost = {};
+  std::optional<AdditiveFacts> additive = {};
 };
 
 /// Grows one part, of the kind that options.method says. Members that are numbered apart are
@@ -31,11 +32,14 @@ Grown grow_forest(const TrainingSet& set, const TrainOptions& options, std::uint
                   Job& job);
 Grown grow_boosted(const TrainingSet& set, const TrainOptions& options, std::uint64_t first_member,
                    Job& job);
+Grown grow_additive(const TrainingSet& set, const TrainOptions& options, std::uint64_t first_member,
+                    Job& job);
 std::vector<Importance> list_importances(const Schema& schema, const GrowthSums& sums,
                                          const StrengthDrops& drops);
 
-/// Joins those that have one part each. The facts are those of each kind's first part, but for
-/// counts and means. A row has a score only if every part gave it one.
+/// Joins those that have one part each, of which at most one is additive. The facts are those of
+/// each kind's first part, but for counts and means. A row has a score only if every part gave it
+/// one.
 Grown pool_parts(std::vector<Grown> each);
 
 /// Throws DataError if --min-leaf kept every tree from splitting, and that would mislead.

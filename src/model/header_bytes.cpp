@@ -63,6 +63,7 @@ ModelState read_header(std::string_view bytes, std::uint32_t version) {
   state.summary = from_record<Summary>(header["summary"], "summary");
   if (version == 1) {
     state.rule = rule_of(state.summary);
+    state.options.boost.max_derived = 0;
     state.summary.notices = notices_of(state.summary);
   } else {
     state.rule = from_record<DecisionRule>(header["rule"], "rule");

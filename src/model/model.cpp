@@ -28,6 +28,7 @@ Model ModelState::to_model(ModelState state) {
   // The unused options get today's defaults, so that train() accepts every model's options.
   if (state.options.method != Method::kForest) state.options.forest = {};
   if (state.options.method != Method::kBoost) state.options.boost = {};
+  if (state.options.method != Method::kAdditive) state.options.additive = {};
   Model model;
   model.state_ = std::make_shared<const ModelState>(std::move(state));
   return model;
@@ -137,7 +138,9 @@ double real_output(Link link, std::uint32_t stored) {
                                  : static_cast<double>(stored - kNoStep) * kLogitUnit;
 }
 
-std::vector<NodeView> view_of(const Tree& tree, Link link, std::span<const Input> inputs) {
+std::vector<NodeView> view_of(const Tree& tree, Link link, const ModelState& state) {
+  const Ensemble& ensemble = state.ensemble();
+  const std::size_t columns = ensemble.inputs.size();
   const std::vector<std::uint64_t> covers = tree.covers();
   std::vector<NodeView> views(covers.size());
   for (std::size_t index = 0; index < views.size(); ++index) {
@@ -146,11 +149,14 @@ std::vector<NodeView> view_of(const Tree& tree, Link link, std::span<const Input
     if (node.is_leaf()) {
       view = {.value = real_output(link, node.value)};
     } else {
-      const Input& input = inputs[node.feature];
-      view = {node.left, node.left + 1, input.feature};
-      if (node.test == Test::kAbove) view.cut = input.numbers.edges()[node.cut];
+      const bool is_derived = node.feature >= columns;
+      view = {node.left, node.left + 1,
+              is_derived ? state.schema.features.size() + node.feature - columns
+                         : ensemble.inputs[node.feature].feature};
+      if (node.test == Test::kAbove) view.cut = ensemble.edges(node.feature)[node.cut];
       view.missing_right = node.missing_right != 0;
-      for (std::uint32_t level = 0; level < input.levels; ++level) {
+      const std::uint32_t levels = is_derived ? 0 : ensemble.inputs[node.feature].levels;
+      for (std::uint32_t level = 0; level < levels; ++level) {
         if (is_in_set(node.test, &tree.sets[node.set], level)) view.right_levels.push_back(level);
       }
     }
@@ -173,9 +179,16 @@ MemberView Model::member(std::size_t part, std::size_t index) const {
   const Ensemble& ensemble = state_->ensemble();
   const Member member = ensemble.parts.at(part).member(index);
   MemberView view = {real_output(member.link, member.start)};
-  for (const Tree& tree : member.trees)
-    view.trees.push_back(view_of(tree, member.link, ensemble.inputs));
+  for (const Tree& tree : member.trees) view.trees.push_back(view_of(tree, member.link, *state_));
   return view;
+}
+
+std::vector<DerivedFeature> Model::derived() const {
+  std::vector<DerivedFeature> features;
+  for (const DerivedInput& input : state_->ensemble().derived) {
+    features.push_back(input.derivation.feature());
+  }
+  return features;
 }
 
 std::vector<CalibrationPoint> Model::calibration() const {

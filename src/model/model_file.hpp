@@ -26,6 +26,13 @@ std::string header_bytes(const ModelState& state);
 /// Throws DataError for anything that training could not have written.
 ModelState read_header(std::string_view bytes, std::uint32_t version);
 
+void put_edges(std::string& bytes, std::span<const double> edges);
+std::vector<double> read_edges(ByteReader& reader);
+
+void put_derived(std::string& bytes, std::span<const DerivedInput> derived);
+/// `ensemble` has its inputs.
+std::vector<DerivedInput> read_derived(ByteReader& reader, const Ensemble& ensemble);
+
 void put_ensemble(std::string& bytes, const Ensemble& ensemble);
 /// Throws DataError unless every walk stays inside its tree, its row and its sets, and ends.
 Ensemble read_ensemble(ByteReader& reader, const Schema& schema, std::uint32_t version);

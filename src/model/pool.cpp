@@ -45,7 +45,7 @@ Grown pool_parts(std::vector<Grown> each) {
   Grown pooled;
   pooled.votes = pool_votes(voting);
   pooled.importances.resize(each[0].importances.size());
-  double unboosted = 0;
+  std::uint64_t boosted = 0;
   for (Grown& one : each) {
     Part& part = one.parts[0];
     const auto weight = static_cast<double>(part.weight());
@@ -54,12 +54,13 @@ Grown pool_parts(std::vector<Grown> each) {
     }
     add_facts(pooled.forest, one.forest);
     add_facts(pooled.boost, one.boost);
-    unboosted += one.boost ? 0 : weight;
+    boosted += one.boost ? part.weight() : 0;
+    if (one.additive) (pooled.additive = one.additive)->share = weight / whole;
     pooled.sums += one.sums;
     if (pooled.parts.empty() || !pooled.parts.back().absorb(part))
       pooled.parts.push_back(std::move(part));
   }
-  if (pooled.boost) pooled.boost->share = 1 - unboosted / whole;
+  if (pooled.boost) pooled.boost->share = static_cast<double>(boosted) / whole;
   return pooled;
 }
 

@@ -43,6 +43,17 @@ std::optional<Notice> warn_of_order(const TrainingSet& set, std::span<const doub
   return notice_order(scores, set.rows.view());
 }
 
+/// Derived features give a row of a bag other values than a new row like it would get.
+std::vector<double> score_as_new_rows(const TrainingSet& set, std::span<const Part> parts,
+                                      std::span<const std::uint32_t> rows, Job& job) {
+  if (set.derived.derivations().empty() || rows.empty()) {
+    return score_coded_rows(set.table, parts, rows, job);
+  }
+  std::vector<std::uint32_t> all(rows.size());
+  std::iota(all.begin(), all.end(), 0);
+  return score_coded_rows(set.derived.as_new_rows(rows, job), parts, all, job);
+}
+
 }  // namespace
 
 std::vector<std::string> doubts_of(std::span<const Notice> notices, const LabelledRows& rows) {
@@ -61,8 +72,8 @@ std::vector<std::string> doubts_of(std::span<const Notice> notices, const Labell
 
 Grown grow_part(const TrainingSet& set, const TrainOptions& options, std::uint64_t first_member,
                 Job& job) {
-  const auto grow = options.method == Method::kBoost ? grow_boosted : grow_forest;
-  return grow(set, options, first_member, job);
+  constexpr std::array kByMethod = {grow_forest, grow_boosted, grow_additive};
+  return kByMethod.at(static_cast<std::size_t>(options.method))(set, options, first_member, job);
 }
 
 std::vector<Importance> list_importances(const Schema& schema, const GrowthSums& sums,
@@ -87,13 +98,14 @@ AnalysisOptions analysis_options(const TrainOptions& options, const Grown& grown
           .unlabeled = options.unlabeled,
           .seed = options.seed,
           .forest = grown.forest,
-          .boost = grown.boost};
+          .boost = grown.boost,
+          .additive = grown.additive};
 }
 
 Training make_model(const TrainingSet& set, const TrainOptions& options, Grown grown,
                     std::optional<Tuning> tuning, Job& job) {
   AnalysisOptions how = analysis_options(options, grown);
-  how.full_scores = [&](auto rows) { return score_coded_rows(set.table, grown.parts, rows, job); };
+  how.full_scores = [&](auto rows) { return score_as_new_rows(set, grown.parts, rows, job); };
   std::vector<Notice> notices = set.notices;
   const std::optional<Notice> order = warn_of_order(set, grown.votes.scores);
   if (order) notices.push_back(*order);
@@ -122,7 +134,8 @@ Model finish_model(const TrainingSet& set, const TrainOptions& options, Grown gr
   analysis.summary.provenance = {std::string(version()), {}, chosen_options(options)};
   if (!set.baseline.digest.empty()) analysis.summary.provenance->digest = set.baseline.digest;
 
-  Ensemble ensemble = make_ensemble(set.table.features(), std::move(grown.parts), job);
+  Ensemble ensemble = make_ensemble(set.longest_table().features(), std::move(grown.parts), job,
+                                    set.derived.derivations());
   return ModelState::to_model({set.schema, std::make_shared<const Scorer>(std::move(ensemble)),
                                std::move(analysis.calibration), rule_of(analysis.summary), options,
                                std::move(analysis.summary),

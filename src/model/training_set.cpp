@@ -131,12 +131,17 @@ TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job&
     throw DataError(msg::copies_count_once(rows.copies, error.notice()));
   }
 
-  const std::int64_t max_bins =
-      options.method == Method::kBoost ? options.boost.max_bins : options.forest.max_bins;
+  const bool boosts = options.method == Method::kBoost;
+  const std::int64_t max_bins = boosts ? options.boost.max_bins : options.forest.max_bins;
   CodedTable table(screened.table, max_bins, undrawable_rows(rows), job);
   Schema schema = make_schema(data, std::move(screened.names), table);
   require_used_feature(schema, screened.kept);
   Baseline baseline = make_baseline(data, rows, schema, options.decision.prevalence, job);
+  DerivedTable derived;
+  if (boosts && options.boost.max_derived > 0) {
+    const BoostPlan plan = {options.boost, {}, 0, options.seed, options.oob};
+    derived = DerivedTable(screened.table, table, rows.view(), plan, job);
+  }
   data.features = {};
   prepend(screened.notices, notices_of(data));
   return {std::move(rows),
@@ -147,7 +152,8 @@ TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job&
           std::move(data.source_rows),
           std::move(periods.starts),
           std::move(periods.forward),
-          std::move(baseline)};
+          std::move(baseline),
+          std::move(derived)};
 }
 
 }  // namespace rocwood

@@ -7,6 +7,7 @@
 
 #include "base/job.hpp"
 #include "data/coded_table.hpp"
+#include "members/derived/derived_table.hpp"
 #include "model/baseline.hpp"
 #include "model/labelled_rows.hpp"
 #include "rocwood/model.hpp"
@@ -38,10 +39,15 @@ struct TrainingSet {
   std::vector<double> period_starts = {};
   std::vector<std::uint8_t> forward = {};
   Baseline baseline = {};
+  DerivedTable derived = {};  ///< Empty unless it was prepared for boosters.
+
+  /// The table with any derived features. Members of every kind can be scored on it.
+  [[nodiscard]] const CodedTable& longest_table() const { return derived.table_or(table); }
 };
 
-/// Of the options, it reads the bins, the decision, the copies and the seed. It refuses what the
-/// data cannot satisfy before the long work. The dataset's memory goes before this returns.
+/// Of the options, it reads the bins, the decision, the copies and the seed, and for boosters what
+/// settles their bags and derived features. It refuses what the data cannot satisfy before the long
+/// work. The dataset's memory goes before this returns, but for the sources of derived features.
 TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job& job);
 
 // Two of its steps. `kept` counts the features that were not left out.

@@ -111,12 +111,14 @@ Model with_rule(const Model& model, const Dataset& data, const ThresholdOptions&
                          .seed = options.seed,
                          .forest = trained.forest,
                          .boost = trained.boost,
+                         .additive = trained.additive,
                          .doubts = doubts_of(notices, rows),
                          .sketches = true,
                          .kept_calibration = calibrates ? nullptr : &state.calibration};
   // What matters now is whether these rows have weights.
   if (how.forest) how.forest->weighted = !rows.weights.empty();
   if (how.boost) how.boost->weighted = !rows.weights.empty();
+  if (how.additive) how.additive->weighted = !rows.weights.empty();
   Analysis analysis = analyse(votes, rows.view(), how, job);
   const std::string digest = fingerprint_of(data, job).digest;
   doubt_training_rows(trained, digest, analysis);
@@ -124,6 +126,7 @@ Model with_rule(const Model& model, const Dataset& data, const ThresholdOptions&
   Summary& summary = state.summary = std::move(analysis.summary);
   summary.forest = trained.forest;
   summary.boost = trained.boost;
+  summary.additive = trained.additive;
   summary.importances = trained.importances;
   summary.copies = rows.copies;
   summary.provenance = trained.provenance;

@@ -104,8 +104,8 @@ std::string correlation_change_words(const Comparison& comparison) {
   if (positive == 0 || negative == 0) return {};
   if (comparison.a.boosted != comparison.b.boosted) {
     return fmt::format(
-        "Only {} has boosters. A booster's vote sums many trees, so its correlation does not "
-        "compare with a single tree's.",
+        "Only {} has boosters or additive members. Their votes are sums, so their correlation does "
+        "not compare with a single tree's.",
         comparison.a.boosted ? "A" : "B");
   }
   const bool alike = (positive > 0) == (negative > 0);

@@ -38,7 +38,7 @@ Json schema_json(const Schema& schema) {
 
 Json summary_json(const Summary& summary, const Spelling& spelling) {
   Wording wording(summary, spelling);
-  if (const auto options = options_to_try(summary)) wording.notices.push_back(*options);
+  if (const auto step = step_to_try(summary)) wording.notices.push_back(*step);
   const Json fields = fields_of(summary);
   Json json = {{"version", version()},
                {"classes", classes_json(fields["positive"], fields["negative"])}};
@@ -91,9 +91,12 @@ Json json_of(const ForestFacts& forest) {
 
 Json json_of(const TriedSetting& setting) {
   const bool forest = setting.method == Method::kForest;
-  const Json json = forest ? with_nulls(fields_of(setting),
-                                        {"max_leaves", "learning_rate", "asymmetry", "subsample"})
-                           : with_nulls(fields_of(setting), {"criterion", "splitter", "sampling"});
+  Json json = fields_of(setting);
+  if (!forest) json = with_nulls(json, {"criterion", "sampling"});
+  if (setting.method != Method::kBoost) {
+    json = with_nulls(json, {"max_leaves", "learning_rate", "asymmetry", "subsample"});
+  }
+  if (setting.method == Method::kAdditive) json = with_nulls(json, {"min_leaf", "splitter"});
   const bool per_class = forest && setting.sampling == Sampling::kPerClass;
   return per_class ? json : with_nulls(json, {"sample_positives", "sample_negatives"});
 }

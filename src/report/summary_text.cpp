@@ -89,7 +89,7 @@ void add_tuning(Page& page, const Summary& summary, bool details) {
   page.table("lrrrrr", tried_table(*summary.tuning, details));
   page.paragraph(search_words(*summary.tuning));
   page.gap();
-  page.table("lrrrl", movement_table(summary));
+  page.table(summary.tuning->mixing ? "lrrrrr" : "lrrrl", movement_table(summary));
   page.paragraph(movement_words(summary));
   page.gap();
 }
@@ -200,6 +200,10 @@ std::string to_text(const Summary& summary, const TextOptions& options) {
   page.entry("Data", report::data_words(summary));
   page.entry("Forest", report::forest_words(summary));
   page.entry("Boosting", report::boost_words(summary));
+  if (options.details || !summary.tuning) {
+    page.entry("Derived", report::derived_words(summary, options.details ? SIZE_MAX : 1));
+  }
+  page.entry("Additive", report::additive_words(summary));
   if (options.details) page.entry("Model", report::provenance_words(summary.provenance, wording));
   report::add_unlabeled(page, summary, wording, options.details);
   report::add_importance(page, summary, wording, options.details);

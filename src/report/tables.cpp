@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/member_traits.hpp"
@@ -27,9 +28,11 @@ std::string_view gain_verdict(const Estimate& gain) {
 
 /// What only settings of this one's method have.
 std::string own_options(const TriedSetting& setting) {
+  if (setting.method == Method::kAdditive) return "additive: smooth curves";
   if (setting.method == Method::kBoost) {
     return fmt::format(
-        "boost: {} leaves, rate {:.3g}{}", setting.max_leaves, setting.learning_rate,
+        "boost: {} leaves, rate {:.3g}, {}{}", setting.max_leaves, setting.learning_rate,
+        name(setting.splitter),
         setting.asymmetry == 1 ? "" : fmt::format(", asymmetry {:.3g}", setting.asymmetry));
   }
   const std::string sample =
@@ -37,6 +40,25 @@ std::string own_options(const TriedSetting& setting) {
           ? with_commas(setting.sample_positives) + " + " + with_commas(setting.sample_negatives)
           : "bootstrap";
   return fmt::format("forest: {}, {}, {}", sample, name(setting.criterion), name(setting.splitter));
+}
+
+std::vector<Cells> mixing_table(const Mixing& mixing) {
+  constexpr std::array kKindNames = {"forests", "boosters", "additive members"};
+  std::vector<Cells> rows = {
+      {"Votes of", "share", "strength: pos", "neg", "correlation: pos", "neg"}};
+  const auto add = [&](const char* title, double share, const Margins& positive,
+                       const Margins& negative) {
+    rows.push_back({title, fmt::format("{:.0f}%", 100 * share), decimal(positive.strength),
+                    decimal(negative.strength), decimal(positive.correlation_debiased),
+                    decimal(negative.correlation_debiased)});
+  };
+  for (const KindVotes& kind : mixing.kinds) {
+    add(kKindNames.at(static_cast<std::size_t>(kind.method)), kind.share, kind.positive,
+        kind.negative);
+  }
+  add("all, if they erred alike", 1, mixing.alike_positive, mixing.alike_negative);
+  add("all, as they are", 1, mixing.positive, mixing.negative);
+  return rows;
 }
 
 }  // namespace
@@ -56,8 +78,8 @@ std::string search_words(const Tuning& tuning) {
   const auto pooled = std::ranges::count_if(
       tuning.settings, [](const TriedSetting& setting) { return setting.trees > 0; });
   return fmt::format(
-      "The model pools {} of the {} tried. Merit is what they were chosen by, so it "
-      "flatters them. In every other figure, a row is ranked by settings chosen without it.",
+      "The model pools {} of the {} tried. Merit is each one's own, on the rows that chose "
+      "it. In the figures above, a row is ranked by a choice that was made without it.",
       pooled, counted(tuning.settings.size(), "setting"));
 }
 
@@ -67,13 +89,15 @@ std::vector<Cells> tried_table(const Tuning& tuning, bool all) {
   for (const TriedSetting& setting : tuning.settings) {
     if (!all && setting.trees == 0) continue;
     rows.push_back({own_options(setting), with_commas(setting.max_features),
-                    with_commas(setting.min_leaf), decimal(setting.merit),
-                    with_commas(setting.trees), fmt::format("{:.0f}%", 100 * setting.share)});
+                    setting.method == Method::kAdditive ? "" : with_commas(setting.min_leaf),
+                    decimal(setting.merit), with_commas(setting.trees),
+                    fmt::format("{:.0f}%", 100 * setting.share)});
   }
   return rows;
 }
 
 std::vector<Cells> movement_table(const Summary& summary) {
+  if (summary.tuning->mixing) return mixing_table(*summary.tuning->mixing);
   const std::optional<Guideline> guideline =
       traits_of(summary).any_by_folds ? std::nullopt : summary.decision.guideline;
   std::vector<Cells> rows = {{"Votes", "default", "tuned", "moved", "guideline"}};
@@ -99,8 +123,12 @@ std::vector<Cells> movement_table(const Summary& summary) {
 
 std::string movement_words(const Summary& summary) {
   const Decision& decision = summary.decision;
+  if (summary.tuning->mixing) {
+    return "Correlations are debiased. The last two rows show how far mixing lowered them at one "
+           "strength.";
+  }
   if (traits_of(summary).any_by_folds) {
-    return "Correlations are debiased. A booster's vote sums many trees, so its correlation does "
+    return "Correlations are debiased. These members' votes are sums, so their correlation does "
            "not compare with a single tree's, and the guideline does not apply.";
   }
   if (!decision.guideline || !decision.region) {

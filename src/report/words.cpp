@@ -1,9 +1,11 @@
 #include "report/words.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "base/catalogue/advice.hpp"
 #include "base/member_traits.hpp"
@@ -45,6 +47,10 @@ std::string above_words(double threshold, bool any_scale) {
   const std::string above = fmt::format("{}", threshold);
   const std::string next = fmt::format("{}", std::nextafter(threshold, HUGE_VAL) + 0.0);
   return any_scale && next.size() + 2 < above.size() ? "of " + next + " or more" : "above " + above;
+}
+
+std::string share_words(double share) {
+  return share < 1 ? fmt::format(" They give {} of the score.", percent(share)) : "";
 }
 
 std::string class_words(const ClassCounts& counts) {
@@ -179,19 +185,13 @@ std::string threshold_words(const Summary& summary, const Wording& wording) {
   return words;
 }
 
-std::optional<Notice> options_to_try(const Summary& summary) {
-  if (!summary.decision.guideline || summary.source == ScoreSource::kVoteTable ||
-      is_tuned(summary)) {
+std::optional<Notice> step_to_try(const Summary& summary) {
+  // The steps were measured on true labels.
+  if (!summary.decision.region || summary.source == ScoreSource::kVoteTable || is_tuned(summary) ||
+      summary.unlabeled || (summary.auc && summary.auc->value == 1)) {
     return std::nullopt;
   }
-  const Region region = *summary.decision.region;
-  const std::string area =
-      region == Region::kII
-          ? "the AUC"
-          : fmt::format("the AUC up to {} {}", given_percent(summary.partial_auc.width),
-                        region == Region::kI ? "false alarms" : "misses");
-  if (traits_of(summary).any_by_folds) return msg::try_stronger_boosters(area);
-  return region == Region::kII ? msg::try_more_randomness() : msg::try_class_samples(area);
+  return traits_of(summary).any_by_folds ? msg::try_tune() : msg::try_boosters_or_tune();
 }
 
 std::string advice(const Summary& summary, const Wording& wording) {
@@ -199,12 +199,10 @@ std::string advice(const Summary& summary, const Wording& wording) {
   if (!decision.region) return {};
   const std::string place = fmt::format("The threshold is in region {} ({})",
                                         name(*decision.region), region_meaning(*decision.region));
-  if (!decision.guideline) {
-    return place + ", which the ROC curve does not visit, so there is no advice for it.";
-  }
-  const std::optional<Notice> options = options_to_try(summary);
-  return fmt::format("{}. {}{}", place, decision.guideline->advice,
-                     options ? " " + wording.of(*options) : "");
+  const std::string explained = decision.guideline ? ". " + decision.guideline->advice
+                                                   : ", which the ROC curve does not visit.";
+  const std::optional<Notice> step = step_to_try(summary);
+  return place + explained + (step ? " " + wording.of(*step) : "");
 }
 
 std::string region_words(const Summary& summary) {
@@ -283,11 +281,27 @@ std::string boost_words(const Summary& summary) {
   } else {
     words += fmt::format(", {} per tree, learning rate {:g}",
                          counted(boost.max_features, "feature"), boost.learning_rate);
+    if (boost.splitter == Splitter::kRandom) words += ", random cuts";
     if (boost.asymmetry != 1) words += fmt::format(", asymmetry {:g}", boost.asymmetry);
   }
   words += boost.weighted ? ", row weights." : ".";
-  if (summary.forest) words += fmt::format(" They give {} of the score.", percent(boost.share));
-  return words;
+  return words + share_words(boost.share);
+}
+
+std::string derived_words(const Summary& summary, std::size_t most) {
+  if (!summary.boost || summary.boost->leading_derived.empty()) return {};
+  const std::vector<std::string>& leading = summary.boost->leading_derived;
+  return fmt::format("{} of the boosters' gain, led by {}.", percent(summary.boost->derived_share),
+                     fmt::join(std::span(leading).first(std::min(most, leading.size())), "; "));
+}
+
+std::string additive_words(const Summary& summary) {
+  if (!summary.additive) return {};
+  const AdditiveFacts& additive = *summary.additive;
+  return fmt::format("{} with {} to a curve, penalty {:g}{}.{}",
+                     counted(additive.members, "member"), counted(additive.knots, "knot"),
+                     additive.l2, additive.weighted ? ", row weights" : "",
+                     share_words(additive.share));
 }
 
 std::string provenance_words(const std::optional<Provenance>& provenance, const Wording& wording) {

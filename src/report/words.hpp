@@ -44,10 +44,10 @@ std::string flag_words(double threshold, bool any_scale = false);
 /// The threshold, and the rule that set it.
 std::string threshold_words(const Summary& summary, const Wording& wording);
 
-/// The options that the paper's table 2 suggests trying, if the summary has any to try.
-std::optional<Notice> options_to_try(const Summary& summary);
+/// A step that gains on most tables, if the model has not taken it.
+std::optional<Notice> step_to_try(const Summary& summary);
 
-/// The threshold's region, and the paper's table 2 for it, with the options to try.
+/// The threshold's region, and the paper's table 2 for it, with the step to try.
 std::string advice(const Summary& summary, const Wording& wording);
 
 /// "few false alarms".
@@ -65,9 +65,13 @@ std::string roc_bound_words(const Diagnostics& diagnostics);
 /// The rows and the classes.
 std::string data_words(const Summary& summary);
 
-/// How the forest and the boosters were grown.
+/// How the members of each kind were grown.
 std::string forest_words(const Summary& summary);
 std::string boost_words(const Summary& summary);
+std::string additive_words(const Summary& summary);
+
+/// How much the boosters' derived features did, and at most so many of the leading ones.
+std::string derived_words(const Summary& summary, std::size_t most);
 
 /// The version, the options and the table that a model was made with.
 std::string provenance_words(const std::optional<Provenance>& provenance, const Wording& wording);
@@ -117,7 +121,8 @@ std::string search_words(const Tuning& tuning);
 /// The settings in the model or, with `all`, every one that was tried.
 std::vector<Cells> tried_table(const Tuning& tuning, bool all);
 
-/// Each class's strength and correlation before and after, beside the paper's table 2.
+/// Each class's strength and correlation before and after, beside the paper's table 2. For a
+/// blend, those of each kind of member and of their mixture.
 std::vector<Cells> movement_table(const Summary& summary);
 std::string movement_words(const Summary& summary);
 

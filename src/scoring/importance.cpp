@@ -1,5 +1,6 @@
 #include "scoring/out_of_bag.hpp"
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -15,11 +16,17 @@ constexpr std::int64_t kExtraPrecision = 1 << 10;
 /// the donor's value turns the other way. So the cost follows the depth, not the table's width.
 class Permuter {
  public:
-  explicit Permuter(const CodedTable& table)
-      : table_(table),
-        changes_(table.features().size()),
-        last_turned_(table.features().size()),
-        leaf_changes_(table.features().size()) {}
+  Permuter(const CodedTable& table, const DerivedTable* derived)
+      : table_(table), derived_(derived) {
+    if (derived != nullptr) {
+      for (const Derivation& one : derived->derivations())
+        sources_.push_back(sources_of(one.feature()));
+    }
+    columns_ = table.features().size() - sources_.size();
+    changes_.resize(columns_);
+    last_turned_.resize(columns_);
+    leaf_changes_.resize(columns_);
+  }
 
   /// `voters` is how many members vote on the row.
   void add(const Member& member, std::uint32_t row, std::uint32_t donor, std::uint8_t label,
@@ -45,6 +52,17 @@ class Permuter {
     const Node* node;
   };
 
+  /// The child that the row goes to when it has the donor's value of one feature.
+  [[nodiscard]] const Node* child_with(const Tree& tree, const Node& split, std::uint32_t row,
+                                       std::uint32_t donor, std::uint32_t feature) const {
+    if (split.feature < columns_ ||
+        std::ranges::count(sources_[split.feature - columns_], feature) == 0) {
+      return &child_of_row(table_, tree, split, split.feature == feature ? donor : row);
+    }
+    const std::uint32_t code = derived_->code(split.feature - columns_, row, donor, feature);
+    return &tree.child(split, code, code == table_.features()[split.feature].values);
+  }
+
   /// Returns what the row's leaf holds, and adds how each feature's donated value changes that.
   std::uint32_t walk(const Tree& tree, std::uint32_t row, std::uint32_t donor) {
     ++visit_;
@@ -52,16 +70,19 @@ class Permuter {
     const Node* node = tree.nodes.data();
     while (!node->is_leaf()) {
       const Node* own = &child_of_row(table_, tree, *node, row);
-      const Node* donors = &child_of_row(table_, tree, *node, donor);
-      if (own != donors && std::exchange(last_turned_[node->feature], visit_) != visit_) {
-        turns_.push_back({node->feature, donors});
+      const std::uint32_t split_on = node->feature;
+      std::span<const std::uint32_t> sources(&split_on, 1);
+      if (split_on >= columns_) sources = sources_[split_on - columns_];
+      for (const std::uint32_t feature : sources) {
+        const Node* donors = child_with(tree, *node, row, donor, feature);
+        if (own != donors && std::exchange(last_turned_[feature], visit_) != visit_) {
+          turns_.push_back({feature, donors});
+        }
       }
       node = own;
     }
     for (auto [feature, other] : turns_) {
-      while (!other->is_leaf()) {
-        other = &child_of_row(table_, tree, *other, other->feature == feature ? donor : row);
-      }
+      while (!other->is_leaf()) other = child_with(tree, *other, row, donor, feature);
       if (leaf_changes_[feature] == 0) changed_.push_back(feature);
       leaf_changes_[feature] += std::int64_t{other->value} - node->value;
     }
@@ -69,6 +90,9 @@ class Permuter {
   }
 
   const CodedTable& table_;
+  const DerivedTable* derived_;
+  std::vector<std::vector<std::uint32_t>> sources_;  // of each derived feature
+  std::size_t columns_;                              // the features before those
   std::vector<std::array<std::int64_t, 2>> changes_;
   std::vector<std::uint64_t> last_turned_;
   std::uint64_t visit_ = 0;
@@ -94,7 +118,7 @@ ScoreChanges permute_members(const CodedTable& table, std::span<const Member> me
   job.begin("measuring importance", members.size());
   job.parallel_for(members.size(), [&](std::size_t place, std::size_t worker) {
     auto& permuter = permuters[worker];
-    if (!permuter) permuter = std::make_unique<Permuter>(table);
+    if (!permuter) permuter = std::make_unique<Permuter>(table, plan.derived);
     std::vector<std::uint64_t> in_bag(scored.size());
     plan.find_bag(place, worker, in_bag);
     std::vector<std::uint32_t> rows;

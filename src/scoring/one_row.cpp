@@ -90,7 +90,8 @@ PackedEnsemble::PackedEnsemble(const Ensemble& ensemble, Job& job)
     trees += parts.emplace_back(part.members(), job).trees.size();
     member_weights.push_back(part.member_weight);
   }
-  if (ensemble.inputs.size() > trees) edge_list = list_edges(ensemble.inputs);
+  if (ensemble.inputs.size() > trees && ensemble.derived.empty())
+    edge_list = list_edges(ensemble.inputs);
 }
 
 template <class Code>

@@ -11,6 +11,7 @@
 #include "base/job.hpp"
 #include "data/coded_table.hpp"
 #include "members/bag.hpp"
+#include "members/derived/derived_table.hpp"
 #include "members/part.hpp"
 #include "scoring/voter.hpp"
 #include "stats/rows.hpp"
@@ -61,6 +62,8 @@ struct PermutationPlan {
   std::uint64_t seed;
   /// Sets the rows that the member at this place may not vote on.
   std::function<void(std::size_t place, std::size_t thread, RowBits in_bag)> find_bag;
+  /// If the table ends with derived features. They change with the features that they come from.
+  const DerivedTable* derived = nullptr;
 };
 
 /// Has each member see each feature permuted among its out-of-bag rows.

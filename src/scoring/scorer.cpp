@@ -1,6 +1,7 @@
 #include "scoring/scorer.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -26,6 +27,26 @@ void code_cells(const Input& input, InputColumn& cells, std::size_t first,
   count_cells(cells.unseen, codes, kUnseenCode);
 }
 
+/// Computes a derived feature for the rows from `first` on, and codes it.
+void code_derived(const Ensemble& ensemble, const DerivedInput& input,
+                  std::span<const InputColumn> columns, std::size_t first,
+                  std::span<std::uint32_t> codes) {
+  std::array<std::pair<std::uint32_t, const InputColumn*>, kMostKeyColumns> sources = {};
+  std::size_t count = 0;
+  for (const std::uint32_t feature : sources_of(input.derivation.feature())) {
+    sources[count++] = {feature, &columns[ensemble.place_of(feature)]};
+  }
+  double values[kRowsCodedAtOnce];
+  for (std::size_t i = 0; i < codes.size(); ++i) {
+    values[i] = input.derivation.value([&](std::uint32_t feature) {
+      const auto* source = sources.data();
+      while (source->first != feature) ++source;
+      return cell_of(*source->second->column, source->second->levels, first + i);
+    });
+  }
+  input.numbers.code(Column::view({}, values, codes.size()), 0, codes);
+}
+
 template <class Rows>
 void load_new_rows(const Ensemble& ensemble, std::span<InputColumn> columns, std::size_t first,
                    std::size_t count, Rows& block) {
@@ -37,6 +58,12 @@ void load_new_rows(const Ensemble& ensemble, std::span<InputColumn> columns, std
       code_cells(input, columns[index], first + done, codes);
       block.template set_feature<std::uint32_t>(index, codes, input.values(),
                                                 input.is_categorical(), done);
+    }
+    for (std::size_t index = 0; index < ensemble.derived.size(); ++index) {
+      const DerivedInput& input = ensemble.derived[index];
+      code_derived(ensemble, input, columns, first + done, codes);
+      block.template set_feature<std::uint32_t>(columns.size() + index, codes,
+                                                input.numbers.edges().size() + 1, false, done);
     }
   }
 }
@@ -60,7 +87,7 @@ std::vector<double> Scorer::score(std::span<InputColumn> columns, std::size_t ro
   std::vector<double> scores(rows);
   if (rows < kFewRows) {
     Block<1> block;
-    block.reshape(rows, columns.size(), all.wide);
+    block.reshape(rows, ensemble.width(), all.wide);
     load_new_rows(ensemble, columns, 0, rows, block);
     for (std::size_t row = 0; row < rows; ++row) {
       scores[row] = all.wide ? score_slots(all, block.row<std::uint32_t>(row))
@@ -69,7 +96,7 @@ std::vector<double> Scorer::score(std::span<InputColumn> columns, std::size_t ro
     return scores;
   }
   job.begin("scoring", rows);
-  for_each_block({rows, columns.size(), all.wide}, all.parts[0], job, [&](Voter& voter) {
+  for_each_block({rows, ensemble.width(), all.wide}, all.parts[0], job, [&](Voter& voter) {
     load_new_rows(ensemble, columns, voter.first, voter.count, voter.block);
     std::vector<std::uint64_t> votes(voter.count);
     for (std::size_t part = 0; part < all.parts.size(); ++part) {
@@ -113,7 +140,7 @@ std::vector<PartTally> Scorer::tally(std::span<InputColumn> columns,
   }
   const std::vector<std::uint64_t> scored = rows_to_score({labels}, true);
   job.begin("scoring", labels.size());
-  for_each_block({labels.size(), columns.size(), all.wide}, all.parts[0], job, [&](Voter& voter) {
+  for_each_block({labels.size(), ensemble.width(), all.wide}, all.parts[0], job, [&](Voter& voter) {
     load_new_rows(ensemble, columns, voter.first, voter.count, voter.block);
     for (std::size_t part = 0; part < all.parts.size(); ++part) {
       voter.add_to_tally(all.parts[part], {labels, scored}, 0, tallies[part]);

@@ -16,6 +16,8 @@ constexpr double kLargestCost = 1e100;
 constexpr double kLargestAsymmetry = 1e4;
 /// Finding the best leaf takes time in proportion to their number.
 constexpr double kMostLeaves = 4096;
+constexpr double kMostKnots = 32;
+constexpr double kMostDerived = 256;
 constexpr double kMostTrials = 10'000;
 
 Domain feature_count() { return amount(names_of<FeatureRule>()).with(&Domain::none, 1.0); }
@@ -109,6 +111,12 @@ void add_forest(Rows& rows, ForestOptions& o, std::optional<Method> method = {})
   rows.add(o.replace, "replace", "replace", on_or_off(), "Draw per-class samples with replacement");
 }
 
+void add_max_derived(Rows& rows, std::int64_t& most) {
+  rows.add(most, "max-derived", "max_derived", whole(0, kMostDerived),
+           "Most features that a booster derives; 0 for none",
+           "They are statistics of levels, and differences and ratios of numbers.");
+}
+
 void add_boosters(Rows& rows, BoostOptions& o) {
   rows.section("Boosters", "boost", Method::kBoost);
   rows.add(o.members, "members", "n_members", whole(1, limits::kBoosters), "How many boosters",
@@ -127,7 +135,7 @@ void add_boosters(Rows& rows, BoostOptions& o) {
   rows.add(o.subsample, "subsample", "subsample", share(kAbove0To1),
            "The share of a booster's rows that each tree gets");
   rows.add(o.max_features, "max-features", "max_features", feature_count(), "Features per tree",
-           "None means all of them.");
+           "None means all of them. A share gives at least four, and counts derived features too.");
   rows.add(o.max_leaves, "max-leaves", "max_leaf_nodes", whole(2, kMostLeaves),
            "Most leaves in a tree");
   rows.add(o.max_depth, "max-depth", "max_depth", whole(1, limits::kRows),
@@ -139,6 +147,20 @@ void add_boosters(Rows& rows, BoostOptions& o) {
   rows.add(o.max_bins, "max-bins", "max_bins",
            whole(2, limits::kBoosterBins).with(&Domain::reason, "boosters have no exact splits"),
            "Bins per feature, at most 256");
+  rows.add(o.splitter, "splitter", "splitter", one_of(names_of<Splitter>()),
+           "best, or random to draw each feature's cut");
+  add_max_derived(rows, o.max_derived);
+}
+
+void add_additive(Rows& rows, AdditiveOptions& o) {
+  rows.section("Additive members", "additive", Method::kAdditive);
+  rows.add(o.members, "members", "n_members", whole(1, limits::kBoosters), "How many members",
+           "Each leaves out a fifth of the rows, so every five give a row one out-of-bag vote.");
+  rows.add(o.knots, "knots", "n_knots", whole(0, kMostKnots),
+           "Places where a number's curve may bend");
+  rows.add(o.l2, "l2", "l2_regularization", number("PENALTY", {1e-3, 1e6}),
+           "The penalty on squared coefficients",
+           "Without it, a trial on rows set aside chooses one for each member.");
 }
 
 template <class Options>
@@ -181,12 +203,13 @@ std::vector<Option> options_of(TrainOptions& o) {
   Rows rows;
   rows.section("Method");
   rows.add(o.method, "method", "method", one_of(names_of<Method>()),
-           "forest, or boost for boosted trees");
+           "forest, boost (boosted trees) or additive");
   add_analysis(rows, o);
   rows.add(o.oob, "oob", "oob_score", on_or_off(), "Score the training rows out of bag",
            "Figures, calibration and every threshold but a fixed one need this or a holdout.");
   add_forest(rows, o.forest, Method::kForest);
   add_boosters(rows, o.boost);
+  add_additive(rows, o.additive);
   return rows.take();
 }
 
@@ -194,13 +217,14 @@ std::vector<Option> options_of(TuneOptions& o) {
   Rows rows;
   rows.section("Search");
   rows.add(o.method, "method", "method", one_of(names_of<Method>()),
-           "Only forest, or only boost; without it, both and blends");
+           "Only forest, boost or additive; without it, all and blends");
   rows.add(o.budget, "budget", "budget", number("SECONDS", {0, HUGE_VAL, true}),
            "End the search after this many seconds",
            "If they run out, the result depends on the machine's speed.");
   add_analysis(rows, o);
   rows.section("Trees");
   add_forest_size(rows, o);
+  add_max_derived(rows, o.max_derived);
   return rows.take();
 }
 

@@ -70,7 +70,7 @@ void validate(const TrainOptions& options) {
 void validate(const TuneOptions& options) {
   require_ranges(options);
   require_one_rule(options.decision);
-  if (options.method == Method::kBoost) {
+  if (options.method.value_or(Method::kForest) != Method::kForest) {
     require_ranges(TrainOptions{.boost = {.max_bins = options.max_bins}});
   }
 }

@@ -37,6 +37,7 @@ Summary begin_training_summary(const RowCensus& rows, const AnalysisOptions& opt
   Summary summary = count_classes(rows, source, options.decision.confidence);
   summary.forest = options.forest;
   summary.boost = options.boost;
+  summary.additive = options.additive;
   summary.decision = decision_from(options.decision);
   summary.decision.on_held_out =
       rows.has_holdout() && source != ScoreSource::kNone && source != ScoreSource::kForward;
@@ -157,7 +158,8 @@ void measure_training(const ScoredRows& scored, const ScoredRows& deciding, Diag
   const bool left_out = summary.rows > summary.negative.rows + summary.positive.rows;
   add_notices(summary, options.weighted || (left_out && !scored.weighted()) ||
                            (options.forest && options.forest->weighted) ||
-                           (options.boost && options.boost->weighted));
+                           (options.boost && options.boost->weighted) ||
+                           (options.additive && options.additive->weighted));
 }
 
 Summary measure_new_rows(const ScoredRows& scored, Diagnostics diagnostics, const RowCensus& rows,
@@ -167,6 +169,7 @@ Summary measure_new_rows(const ScoredRows& scored, Diagnostics diagnostics, cons
   summary.forest = training.forest;
   summary.boost = training.boost;
   summary.provenance = training.provenance;
+  summary.additive = training.additive;
   Decision& decision = summary.decision = {.rule = rule.kind,
                                            .threshold = rule.threshold,
                                            .prevalence = rule.prevalence,

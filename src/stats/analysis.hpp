@@ -45,6 +45,7 @@ struct AnalysisOptions {
   std::uint64_t seed = 0;
   std::optional<ForestFacts> forest = {};  ///< Copied to the summary; explains noise and weights.
   std::optional<BoostFacts> boost = {};
+  std::optional<AdditiveFacts> additive = {};
   FullScorer full_scores = {};  ///< Without it, a promise on out-of-bag scores can fail on ties.
   std::vector<std::string> doubts = {};  ///< For Promise::doubts.
   /// The share of the pairs of a positive and a negative row whose features are the same.
@@ -54,7 +55,7 @@ struct AnalysisOptions {
   /// The model's, if it will keep that in place of the one that is fitted here.
   const Calibration* kept_calibration = nullptr;
 
-  [[nodiscard]] bool only_boosters() const { return boost && !forest; }
+  [[nodiscard]] bool only_boosters() const { return (boost || additive) && !forest; }
 };
 
 struct Analysis {

@@ -58,7 +58,7 @@ void notice_class(Summary& summary, int label) {
   } else if (*margins.correlation > kImpossibleCorrelation) {
     // Boosters' correlation is near 1 anyway, so on a small table this is no surprise.
     notices.push_back(traits_of(summary).any_by_folds
-                          ? msg::folds_lift_correlation(side)
+                          ? msg::folds_lift_correlation(side, traits_of(summary).name)
                           : msg::impossible_correlation(side, traits_of(summary).name));
   }
 }
@@ -117,7 +117,8 @@ void notice_unused_weights(Summary& summary) {
 
 void notice_weights(Summary& summary) {
   const std::uint64_t left_out = summary.rows - summary.negative.rows - summary.positive.rows;
-  const bool trained = summary.source != ScoreSource::kNewRows && (summary.forest || summary.boost);
+  const bool trained = summary.source != ScoreSource::kNewRows &&
+                       (summary.forest || summary.boost || summary.additive);
   const bool sampled = summary.population_prevalence.has_value();
   summary.notices.push_back(msg::weights_in_figures(
       trained, left_out > 0 ? std::optional(left_out) : std::nullopt, sampled));

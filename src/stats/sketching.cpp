@@ -46,8 +46,9 @@ bool flatters_its_rows(const ScoredRows& rows, const FullScorer& full_scores) {
 FullScorer scorer_if_needed(const ScoredRows& rows, const AnalysisOptions& options,
                             const OutOfBagNoise* noise) {
   if (noise == nullptr || !options.full_scores) return {};
-  // Boosters flatter their rows too little to count on.
-  if (!options.boost && flatters_its_rows(rows, options.full_scores)) return {};
+  // Boosters and additive members flatter their rows too little to count on.
+  if (!options.boost && !options.additive && flatters_its_rows(rows, options.full_scores))
+    return {};
   const Slice all = rescored(rows, std::nullopt, -HUGE_VAL, options.full_scores);
   const auto by_row = std::make_shared<std::vector<double>>(rows.facts().labels.size());
   for (std::size_t i = 0; i < all.rows.size(); ++i) (*by_row)[all.rows[i]] = all.scores[i];

@@ -47,33 +47,28 @@ constexpr std::array<Candidate, 25> kCandidates = {{
     {2.5, Mix::kAsGiven, 36},
 }};
 
-struct BoosterCandidate {
-  double features;  ///< The share that a tree gets.
-  Mix mix;
-  std::int64_t max_leaves;
-  std::int64_t min_leaf;
-  double subsample;
-};
-
-constexpr std::array<BoosterCandidate, 4> kBoosterCandidates = {{
-    {0.5, Mix::kAsGiven, 31, 5, 0.8},
-    {0.5, Mix::kEqual, 16, 10, 0.8},
-    {1, Mix::kAsGiven, 31, 5, 0.8},
-    {0.7, Mix::kHalfway, 8, 5, 0.5},
+/// Beside the default forest. A blend is weighed by how right its scores are as probabilities,
+/// which those of per-class samples are not.
+constexpr std::array<Candidate, 2> kForestsOfBlend = {{
+    {2.5, Mix::kAsGiven, 1, Splitter::kRandom},
+    {2, Mix::kAsGiven, 4, Splitter::kRandom},
 }};
 
-/// With fewer features to a tree, it could hardly see them act together.
-constexpr std::int64_t kFewestFeaturesOfBooster = 3;
-
-/// It is rounded, so that a summary can show the whole of it.
-double asymmetry_for(Mix mix, const RowCounts& drawable) {
-  if (mix == Mix::kAsGiven) return 1;
-  const double ratio =
-      static_cast<double>(drawable.rows[0]) / static_cast<double>(drawable.rows[1]);
-  const double wanted = std::clamp(mix == Mix::kEqual ? ratio : std::sqrt(ratio), 1e-4, 1e4);
-  double scale = 1e5;
-  while (wanted * scale >= 100 && scale > 1) scale /= 10;
-  return std::round(wanted * scale) / scale;
+/// The default boosters, and two sorts that make smoother scores.
+std::array<TrainOptions, 3> boosters_of_blend(TrainOptions base) {
+  base.method = Method::kBoost;
+  BoostOptions random = base.boost;
+  random.splitter = Splitter::kRandom;
+  random.l2 = 5;
+  BoostOptions small = base.boost;
+  small.max_features = 0.3;
+  small.max_leaves = 5;
+  small.subsample = 0.6;
+  small.l2 = 10;
+  std::array all = {base, base, base};
+  all[1].boost = random;
+  all[2].boost = small;
+  return all;
 }
 
 /// Of the smaller class, per tree. A group may be drawn for either class, so with groups it takes
@@ -99,13 +94,13 @@ bool same_candidate(const ForestOptions& a, const ForestOptions& b) {
          a.sample_negatives == b.sample_negatives && a.sample_positives == b.sample_positives;
 }
 
-}  // namespace
-
-std::vector<TrainOptions> forest_candidates(const TrainingSet& set, const TrainOptions& base,
-                                            const RowCounts& drawable) {
+/// The first is `base`, and none is the same as an earlier one.
+std::vector<TrainOptions> forests_from(std::span<const Candidate> candidates,
+                                       const TrainingSet& set, const TrainOptions& base,
+                                       const RowCounts& drawable) {
   const auto features = static_cast<std::int64_t>(set.features);
   std::vector<TrainOptions> all = {base};
-  for (const Candidate& candidate : kCandidates) {
+  for (const Candidate& candidate : candidates) {
     TrainOptions options = base;
     ForestOptions& forest = options.forest;
     forest.max_features = std::clamp<std::int64_t>(
@@ -122,26 +117,27 @@ std::vector<TrainOptions> forest_candidates(const TrainingSet& set, const TrainO
   return all;
 }
 
-std::vector<TrainOptions> booster_candidates(const TrainingSet& set, const TrainOptions& base,
-                                             const RowCounts& drawable) {
-  const auto features = static_cast<std::int64_t>(set.features);
-  std::vector<TrainOptions> all;
-  for (const BoosterCandidate& candidate : kBoosterCandidates) {
-    TrainOptions options = base;
-    options.method = Method::kBoost;
-    BoostOptions& boost = options.boost;
-    const auto wanted =
-        static_cast<std::int64_t>(candidate.features * static_cast<double>(features));
-    boost.max_features = std::min(std::max(wanted, kFewestFeaturesOfBooster), features);
-    boost.asymmetry = asymmetry_for(candidate.mix, drawable);
-    boost.max_leaves = candidate.max_leaves;
-    boost.min_leaf = candidate.min_leaf;
-    boost.subsample = candidate.subsample;
-    const auto same = [&](const TrainOptions& other) {
-      return other.boost.max_features == boost.max_features &&
-             other.boost.max_leaves == boost.max_leaves;
-    };
-    if (std::ranges::none_of(all, same)) all.push_back(options);
+}  // namespace
+
+std::vector<TrainOptions> forest_candidates(const TrainingSet& set, const TrainOptions& base,
+                                            const RowCounts& drawable) {
+  return forests_from(kCandidates, set, base, drawable);
+}
+
+// A budget cuts the list short, so those that add most for their time come first.
+std::vector<TrainOptions> blend_candidates(const TrainingSet& set, const TrainOptions& base,
+                                           std::optional<Method> only) {
+  const auto [usual, random, small] = boosters_of_blend(base);
+  if (only == Method::kBoost) return {usual, random, small};
+  TrainOptions additive = base;
+  additive.method = Method::kAdditive;
+  if (only == Method::kAdditive) return {additive};
+
+  std::vector<TrainOptions> forests = forests_from(kForestsOfBlend, set, base, {});
+  forests.resize(std::min<std::size_t>(forests.size(), base.forest.trees / kFewestTreesEach));
+  std::vector all = {usual, additive, random, small};
+  for (std::size_t i = 0; i < forests.size(); ++i) {
+    all.insert(all.begin() + static_cast<std::ptrdiff_t>(3 * i), forests[i]);
   }
   return all;
 }

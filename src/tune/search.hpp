@@ -4,7 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "base/limits.hpp"
@@ -46,13 +48,14 @@ void transfer_ranks(std::span<const double> chosen, std::span<const double> mode
 std::vector<TrainOptions> forest_candidates(const TrainingSet& set, const TrainOptions& base,
                                             const RowCounts& drawable);
 
-/// The same for boosters, without `base` itself.
-std::vector<TrainOptions> booster_candidates(const TrainingSet& set, const TrainOptions& base,
-                                             const RowCounts& drawable);
+/// The settings of a blend, which are few and err in different ways, or only those of one method.
+/// The first forest is `base` itself.
+std::vector<TrainOptions> blend_candidates(const TrainingSet& set, const TrainOptions& base,
+                                           std::optional<Method> only);
 
-// The search among the candidates of one method. Every forest grows a few trees, the better ones
-// grow more, and the best are pooled. Boosters grow in full at once. Each fold runs a race of its
-// own, on the same members.
+// The two searches. In a *race*, every forest grows a few trees, the better ones grow more, and the
+// best are pooled. For a *blend*, every setting grows in full and gets a share of the score. Each
+// fold makes its own choice among the same members.
 
 /// With fewer trees to a setting, some rows would be in the bag of all of them.
 inline constexpr std::size_t kFewestTreesEach = 25;
@@ -63,61 +66,12 @@ struct Runner {
   std::uint64_t trees = 0;
   std::vector<double> scores = {};  ///< Out of bag.
   std::vector<std::uint32_t> votes = {};
-  std::vector<double> merits = {};  ///< Without each fold and, last, on all of them.
-  Grown kept = {};  ///< Its members, if it keeps them. Their scores have moved to `scores`.
+  std::vector<double> merits = {};  ///< In a race, without each fold. Last, on all of them.
+  Grown kept = {};                  ///< Its members, if it keeps them.
 };
 
 /// Candidates number their members apart, so that no two draw the same samples.
 constexpr std::uint64_t first_member_of(std::size_t runner) { return runner * limits::kTrees; }
-
-struct Race {
-  std::vector<Runner> runners;  ///< Those that were tried, in the order given.
-  /// Places among `runners`, the best first: without each fold and, last, on all of them.
-  std::vector<std::vector<std::size_t>> rankings;
-  std::size_t pooled = 0;  ///< How many of a ranking make its choice.
-  bool cut_short = false;
-
-  [[nodiscard]] std::span<const std::size_t> choice(std::size_t fold) const {
-    return std::span(rankings[fold]).first(pooled);
-  }
-};
-
-struct RaceRules {
-  RocEnd goal;
-  std::span<const std::uint8_t> folds;
-  std::function<bool(double share)> has_used;  ///< Whether this share of the budget is gone.
-};
-
-/// The first candidate is always tried. The race may use `budget`, a share of the whole.
-Race race_forests(const TrainingSet& set, std::span<const TrainOptions> candidates,
-                  const RaceRules& rules, double budget, const Control& control);
-
-/// A candidate that is still growing when the budget runs out is dropped. With `needs_one`, a quick
-/// form of the first then takes its place.
-Race race_boosters(const TrainingSet& set, std::span<const TrainOptions> candidates,
-                   const RaceRules& rules, bool needs_one, const Control& control);
-
-/// The mean out-of-bag scores of the runners that a fold chose.
-std::vector<double> pooled_scores(const Race& race, std::size_t fold);
-
-// The last choice of the search: what share of the score the best boosters get beside the best
-// forests. Like the others, it is made without each fold and then on all of them.
-
-struct Blend {
-  Race forests = {};  ///< Either may have no runners.
-  Race boosters = {};
-  std::vector<double> shares = {};  ///< The boosters'.
-};
-
-/// `units` are the rows or groups of the smaller class. The fewer, the less their merit is trusted.
-void choose_shares(Blend& blend, const TrainingSet& set, const RaceRules& rules, std::size_t units,
-                   Job& job);
-
-/// The out-of-bag scores of what a fold chose.
-std::vector<double> chosen_scores(const Blend& blend, std::size_t fold);
-
-/// Whether the fold chose the model that all rows did.
-bool chose_the_model(const Blend& blend, std::size_t fold);
 
 /// How to grow one part of the chosen model again.
 struct ChosenPart {
@@ -126,15 +80,52 @@ struct ChosenPart {
   std::uint64_t member_weight = 1;
 };
 
+struct Choice {
+  std::vector<Runner> runners;  ///< Those that were tried, in the order given.
+  /// Each runner's share of the score: without each fold and, last, on all of them.
+  std::vector<std::vector<double>> shares;
+  std::vector<std::optional<ChosenPart>> parts;  ///< For each runner that is in the model.
+  bool cut_short = false;
+};
+
+struct SearchRules {
+  RocEnd goal;
+  std::span<const std::uint8_t> folds;
+  std::function<bool(double share)> has_used;  ///< Whether this share of the budget is gone.
+};
+
+/// The first candidate is always tried.
+Choice race_forests(const TrainingSet& set, std::span<const TrainOptions> candidates,
+                    const SearchRules& rules, const Control& control);
+
+/// The forests divide their trees among them. A candidate that is still growing when the budget
+/// runs out is dropped, but for the first: if that is of boosters, a quick form takes its place.
+Choice blend_all(const TrainingSet& set, std::span<const TrainOptions> candidates,
+                 const SearchRules& rules, const Control& control);
+
+/// The shares that give the marked rows the least log loss, in which those near the goal count
+/// most. They are drawn towards equal shares, the more so the fewer the rows.
+std::vector<double> fit_shares(std::span<const Runner> runners, const TrainingRows& rows,
+                               std::span<const std::uint8_t> choosing, RocEnd goal, Job& job);
+
+// Steps of both searches.
+
+/// Shows the progress of one of a round's candidates as that of the round.
+Control within_round(Control control, std::string_view stage, std::size_t done, std::size_t total);
+
+/// The mean of the runners' out-of-bag scores, by these shares.
+std::vector<double> mixed_scores(std::span<const Runner> runners, std::span<const double> shares);
+
 struct Winners {
   Grown grown;
   std::vector<TriedSetting> settings;  ///< By falling share, then by falling merit.
   TrainOptions best;                   ///< Of the first of those.
   std::vector<ChosenPart> chosen;
+  std::optional<Mixing> mixing;
 };
 
-/// Takes the parts that the runners kept.
-Winners grow_winners(Blend& blend, const TrainingSet& set, const TrainOptions& options, Job& job);
+/// Takes the parts that the runners kept, and grows the others.
+Winners grow_winners(Choice& choice, const TrainingSet& set, Job& job);
 
 /// The same parts with the same weights, grown on other rows. Without `scoring` they have no votes.
 Grown grow_again(std::span<const ChosenPart> chosen, const TrainingSet& set, bool scoring,

@@ -18,23 +18,21 @@ namespace {
 /// So many leave one of each class out of every bag, and some outside every fold.
 constexpr std::uint64_t kFewestUnits = 3;
 
-/// The forests' share of a budget, when boosters follow.
-constexpr double kForestsBudget = 0.4;
-
-/// Boosters have no exact splits.
-bool searches_boosters(const TuneOptions& options) {
-  if (options.method) return options.method == Method::kBoost;
+/// Otherwise it races forests. Boosters have no exact splits.
+bool blends(const TuneOptions& options) {
+  if (options.method) return options.method != Method::kForest;
   return options.max_bins >= 2 && options.max_bins <= kByteCodes;
 }
 
-/// What `train` would do with the same options, by either method.
+/// What `train` would do with the same options, by any method.
 TrainOptions untuned_options(const TuneOptions& options) {
   return {.forest = {.trees = options.trees,
                      .max_depth = options.max_depth,
                      .max_bins = options.max_bins,
                      .voting = options.voting},
           .boost = {.max_depth = options.max_depth,
-                    .max_bins = searches_boosters(options) ? options.max_bins : kByteCodes},
+                    .max_bins = blends(options) ? options.max_bins : kByteCodes,
+                    .max_derived = options.max_derived},
           .decision = options.decision,
           .unlabeled = options.unlabeled,
           .importance = options.importance,
@@ -57,33 +55,15 @@ std::function<bool(double)> start_clock(std::optional<double> budget) {
   };
 }
 
-Blend search_settings(const TrainingSet& set, const TuneOptions& options, const RaceRules& rules,
-                      const RowCounts& counts, const Control& control) {
-  const TrainOptions base = untuned_options(options);
-  const bool forests = options.method != Method::kBoost;
-  const bool boosters = searches_boosters(options);
-  Blend blend;
-  if (forests) {
-    blend.forests = race_forests(set, forest_candidates(set, base, counts), rules,
-                                 boosters ? kForestsBudget : 1, control);
-  }
-  if (boosters) {
-    blend.boosters =
-        race_boosters(set, booster_candidates(set, base, counts), rules, !forests, control);
-  }
-  Job job(control);
-  choose_shares(blend, set, rules, std::min(counts.units[0], counts.units[1]), job);
-  return blend;
-}
-
 /// Held-out rows chose nothing, and keep their scores. So does a fold that chose as all rows did.
-std::vector<double> corrected_scores(const Blend& blend, std::span<const std::uint8_t> folds,
+std::vector<double> corrected_scores(const Choice& choice, std::span<const std::uint8_t> folds,
                                      const std::vector<double>& scores, Job& job) {
   std::vector<double> corrected = scores;
   job.parallel_for(kFoldCount, [&](std::size_t fold, std::size_t /*worker*/) {
     job.check();
-    if (chose_the_model(blend, fold)) return;
-    transfer_ranks(chosen_scores(blend, fold), scores, folds, fold, corrected);
+    if (choice.shares[fold] == choice.shares.back()) return;
+    transfer_ranks(mixed_scores(choice.runners, choice.shares[fold]), scores, folds, fold,
+                   corrected);
   });
   return corrected;
 }
@@ -129,14 +109,16 @@ Found search(const TrainingSet& set, const TuneOptions& options, const Control& 
   plain.importance = false;
   VoteMoments untuned = grow_forest(set, plain, 0, job).votes;
   const RocEnd goal = goal_of(options.decision, ScoredRows(untuned.scores, rows, choosing));
-  const RaceRules rules = {goal, folds, start_clock(options.budget)};
-  Blend blend = search_settings(set, options, rules, counts, control);
+  const SearchRules rules = {goal, folds, start_clock(options.budget)};
+  Choice choice =
+      blends(options)
+          ? blend_all(set, blend_candidates(set, training, options.method), rules, control)
+          : race_forests(set, forest_candidates(set, training, counts), rules, control);
 
-  Winners winners = grow_winners(blend, set, training, job);
+  Winners winners = grow_winners(choice, set, job);
   std::vector<double>& scores = winners.grown.votes.scores;
-  scores = corrected_scores(blend, folds, scores, job);
-  return {std::move(winners), std::move(untuned), goal,
-          blend.forests.cut_short || blend.boosters.cut_short};
+  scores = corrected_scores(choice, folds, scores, job);
+  return {std::move(winners), std::move(untuned), goal, choice.cut_short};
 }
 
 /// The search sees none of the periods, so their forward scores need no correction.
@@ -165,7 +147,9 @@ Training tune(Dataset data, const TuneOptions& options, const Control& control) 
   using namespace tuning;
   validate(options);
   Job job(control);
-  const TrainOptions training = untuned_options(options);
+  TrainOptions training = untuned_options(options);
+  // A set that was prepared for boosters serves members of every kind.
+  if (blends(options)) training.method = options.method.value_or(Method::kBoost);
   const Dataset timed = data.times.empty() ? Dataset() : data;
   TrainingSet set = prepare_training_set(std::move(data), training, job);
   Found found = timed.times.empty() ? search(set, options, control, job)
@@ -175,9 +159,10 @@ Training tune(Dataset data, const TuneOptions& options, const Control& control) 
   Tuning story = compare_with_default(found.untuned, winners.grown.votes.scores, set.rows.view(),
                                       found.goal, options, job);
   story.settings = std::move(winners.settings);
+  story.mixing = std::move(winners.mixing);
   story.cut_short = found.cut_short;
   if (story.cut_short) set.notices.push_back(msg::budget_ran_out());
-  if (!options.method && !searches_boosters(options)) {
+  if (!options.method && !blends(options)) {
     set.notices.push_back(msg::tuned_only_forests(kByteCodes));
   }
   return make_model(set, winners.best, std::move(winners.grown), std::move(story), job);

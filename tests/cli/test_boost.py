@@ -88,7 +88,6 @@ def test_compare_does_not_set_boosters_correlation_against_trees(model, boosted,
     "words",
     [
         "--criterion gini",
-        "--splitter best",
         "--voting soft",
         "--sampling auto",
         "--sample-positives 5",
@@ -106,5 +105,5 @@ def test_a_forests_flag_is_refused(words):
 )
 def test_a_boosters_flag_needs_the_method_and_a_fit_value(flag):
     told = refused("train", "x.csv", f"--{flag}=1", code=2)
-    assert f"--{flag} is for --method boost; give that" in told
+    assert re.search(f"--{flag} is for --method boost( or additive)?; give that", told)
     assert f"--{flag} is -1" in refused("train", "x.csv", f"--{flag}=-1", "--method=boost", code=2)

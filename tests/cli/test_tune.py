@@ -68,31 +68,39 @@ def test_groups_weights_and_unlabeled_rows_together(tmp_path):
 
 
 OWN_KEYS = {
-    "forest": ("criterion", "splitter", "sampling"),
+    "forest": ("criterion", "sampling"),
     "boost": ("max_leaves", "learning_rate", "asymmetry", "subsample"),
+    "additive": (),
 }
 
 
-@pytest.mark.parametrize("methods", [["forest"], ["boost"], ["forest", "boost"]], ids="+".join)
+@pytest.mark.parametrize(
+    "methods", [["forest"], ["boost"], ["additive"], [*OWN_KEYS]], ids="+".join
+)
 def test_the_method_limits_the_search_and_the_views_show_each_kind(methods, tmp_path):
     visits, model = make_table(tmp_path / "visits.csv", "screening", 400), tmp_path / "model"
     words = ["--method", *methods] if len(methods) == 1 else []
     result = summary(
         "tune", visits, "--label=disease", "--ignore=patient", "--trees=40", *words, "-o", model
     )
-    assert [kind for kind in OWN_KEYS if result[kind]] == methods
-    settings = result["tuning"]["settings"]
+    settings, kinds = result["tuning"]["settings"], [kind for kind in OWN_KEYS if result[kind]]
+    assert {setting["method"] for setting in settings if setting["share"] > 0} == set(kinds)
     assert {setting["method"] for setting in settings} == set(methods)
     for kind, keys in OWN_KEYS.items():
         own = [setting for setting in settings if setting["method"] == kind]
-        assert sum(setting["trees"] for setting in own) == (result[kind] or {"trees": 0})["trees"]
+        if kind != "additive":
+            assert sum(setting["trees"] for setting in own) == (result[kind] or {}).get("trees", 0)
         for key in keys:
             assert [setting for setting in settings if setting[key] is not None] == own
     assert sum(setting["share"] for setting in settings) == pytest.approx(1)
 
     text = run("inspect", model, "--details").stdout
-    assert re.findall(r"^(forest|boost): ", text, re.MULTILINE) == [
+    assert re.findall(r"^(forest|boost|additive): ", text, re.MULTILINE) == [
         each["method"] for each in settings
     ]
-    assert ("of the score." in " ".join(text.split())) == (len(methods) == 2)
-    assert ("guideline does not apply" in " ".join(text.split())) == ("boost" in methods)
+    words, mixing = " ".join(text.split()), result["tuning"]["mixing"]
+    assert ("of the score." in words) == ("if they erred alike" in words) == (len(methods) > 1)
+    assert ("guideline does not apply" in words) == ("forest" not in methods)
+    assert [kind["method"] for kind in mixing["kinds"]] == kinds if mixing else len(methods) == 1
+    documented = set(re.findall(r"`(\w+)`", (ROOT / "docs/reference/json.md").read_text()))
+    assert keys_in(mixing or {}) | keys_in(result["additive"] or {}) <= documented

@@ -261,7 +261,7 @@ TEST_F(Boosting, FiveMembersLeaveOutEachGroupOnceAndReadNoRowThatTheyScore) {
   std::set<std::vector<std::uint64_t>> bags;
   for (std::uint64_t member = 0; member < 10; ++member) {
     std::vector<std::uint64_t> in_bag(pieces(kRows, kRowsPerWord));
-    const BoosterRows own = rows_of_booster(rows, {}, member, in_bag);
+    const BoosterRows own = rows_of_member(rows, {}, member, in_bag);
     bags.insert(in_bag);
     std::vector<int> roles(kRows);
     for (const Draw draw : own.draws) roles[draw.row] += 1 + own.stopping[draw.row];
@@ -282,7 +282,7 @@ TEST_F(Boosting, HasATrialWheneverSomeFoldCanStopIt) {
   const std::vector<std::uint8_t> labels = labels_from(200, [](auto row) { return row < 3; });
   std::vector<std::uint64_t> in_bag(pieces(200, kRowsPerWord));
   for (std::uint64_t member = 0; member < 10; ++member) {
-    const BoosterRows own = rows_of_booster({{labels}}, {}, member, in_bag);
+    const BoosterRows own = rows_of_member({{labels}}, {}, member, in_bag);
     EXPECT_TRUE(std::ranges::any_of(own.draws, [&](Draw draw) { return own.stopping[draw.row]; }));
   }
 }

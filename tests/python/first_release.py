@@ -1,7 +1,8 @@
 """What the first release gave and offered, measured so that later ones can be held to it.
 
 tests/fixtures/first-release.json and first-release.pickle.gz are what `record` wrote with that
-release. A change that is meant to train better models rewrites the "training" entries alone.
+release. A change that is meant to train better models rewrites the "training" entries and the
+defaults of training alone.
 """
 
 import gzip

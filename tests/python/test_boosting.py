@@ -32,6 +32,7 @@ OPTIONS = {
     "min_samples_leaf": ("--min-leaf", 9),
     "l2_regularization": ("--l2", 0.35),
     "max_bins": ("--max-bins", 40),
+    "max_derived": ("--max-derived", 5),
 }
 
 
@@ -95,6 +96,27 @@ def test_asymmetry_moves_scores_but_not_probabilities(numbers):
     assert model.predict_proba(X[400:])[:, 1].mean() == pytest.approx(y.mean(), abs=0.05)
 
 
+def test_random_cuts_vary_where_the_best_cut_does_not():
+    X = np.arange(200.0)[:, None] ** 2
+    stump = {"n_estimators": 1, "n_members": 1, "max_leaf_nodes": 2, "subsample": 1.0}
+    stump |= {"oob_score": False, "n_iter_no_change": None, "min_samples_leaf": 20}
+
+    def cuts(splitter):
+        models = (boosters(**stump, splitter=splitter, random_state=seed) for seed in range(60))
+        scores = [model.fit(X, X[:, 0] >= 120**2).predict_score(X) for model in models]
+        return np.array([np.sum(each == each[0]) for each in scores])
+
+    assert set(cuts("best")) == {120}
+    drawn = cuts("random")
+    assert 20 <= drawn.min() < 40
+    assert 160 < drawn.max() <= 180
+
+
+def test_by_default_a_tree_sees_a_few_features_together():
+    X = np.random.default_rng(0).integers(0, 2, (400, 3))
+    assert RocBoostClassifier(random_state=0).fit(X, X[:, 0] ^ X[:, 1]).summary_.auc == 1
+
+
 def test_groups_share_a_fold(numbers):
     groups = np.arange(600) // 4
     model = boosters(n_members=2).fit(*numbers, groups=groups)
@@ -108,7 +130,7 @@ def test_reports_plots_and_comparisons(numbers, tmp_path):
     model = boosters(max_far=0.1).fit(X[:400], y[:400])
     model.report(tmp_path / "report.html")
     assert "boosters with" in (tmp_path / "report.html").read_text()
-    assert "max_leaf_nodes, min_samples_leaf" in " ".join(repr(model.summary_).split())
+    assert "tune does better" in " ".join(repr(model.summary_).split())
     for plot in ("roc", "scores", "bounds", "reliability"):
         assert getattr(rocwood.plot, plot)(model).has_data()
     assert rocwood.plot.importances(model).get_xlabel() == "Share of loss removed"
@@ -131,7 +153,8 @@ def test_a_bad_parameter_is_named_as_python_spells_it(numbers, name, value, told
 @pytest.mark.filterwarnings("error")
 def test_a_correlation_above_1_is_explained():
     X, y = make_classification(1000, weights=[0.9], random_state=0)
-    model = boosters(n_iter_no_change=None).fit(X[:300], y[:300])
+    plain = {"max_features": None, "l2_regularization": 1, "max_derived": 0}
+    model = boosters(n_iter_no_change=None, **plain).fit(X[:300], y[:300])
     assert model.diagnostics_.negative.correlation > 1.1
     assert "each booster scores a fold of its own" in " ".join(model.summary_.notes)
     assert model.evaluate(X[300:], y[300:]).diagnostics.negative.correlation <= 1

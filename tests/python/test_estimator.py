@@ -8,7 +8,7 @@ import re
 import numpy as np
 import pytest
 import sklearn
-from forests import boosters, forest
+from forests import additive, boosters, forest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import metrics
 from sklearn.base import clone
@@ -30,7 +30,10 @@ EXPECTED_FAILURES = {
 }
 
 
-@parametrize_with_checks([forest(), boosters()], expected_failed_checks=lambda _: EXPECTED_FAILURES)
+@parametrize_with_checks(
+    [forest(), boosters(), additive(), rocwood.RocAutoClassifier(25, method="forest")],
+    expected_failed_checks=lambda _: EXPECTED_FAILURES,
+)
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 
@@ -246,7 +249,13 @@ def test_a_pickle_from_before_a_parameter_gets_its_default(numbers):
 
 
 @pytest.mark.parametrize(
-    "name", ["RocBoostClassifier", "RocForestClassifier", "diagnose", "load", "to_onnx"]
+    "name",
+    [
+        *(name for name in rocwood.__all__ if name.endswith("Classifier")),
+        "diagnose",
+        "load",
+        "to_onnx",
+    ],
 )
 def test_docstrings_cover_every_parameter(name):
     thing = getattr(rocwood, name)

@@ -28,12 +28,15 @@ def visible_text(page):
 def test_every_view_names_parameters_and_no_flags(numbers, parameters, tmp_path):
     RocForestClassifier(30, random_state=0, **parameters).fit(*numbers).save(tmp_path / "model")
     result = rocwood.load(tmp_path / "model").summary_
+    parameter, flag = ("RocBoostClassifier", "--method boost")
+    if "unlabeled" in parameters:
+        parameter, flag = ("sampling=", "--sampling per-class")
     for view in (result.to_text(), result.to_json(), visible_text(result.to_html())):
-        assert "max_features" in view
+        assert parameter in " ".join(view.split())
         assert FLAG.findall(view) == []
     for_shell = summary("inspect", tmp_path / "model")["notices"]
     assert [each["code"] for each in for_shell] == [each.code for each in result.notices]
-    assert any("--max-features" in each["message"] for each in for_shell)
+    assert any(flag in each["message"] for each in for_shell)
 
 
 def test_a_column_that_looks_like_a_flag_keeps_its_name(numbers):
@@ -77,7 +80,9 @@ def test_every_option_in_the_catalogue_exists():
     assert set(re.findall(r"\{--(?:no-)?([a-z0-9-]+)", text)) - known == set()
 
 
-@pytest.mark.parametrize("kind", [RocForestClassifier, RocBoostClassifier])
+@pytest.mark.parametrize(
+    "kind", [RocForestClassifier, RocBoostClassifier, rocwood.RocAdditiveClassifier]
+)
 def test_an_estimator_has_the_options_of_its_method_with_their_defaults(kind):
     signature = {name: each.default for name, each in inspect.signature(kind).parameters.items()}
     table = {
@@ -88,6 +93,13 @@ def test_an_estimator_has_the_options_of_its_method_with_their_defaults(kind):
     del table["method"], table["random_state"]
     assert {name: signature.get(name, "absent") for name in table} == table
     assert all(f"\n{name} : " in kind.__doc__ for name in signature)
+
+
+def test_the_searching_estimator_has_the_options_of_tune_with_their_defaults():
+    ours = rocwood.RocAutoClassifier().get_params()
+    rows = [row for row in _core.option_table() if row["call"] == "tune"]
+    table = {row["parameter"]: row["default"] for row in rows} | {"random_state": None}
+    assert {name: ours.get(name, "absent") for name in table} == table
 
 
 @pytest.mark.parametrize("seed", [0, np.uint64(2**64 - 1)])

@@ -5,7 +5,7 @@ import onnx
 import onnxruntime
 import pandas as pd
 import pytest
-from forests import boosters, forest
+from forests import additive, boosters, forest
 from numpy.testing import assert_array_equal
 from scipy.special import expit
 
@@ -38,6 +38,7 @@ def assert_agrees(model, X, feed=None, **options):
         (forest, {"min_samples_leaf": 600, "oob_score": False, "voting": "hard"}),
         (boosters, {"max_far": 0.05, "calibrate": True, "pos_label": 0, "asymmetry": 3}),
         (boosters, {"n_members": 1, "n_estimators": 1, "oob_score": False}),
+        (additive, {"max_far": 0.05, "calibrate": True}),
         (boosters, {"min_samples_leaf": 600}),
         (boosters, {"n_members": 2, "n_estimators": 700, "n_iter_no_change": None, **OVERFIT}),
     ],
@@ -60,6 +61,29 @@ def test_a_blend(numbers):
     model = tune(X[:300], y[:300], n_estimators=70, max_far=0.1, calibrate=True, random_state=0)
     assert 0 < model.summary_.boost.share < 1
     assert_agrees(model, X)
+
+
+@pytest.mark.parametrize("text", [False, True])
+def test_derived_features_of_every_kind(text):
+    rng, rows = np.random.default_rng(0), 3000
+    item, shop = rng.integers(0, 40, rows), rng.integers(0, 6, rows)
+    pieces, (dear, late, heavy) = rng.integers(0, 50, rows), rng.random((3, rows)) < 0.15
+    X = pd.DataFrame({"item": item, "shop": shop, "pieces": pieces}, dtype=float)
+    X["value"] = pieces * rng.lognormal(0, 2, 40)[item] * (1 + dear + rng.random(rows) / 5)
+    X["delay"] = rng.normal(0, 9, 40)[item] + late + rng.random(rows) / 5
+    y = dear | late | (rng.random((6, 2))[shop, pieces // 25] < 0.3) | (pieces > X.delay + 45)
+    X = X.mask(rng.random(X.shape) < 0.03)
+    new = X.assign(item=X["item"].mask(heavy, 77.0))
+    if text:
+        X, new = (each.assign(item=each["item"].map("i{}".format, "ignore")) for each in (X, new))
+    model = boosters(categorical_features=["item", "shop"], n_members=5).fit(X, y)
+    derived = _core.derived(model._fitted().model)
+    assert len({each["kind"] for each in derived}) == 5
+    assert any(edges for each in derived for _, _, edges in each["key"])
+    feed = {name: cells.to_numpy()[:, None] for name, cells in new.items()}
+    if text:
+        feed["item"] = new["item"].fillna("").to_numpy(object)[:, None]
+    assert_agrees(model, new, feed, inputs="columns")
 
 
 def test_every_logit_gets_the_nearest_vote():
@@ -133,11 +157,12 @@ def test_too_long_a_path_is_refused(monkeypatch):
         to_onnx(model)
 
 
-@pytest.mark.parametrize("kind", [forest, boosters])
+@pytest.mark.parametrize("kind", [forest, boosters, additive])
 def test_text_codes_and_dates(mixed, kind):
     X, y = mixed
     X = X.rename(columns={"amount": "score"}).assign(constant=1)
-    model = kind(categorical_features=["shop"], min_samples_leaf=2, max_miss=0.2).fit(X, y)
+    leaves = {} if kind is additive else {"min_samples_leaf": 2}
+    model = kind(categorical_features=["shop"], **leaves, max_miss=0.2).fit(X, y)
     X.loc[:50, ["country", "shop"]] = "atlantis", 4
     feed = {
         "input_score": X.score,

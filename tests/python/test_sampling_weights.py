@@ -110,7 +110,13 @@ def test_compare_diagnose_and_tune_take_them(sample):
         expected, abs=1e-5
     )
     tuned = rocwood.tune(
-        X, y, sampling_weight=weights, method="forest", n_estimators=50, max_far=0.1
+        X,
+        y,
+        sampling_weight=weights,
+        method="forest",
+        n_estimators=200,
+        max_far=0.1,
+        random_state=0,
     )
     assert tuned.summary_.auc == pytest.approx(
         roc_auc_score(y, tuned.oob_scores_, sample_weight=weights)

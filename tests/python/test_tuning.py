@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from program import summary
 from sklearn.base import clone
+from sklearn.model_selection import cross_validate
 
 import rocwood
 
@@ -35,9 +36,20 @@ def test_it_is_an_ordinary_estimator(mixed):
     assert np.mean(model.oob_scores_[y == "no"] > model.threshold_) == model.summary_.decision.far
 
     best, again = model.summary_.tuning.settings[0], clone(model).fit(X, y)
-    assert again.min_samples_leaf == best["min_leaf"]
-    for key in ("max_features", "sample_negatives" if best.method == "forest" else "learning_rate"):
-        assert again.summary_[best.method][key] == best[key]
+    assert again.summary_[best.method] is not None
+    assert "tuning" not in again.summary_
+
+
+def test_the_estimator_repeats_the_search(numbers):
+    X, y = numbers[0][:300], numbers[1][:300]
+    options = {"max_far": 0.1, "n_estimators": 75, "random_state": 0}
+    model = clone(rocwood.RocAutoClassifier(**options)).fit(X, y)
+    tuned = rocwood.tune(X, y, **options)
+    assert model.summary_ == tuned.summary_
+    assert np.array_equal(pickle.loads(pickle.dumps(model)).predict(X), tuned.predict(X))
+    folds = cross_validate(model, X, y, cv=2, return_estimator=True)["estimator"]
+    first, second = ([each.share for each in fold.summary_.tuning.settings] for fold in folds)
+    assert first != second
 
 
 def test_bad_parameters(numbers):
@@ -45,7 +57,7 @@ def test_bad_parameters(numbers):
         rocwood.tune(*numbers, criterion="gini")
     with pytest.raises(TypeError, match=r"sets learning_rate itself.*RocBoostClassifier"):
         rocwood.tune(*numbers, learning_rate=0.1)
-    with pytest.raises(ValueError, match="method must be forest or boost, not 'blend'"):
+    with pytest.raises(ValueError, match="method must be forest, boost or additive, not 'blend'"):
         rocwood.tune(*numbers, method="blend")
     with pytest.raises(TypeError, match="max_fra"):
         rocwood.tune(*numbers, max_fra=0.1)
@@ -53,7 +65,7 @@ def test_bad_parameters(numbers):
         rocwood.tune(*numbers, budget=-1)
 
 
-@pytest.mark.parametrize("method", ["forest", "boost", None])
+@pytest.mark.parametrize("method", ["forest", "boost", "additive", None])
 def test_the_class_is_that_of_the_best_setting(numbers, tmp_path, method):
     X, y = numbers
     options = {"n_estimators": 40, "random_state": 0, "calibrate": True, "n_jobs": 2}
@@ -62,8 +74,9 @@ def test_the_class_is_that_of_the_best_setting(numbers, tmp_path, method):
     assert best.method == (method or best.method)
     model.save(tmp_path / "model")
     kinds = {"forest": rocwood.RocForestClassifier, "boost": rocwood.RocBoostClassifier}
+    kinds["additive"] = rocwood.RocAdditiveClassifier
     for each in (model, rocwood.load(tmp_path / "model")):
         assert type(each) is kinds[best.method]
-        assert (each.min_samples_leaf, each.calibrate) == (best.min_leaf, True)
+        assert (getattr(each, "min_samples_leaf", None), each.calibrate) == (best.min_leaf, True)
         assert np.array_equal(each.predict_proba(X), model.predict_proba(X))
     assert model.n_jobs == 2

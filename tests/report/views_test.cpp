@@ -94,7 +94,7 @@ TEST(Words, CallAnEmptyBoundEmpty) {
   EXPECT_THAT(bound_words(summary), AllOf(HasSubstr("DET is empty"), HasSubstr("bound is empty")));
 }
 
-TEST(Words, GiveNoAdviceForARegionThatIsNotVisited) {
+TEST(Words, GiveNoGuidelineForARegionThatIsNotVisited) {
   Summary summary = screening_summary();
   EXPECT_THAT(advice(summary, {summary, {}}),
               AllOf(HasSubstr("region II"), HasSubstr("Lower both.")));
@@ -102,14 +102,18 @@ TEST(Words, GiveNoAdviceForARegionThatIsNotVisited) {
   EXPECT_THAT(advice(summary, {summary, {}}), HasSubstr("does not visit"));
 }
 
-TEST(Words, NameOptionsOnlyForOurOwnForests) {
+TEST(Words, RecommendOnlyAStepThatOurOwnModelHasNotTaken) {
   Summary summary = screening_summary();
-  EXPECT_THAT(advice(summary, {summary, {}}), HasSubstr("smaller --max-features"));
-  summary.decision.region = Region::kIII;
   EXPECT_THAT(advice(summary, {summary, {}}),
-              AllOf(HasSubstr("--sample-positives"), HasSubstr("5% misses")));
+              AllOf(HasSubstr("--method boost"), HasSubstr("tune")));
+  summary.boost.emplace();
+  summary.forest.reset();
+  EXPECT_THAT(advice(summary, {summary, {}}), AllOf(Not(HasSubstr("--")), HasSubstr("tune")));
+  summary.boost->settings = 2;
+  EXPECT_THAT(advice(summary, {summary, {}}), Not(HasSubstr("tune")));
+  summary = screening_summary();
   summary.source = ScoreSource::kVoteTable;
-  EXPECT_THAT(advice(summary, {summary, {}}), Not(HasSubstr("--")));
+  EXPECT_THAT(advice(summary, {summary, {}}), Not(HasSubstr("tune")));
 }
 
 TEST(Words, SayWhenTheScoresAreNoUse) {

@@ -52,25 +52,36 @@ TEST(Tune, PoolsTheBestSettingsIntoAnOrdinaryModel) {
   EXPECT_EQ(loaded.score(data.features), model.score(data.features));
 }
 
-TEST(Tune, BlendsTheBestBoostersWithTheBestForests) {
+TEST(Tune, BlendsMembersOfEveryKind) {
   const Dataset data = mixed_dataset(300, 1);
   const Model model = tune(data, kQuickTuning).model;
   const Summary& summary = model.summary();
-  ASSERT_TRUE(summary.forest && summary.boost);
-  EXPECT_EQ(summary.forest->trees, 100);
-  EXPECT_EQ(summary.boost->members, 30);
-  EXPECT_EQ(summary.boost->share, 0.75);
-  std::array<double, 2> shares = {};
-  std::array<std::uint64_t, 2> trees = {};
-  for (const TriedSetting& setting : std::span(summary.tuning->settings).first(7)) {
-    shares[setting.method == Method::kBoost ? 1 : 0] += setting.share;
-    trees[setting.method == Method::kBoost ? 1 : 0] += setting.trees;
+  ASSERT_TRUE(summary.forest && summary.boost && summary.additive);
+  std::array<double, 3> shares = {};
+  std::array<std::uint64_t, 3> trees = {};
+  for (const TriedSetting& setting : summary.tuning->settings) {
+    shares.at(static_cast<std::size_t>(setting.method)) += setting.share;
+    trees.at(static_cast<std::size_t>(setting.method)) += setting.trees;
   }
-  EXPECT_THAT(shares, ElementsAre(testing::DoubleEq(0.25), testing::DoubleEq(0.75)));
-  EXPECT_THAT(trees, ElementsAre(100, summary.boost->trees));
+  EXPECT_NEAR(shares[0] + shares[1] + shares[2], 1, 1e-12);
+  EXPECT_NEAR(shares[1], summary.boost->share, 1e-12);
+  EXPECT_NEAR(shares[2], summary.additive->share, 1e-12);
+  EXPECT_GT(shares[2], 0.25);  // the truth is additive
+  EXPECT_THAT(trees, ElementsAre(summary.forest->trees, summary.boost->trees, 10 * 5));
+  EXPECT_LE(summary.forest->trees, 100);
   EXPECT_EQ(model.options().method, summary.tuning->settings[0].method);
   EXPECT_NO_THROW(validate(model.options()));
   EXPECT_EQ(Model::from_bytes(model.to_bytes()).score(data.features), model.score(data.features));
+
+  const Mixing& mixing = *summary.tuning->mixing;
+  ASSERT_EQ(mixing.kinds.size(), 3U);
+  EXPECT_NEAR(mixing.kinds[0].share, shares[0], 1e-12);
+  for (const auto& [mixed, alike] : {std::pair(mixing.positive, mixing.alike_positive),
+                                     std::pair(mixing.negative, mixing.alike_negative)}) {
+    EXPECT_NEAR(*mixed.strength, *alike.strength, 1e-6);
+    EXPECT_LT(*mixed.correlation, *alike.correlation);
+    EXPECT_NEAR(*mixed.correlation / *alike.correlation, *mixed.variance / *alike.variance, 1e-6);
+  }
 }
 
 TEST(Tune, KeepsToTheMethodThatWasAskedForOrIsPossible) {
@@ -89,24 +100,26 @@ TEST(Tune, KeepsToTheMethodThatWasAskedForOrIsPossible) {
               FailsWith<OptionError>("--max-bins"));
 }
 
-TEST(TuneBlend, LeavesTheUsualShareOnlyOnEnoughEvidence) {
-  Job job;
-  const TrainingSet set = prepare_training_set(pure_noise(400, 1), {}, job);
-  const std::vector<std::uint8_t> folds =
-      deal_folds(set.rows.view(), tuning::kFoldCount, Random(1));
+/// The true chance of a positive is 0.7 of the first runner's score and 0.3 of the second's.
+std::vector<double> shares_found(std::size_t rows, bool in_two_groups = false) {
   Random random(2);
-  const auto race_of = [&](double signal) {
-    tuning::Race race = {.runners = {{}}, .rankings = {tuning::kFoldCount + 1, {0}}, .pooled = 1};
-    for (const std::uint8_t label : set.rows.labels) {
-      race.runners[0].scores.push_back(signal * label + normal(random));
-    }
-    return race;
-  };
-  tuning::Blend blend = {race_of(1), race_of(-0.5)};
-  tuning::choose_shares(blend, set, {{}, folds, {}}, 100, job);
-  EXPECT_THAT(blend.shares, testing::Each(0));
-  tuning::choose_shares(blend, set, {{}, folds, {}}, 1, job);
-  EXPECT_THAT(blend.shares, testing::Each(0.75));
+  std::vector<tuning::Runner> runners(3);
+  std::vector<std::uint8_t> labels;
+  std::vector<std::uint32_t> groups;
+  for (std::uint32_t row = 0; row < rows; ++row) {
+    for (tuning::Runner& runner : runners) runner.scores.push_back(random.uniform());
+    const double chance = 0.7 * runners[0].scores[row] + 0.3 * runners[1].scores[row];
+    labels.push_back(random.uniform() < chance ? 1 : 0);
+    if (in_two_groups) groups.push_back(row % 2);
+  }
+  Job job;
+  return tuning::fit_shares(runners, {{labels, groups}}, {}, {RocEnd::kLowMiss, 0.05}, job);
+}
+
+TEST(TuneBlend, FindsTheTrueSharesOrStaysNearEqualOnes) {
+  using testing::DoubleNear;
+  EXPECT_THAT(shares_found(40'000), ElementsAre(DoubleNear(0.7, 0.02), DoubleNear(0.3, 0.02), 0));
+  EXPECT_THAT(shares_found(2000, true), testing::Each(DoubleNear(1.0 / 3, 0.2)));
 }
 
 TEST(Tune, GivesTheSameBytesOnAnyThreadsAndWithTimeToSpare) {
@@ -140,24 +153,26 @@ TEST(Tune, WithNoTimeGivesTheDefaultForest) {
 
 TEST(Tune, ABudgetStopsBoostersThatHaveBegun) {
   Job job;
-  const TrainingSet set = prepare_training_set(mixed_dataset(200, 4), {}, job);
+  const TrainOptions slow = {.method = Method::kBoost, .boost = {.trees = 5000, .patience = 0}};
+  const TrainOptions forest = {.forest = {.trees = 30}};
+  const TrainingSet set = prepare_training_set(mixed_dataset(200, 4), slow, job);
   const std::vector<std::uint8_t> folds =
       deal_folds(set.rows.view(), tuning::kFoldCount, Random(1));
-  const std::array<TrainOptions, 1> slow = {
-      {{.method = Method::kBoost, .boost = {.trees = 5000, .patience = 0}}}};
-  const auto race = [&](bool needs_one, const std::function<bool()>& should_stop) {
+  const auto blend = [&](const std::vector<TrainOptions>& candidates,
+                         const std::function<bool()>& should_stop) {
     bool begun = false;
-    return tuning::race_boosters(
-        set, slow, {{RocEnd::kLowFar, 1}, folds, [&](double) { return begun; }}, needs_one,
+    return tuning::blend_all(
+        set, candidates, {{RocEnd::kLowFar, 1}, folds, [&](double) { return begun; }},
         {.on_progress = [&](const Progress&) { begun = true; }, .should_stop = should_stop});
   };
-  const tuning::Race dropped = race(false, {});
+  const tuning::Choice dropped = blend({forest, slow, forest}, {});
   EXPECT_TRUE(dropped.cut_short);
-  EXPECT_TRUE(dropped.runners.empty());
-  const tuning::Race quick = race(true, {});
+  ASSERT_EQ(dropped.runners.size(), 1U);
+  EXPECT_EQ(dropped.runners[0].trees, 30U);
+  const tuning::Choice quick = blend({slow}, {});
   EXPECT_TRUE(quick.cut_short);
   EXPECT_EQ(quick.runners.at(0).trees, 200U);
-  EXPECT_THROW(race(false, [] { return true; }), Interrupted);
+  EXPECT_THROW(blend({slow}, [] { return true; }), Interrupted);
 }
 
 // Every model's true AUC is 0.5 here.
@@ -174,6 +189,16 @@ TEST(Tune, ChoosingFlattersTheMeritButNotTheFigures) {
     auc += summary.auc->value / kRuns;
   }
   EXPECT_GT(merit, 0.56);
+  EXPECT_LT(auc, 0.53);
+}
+
+TEST(Tune, ABlendStaysAtChanceOnNoise) {
+  constexpr int kRuns = 12;
+  double auc = 0;
+  for (std::uint64_t run = 0; run < kRuns; ++run) {
+    auc +=
+        tune(pure_noise(200, run), {.trees = 75, .seed = run}).model.summary().auc->value / kRuns;
+  }
   EXPECT_LT(auc, 0.53);
 }
 

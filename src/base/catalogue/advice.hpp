@@ -16,16 +16,12 @@ ADVICE(guideline_for_both, (member),
        "To cut both errors here, the {member:plain}s should make their mistakes on different rows, "
        "in both classes.");
 
-// No option moves one correlation alone, or leaves strength as it was, so these ask for a trial.
-ADVICE(try_stronger_boosters, (area),
-       "But boosters tend to be much alike, so try for strength instead, with other values of "
-       "{--max-leaves}, {--min-leaf} and {--max-features}. Keep a change if {area:plain} rises.");
-ADVICE(try_more_randomness, (),
-       "A smaller {--max-features} or {--splitter random} does that, but weakens each tree: keep "
-       "the change if the AUC rises.");
-ADVICE(try_class_samples, (area),
-       "Try other values of {--max-features} (smaller lowers both correlations), and unequal "
-       "{--sample-positives} and {--sample-negatives}. Keep a change if {area:plain} rises.");
+// No option moves one correlation alone. These steps gain on most tables: benchmarks/advice.py.
+ADVICE(try_boosters_or_tune, (),
+       "In practice, {--method boost} does better than a forest on most tables, and tune better "
+       "still.");
+ADVICE(try_tune, (),
+       "In practice, tune does better on most tables, by mixing in members of other kinds.");
 
 ADVICE(sampling_cannot_help, (),
        "Per-class sampling will not help here: it thins out hidden positives only when the "

@@ -48,8 +48,9 @@ WARNING(no_correlation, (side, member),
 WARNING(
     no_debiased_correlation, (side),
     "The {side:plain} class's debiased correlation is undefined: none of its rows has two votes.");
-NOTE(folds_lift_correlation, (side),
-     "The {side:plain} class's correlation is above 1, because each booster scores a fold of its "
+NOTE(folds_lift_correlation, (side, member),
+     "The {side:plain} class's correlation is above 1, because each {member:plain} scores a fold "
+     "of its "
      "own and the folds' scores spread unequally. Measure it on new rows.");
 WARNING(impossible_correlation, (side, member),
         "The {side:plain} class's correlation is above 1, because many {member:plain}s saw no "

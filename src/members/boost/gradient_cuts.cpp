@@ -23,7 +23,7 @@ struct Prefix {
 
 /// The best of the cuts that send `left` and the first so many bins left. No bin is empty.
 Prefix best_prefix(std::span<const Gradients> bins, Gradients left, const Gradients& node,
-                   const StepRule& rule) {
+                   const StepRule& rule, std::optional<double> place) {
   const GradientScale scale = rule.scale;
   const double l2 = rule.l2 * scale.unit_hessian();
   const double both = scale.raw_hessian(node) + 2 * l2;
@@ -35,7 +35,17 @@ Prefix best_prefix(std::span<const Gradients> bins, Gradients left, const Gradie
   std::size_t bin = 0;
   for (; bin < bins.size() && scale.rows(left + bins[bin]) < rule.min_leaf; ++bin)
     left += bins[bin];
-  for (; bin < bins.size(); ++bin) {
+  std::size_t end = bins.size();
+  if (place) {
+    Gradients most = left;
+    for (const Gradients& more : bins.subspan(bin)) most += more;
+    for (; end > bin && scale.rows(most) > most_rows; --end) most = most - bins[end - 1];
+    const std::size_t drawn =
+        bin + static_cast<std::size_t>(*place * static_cast<double>(end - bin));
+    for (; bin < drawn; ++bin) left += bins[bin];
+    end = std::min(end, drawn + 1);
+  }
+  for (; bin < end; ++bin) {
     left += bins[bin];
     if (scale.rows(left) > most_rows) break;
     // The two sides' gains over one denominator, which spares most bins the division.
@@ -58,7 +68,7 @@ Prefix best_prefix(std::span<const Gradients> bins, Gradients left, const Gradie
 
 /// Missing values that the node lacks go to its larger side.
 GradientCut cut_numbers(const CodedFeature& feature, std::span<const Gradients> bins,
-                        const Gradients& node, const StepRule& rule) {
+                        const Gradients& node, const StepRule& rule, std::optional<double> place) {
   // Most nodes are small, and most of their bins empty.
   std::array<Gradients, kByteCodes> held;
   std::array<std::uint32_t, kByteCodes> codes;
@@ -69,10 +79,10 @@ GradientCut cut_numbers(const CodedFeature& feature, std::span<const Gradients> 
     count += bins[code].is_empty() ? 0 : 1;
   }
   const std::span present(held.data(), count);
-  Prefix best = best_prefix(present, {}, node, rule);
+  Prefix best = best_prefix(present, {}, node, rule, place);
   bool missing_right = 2 * rule.scale.rows(best.left) < rule.scale.rows(node);
   if (feature.has_missing && !bins.back().is_empty()) {
-    const Prefix with_missing = best_prefix(present, bins.back(), node, rule);
+    const Prefix with_missing = best_prefix(present, bins.back(), node, rule, place);
     missing_right = with_missing.gain <= best.gain;
     if (!missing_right) best = with_missing;
   }
@@ -88,7 +98,7 @@ GradientCut cut_numbers(const CodedFeature& feature, std::span<const Gradients> 
 /// Levels go in the order of their steps. A tree sends unlisted levels left, so left is the side
 /// of the missing ones, or else the larger.
 GradientCut cut_levels(const CodedFeature& feature, std::span<const Gradients> bins,
-                       const Gradients& node, const StepRule& rule) {
+                       const Gradients& node, const StepRule& rule, std::optional<double> place) {
   std::vector<std::pair<double, std::int32_t>> order;
   for (std::size_t code = 0; code < bins.size(); ++code) {
     if (!bins[code].is_empty()) order.emplace_back(rule.step(bins[code]), code);
@@ -96,7 +106,7 @@ GradientCut cut_levels(const CodedFeature& feature, std::span<const Gradients> b
   std::ranges::sort(order);
   std::vector<Gradients> ordered(order.size());
   for (std::size_t i = 0; i < order.size(); ++i) ordered[i] = bins[order[i].second];
-  const Prefix best = best_prefix(ordered, {}, node, rule);
+  const Prefix best = best_prefix(ordered, {}, node, rule, place);
   if (best.gain <= 0) return {};
 
   bool swap_sides = 2 * rule.scale.rows(best.left) < rule.scale.rows(node);
@@ -115,9 +125,10 @@ GradientCut cut_levels(const CodedFeature& feature, std::span<const Gradients> b
 }  // namespace
 
 GradientCut best_gradient_cut(const CodedFeature& feature, std::span<const Gradients> bins,
-                              const Gradients& node, const StepRule& rule) {
+                              const Gradients& node, const StepRule& rule,
+                              std::optional<double> place) {
   if (rule.scale.rows(node) < 2 * rule.min_leaf) return {};
-  return (feature.categorical ? cut_levels : cut_numbers)(feature, bins, node, rule);
+  return (feature.categorical ? cut_levels : cut_numbers)(feature, bins, node, rule, place);
 }
 
 }  // namespace rocwood

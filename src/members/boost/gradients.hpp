@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -137,8 +138,10 @@ struct GradientCut {
 };
 
 /// `bins` has the node's sums for each of the feature's codes. A number must not be wide. The
-/// result's `feature` is not set.
+/// result's `feature` is not set. Given a `place` in [0, 1), it rates only the cut that lies so
+/// far along those that are allowed.
 GradientCut best_gradient_cut(const CodedFeature& feature, std::span<const Gradients> bins,
-                              const Gradients& node, const StepRule& rule);
+                              const Gradients& node, const StepRule& rule,
+                              std::optional<double> place = {});
 
 }  // namespace rocwood

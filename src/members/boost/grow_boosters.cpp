@@ -36,19 +36,19 @@ std::vector<std::uint8_t> set_fold_aside(const RowFacts& rows, std::size_t folds
 
 }  // namespace
 
-BoosterRows rows_of_booster(const TrainingRows& rows, const BoostPlan& plan, std::uint64_t number,
-                            RowBits in_bag) {
+BoosterRows rows_of_member(const TrainingRows& rows, const BagPlan& plan, std::uint64_t place,
+                           RowBits in_bag) {
   std::vector<std::uint8_t> unseen(rows.held_out.begin(), rows.held_out.end());
   unseen.resize(rows.labels.size());
   if (plan.leaves_out_folds) {
-    const Random deal(plan.seed, Purpose::kMemberFolds, number / kBoosterFolds);
-    unseen = set_fold_aside(rows, kBoosterFolds, number % kBoosterFolds, deal, false);
+    const Random deal(plan.seed, Purpose::kMemberFolds, place / kBoosterFolds);
+    unseen = set_fold_aside(rows, kBoosterFolds, place % kBoosterFolds, deal, false);
   }
   BoosterRows own;
-  if (plan.options.patience > 0) {
+  if (plan.has_trial) {
     own.stopping =
-        set_fold_aside({rows.labels, rows.groups, unseen}, kStoppingFolds, number % kStoppingFolds,
-                       Random(plan.seed, Purpose::kStoppingRows, number), true);
+        set_fold_aside({rows.labels, rows.groups, unseen}, kStoppingFolds, place % kStoppingFolds,
+                       Random(plan.seed, Purpose::kStoppingRows, place), true);
   }
   std::ranges::fill(in_bag, 0);
   for (std::uint32_t row = 0; row < unseen.size(); ++row) {
@@ -59,22 +59,17 @@ BoosterRows rows_of_booster(const TrainingRows& rows, const BoostPlan& plan, std
   return own;
 }
 
-GrownBoosters grow_boosters(const CodedTable& table, const TrainingRows& rows,
-                            const BoostPlan& plan, Job& job) {
-  const auto members = static_cast<std::size_t>(plan.options.members);
-  const std::size_t words = pieces(table.rows(), kRowsPerWord);
+GrownBoosters grow_by_folds(const TrainingRows& rows, const BagPlan& plan, std::size_t members,
+                            const GrowMember& grow, Job& job) {
+  const std::size_t words = pieces(rows.labels.size(), kRowsPerWord);
   const auto threads_each = static_cast<int>(std::max<std::size_t>(job.threads() / members, 1));
   GrownBoosters all;
   all.in_bag.resize(members * words);
   std::vector<GrownBooster> grown(members);
-  job.begin("growing boosters", members);
-  job.parallel_for(members, [&](std::size_t task, std::size_t /*worker*/) {
-    const std::uint64_t number = plan.first_member + task;
-    const RowBits in_bag = std::span(all.in_bag).subspan(task * words, words);
+  job.parallel_for(members, [&](std::size_t place, std::size_t /*worker*/) {
+    const RowBits in_bag = std::span(all.in_bag).subspan(place * words, words);
     Job own = job.nested(threads_each);
-    grown[task] = grow_booster(table, rows_of_booster(rows, plan, number, in_bag),
-                               {plan.options, plan.steps, rows.weights},
-                               Random(plan.seed, Purpose::kSplits, number), own);
+    grown[place] = grow(place, rows_of_member(rows, plan, place, in_bag), own);
     job.advance();
   });
   for (GrownBooster& one : grown) {
@@ -82,6 +77,18 @@ GrownBoosters grow_boosters(const CodedTable& table, const TrainingRows& rows,
     all.sums += one.sums;
   }
   return all;
+}
+
+GrownBoosters grow_boosters(const CodedTable& table, const TrainingRows& rows,
+                            const BoostPlan& plan, Job& job) {
+  const auto grow = [&](std::size_t place, const BoosterRows& bag, Job& own) {
+    BoosterRules rules = {plan.options, plan.steps, rows.weights};
+    if (!plan.features.empty()) rules.steps.features = plan.features[place];
+    return grow_booster(table, bag, rules,
+                        Random(plan.seed, Purpose::kSplits, plan.first_member + place), own);
+  };
+  job.begin("growing boosters", plan.options.members);
+  return grow_by_folds(rows, plan.bags(), plan.options.members, grow, job);
 }
 
 }  // namespace rocwood

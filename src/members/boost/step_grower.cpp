@@ -21,11 +21,24 @@ constexpr double kLongestStep = 10;
 
 }  // namespace
 
-StepGrower::StepGrower(const CodedTable& table, const StepOptions& options)
-    : table_(table), options_(options) {
+std::vector<std::uint32_t> varying_features(const CodedTable& table) {
+  std::vector<std::uint32_t> varying;
   for (std::uint32_t index = 0; index < table.features().size(); ++index) {
+    if (!table.features()[index].is_constant()) varying.push_back(index);
+  }
+  return varying;
+}
+
+StepGrower::StepGrower(const CodedTable& table, const StepOptions& options)
+    : table_(table), options_(options), usable_(options.features.begin(), options.features.end()) {
+  if (usable_.empty()) {
+    usable_ = varying_features(table);
+  } else {
+    const double drawn = options.feature_share * static_cast<double>(usable_.size());
+    options_.max_features = std::max(options.max_features, static_cast<std::size_t>(drawn));
+  }
+  for (const std::uint32_t index : usable_) {
     const CodedFeature& feature = table.features()[index];
-    if (!feature.is_constant()) usable_.push_back(index);
     if (feature.categorical && feature.codes() > is_right_.size())
       is_right_.resize(feature.codes());
   }
@@ -34,8 +47,12 @@ StepGrower::StepGrower(const CodedTable& table, const StepOptions& options)
 StepTree StepGrower::grow(const StepRows& rows, const StepRule& rule, Random& random,
                           std::int64_t* logits, Job& job) {
   const std::vector<std::uint32_t> features = draw_features(random);
-  const Round round = {rule, rows.gradients, HistogramPlan(table_, features, job.threads()),
-                       random.below(features.size()), job};
+  const Round round = {rule,
+                       rows.gradients,
+                       HistogramPlan(table_, features, job.threads()),
+                       random.below(features.size()),
+                       options_.splitter == Splitter::kRandom ? random.next() : 0,
+                       job};
   spare_draws_.make_room(rows.draws.size() + rows.passengers.size());
   gathered_.make_room(rows.draws.size());
   cuts_.resize(2 * features.size());
@@ -104,8 +121,12 @@ void StepGrower::search(const Round& round, Leaf& leaf, Leaf* sibling) {
   const auto rate = [&](HistogramPlan::Pass pass, const Leaf& node, GradientCut* cuts) {
     for (std::size_t i = pass.first; i < pass.first + pass.count; ++i) {
       const auto [feature, first_bin, bins] = plan.columns()[i];
+      std::optional<double> place;
+      if (options_.splitter == Splitter::kRandom) {
+        place = Random(round.seed + (std::uint64_t{node.index} << 32) + feature).uniform();
+      }
       cuts[i] = best_gradient_cut(table_.features()[feature], {&node.histogram[first_bin], bins},
-                                  node.sums, round.rule);
+                                  node.sums, round.rule, place);
       cuts[i].feature = feature;
     }
   };

@@ -12,6 +12,7 @@
 #include "base/random.hpp"
 #include "members/boost/gradients.hpp"
 #include "members/tree.hpp"
+#include "rocwood/options.hpp"
 
 namespace rocwood {
 
@@ -22,7 +23,16 @@ struct StepOptions {
   double learning_rate = 1;
   /// Open leaves keep their histograms, to subtract a child's from, up to so many bytes.
   std::size_t histogram_bytes = 128 << 20;
+  Splitter splitter = Splitter::kBest;
+
+  /// The only ones to split on, if there are any. A tree then draws this share of them, if that is
+  /// more than `max_features`.
+  std::span<const std::uint32_t> features = {};
+  double feature_share = 0;
 };
+
+/// Those that are not constant.
+std::vector<std::uint32_t> varying_features(const CodedTable& table);
 
 /// A tree's rows. The grower reorders both lists.
 struct StepRows {
@@ -73,6 +83,7 @@ class StepGrower {
     const Gradients* gradients;
     HistogramPlan plan;
     std::size_t first_choice;  // the column that wins ties
+    std::uint64_t seed;        // of random cuts
     Job& job;
   };
 

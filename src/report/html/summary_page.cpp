@@ -149,7 +149,7 @@ Markup importance_section(const Summary& summary, const Wording& wording) {
     row.push_back(bar(percent(feature.impurity), feature.impurity / most_impurity, "muted"));
   }
   const std::string share =
-      fmt::format("feature's share of the {} that all splits removed.", traits_of(summary).removed);
+      fmt::format("feature's share of the {} that the model removed.", traits_of(summary).removed);
   std::string caption =
       permuted ? "The strength that each class loses when the feature is shuffled, and the " + share
                : "Each " + share + wording.of(msg::how_to_permute());
@@ -196,6 +196,8 @@ std::string to_html(const Summary& summary, const HtmlOptions& options) {
                       method_section({{"Data", data_words(summary)},
                                       {"Forest", forest_words(summary)},
                                       {"Boosting", boost_words(summary)},
+                                      {"Derived", derived_words(summary, SIZE_MAX)},
+                                      {"Additive", additive_words(summary)},
                                       {"Model", provenance_words(summary.provenance, wording)},
                                       {"Threshold", threshold_words(summary, wording)}},
                                      wording.notes));

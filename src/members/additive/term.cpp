@@ -1,0 +1,98 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "members/additive/additive.hpp"
+
+namespace rocwood {
+namespace {
+
+/// Knots lie evenly between these normal scores, which are not knots themselves.
+constexpr double kKnotSpan = 2.25;
+
+/// Near the normal quantile, by Tukey's lambda distribution. Square roots are rounded alike on
+/// every machine, which logarithms are not.
+double normal_score(double share) {
+  const auto eighth_root = [](double x) { return std::sqrt(std::sqrt(std::sqrt(x))); };
+  return 5.4 * (eighth_root(share) - eighth_root(1 - share));
+}
+
+}  // namespace
+
+// A number's curve is a line in the normal score of its rank, with a hinge at each knot that opens
+// away from the middle. So the penalty draws it towards a line, and that towards 0. A missing value
+// has a coefficient of its own.
+Term::Term(const CodedFeature& feature, std::span<const std::uint32_t> rows, std::size_t knots)
+    : size_(feature.codes()) {
+  if (feature.categorical) return;
+  if (feature.values <= 2) knots = 0;
+  size_ = 1 + knots + (feature.has_missing ? 1 : 0);
+  basis_.resize(rows.size() * size_);
+  const double present = std::accumulate(rows.data(), rows.data() + feature.values, 0.0);
+  double below = 0;
+  for (std::uint32_t code = 0; code < feature.values; below += rows[code++]) {
+    double* own = &basis_[code * size_];
+    own[0] = normal_score((below + rows[code] / 2.0 + 0.5) / (present + 1));
+    for (std::size_t k = 1; k <= knots; ++k) {
+      const double knot =
+          kKnotSpan * (2 * static_cast<double>(k) / static_cast<double>(knots + 1) - 1);
+      own[k] = knot < 0 ? std::min(own[0] - knot, 0.0) : std::max(own[0] - knot, 0.0);
+    }
+  }
+  if (feature.has_missing) basis_.back() = 1;
+
+  // Centred, the terms pull less against the intercept.
+  const double all = std::accumulate(rows.begin(), rows.end(), 0.0);
+  for (std::size_t k = 0; k < size_; ++k) {
+    double sum = 0;
+    for (std::size_t code = 0; code < rows.size(); ++code)
+      sum += rows[code] * basis_[code * size_ + k];
+    for (std::size_t code = 0; code < rows.size(); ++code) basis_[code * size_ + k] -= sum / all;
+  }
+}
+
+void Term::values(const double* coefficients, std::span<double> by_code) const {
+  for (std::size_t code = 0; code < by_code.size(); ++code) {
+    by_code[code] = basis_.empty() ? coefficients[code]
+                                   : std::inner_product(coefficients, coefficients + size_,
+                                                        &basis_[code * size_], 0.0);
+  }
+}
+
+void Term::gradients(std::span<const double> by_code, double* coefficients) const {
+  if (basis_.empty()) {
+    std::ranges::copy(by_code, coefficients);
+    return;
+  }
+  std::fill_n(coefficients, size_, 0);
+  for (std::size_t code = 0; code < by_code.size(); ++code) {
+    for (std::size_t k = 0; k < size_; ++k)
+      coefficients[k] += by_code[code] * basis_[code * size_ + k];
+  }
+}
+
+void Term::factor(std::span<const double> hessians, double l2) {
+  if (basis_.empty()) {
+    diagonal_.assign(hessians.begin(), hessians.end());
+    for (double& hessian : diagonal_) hessian += l2;
+    return;
+  }
+  std::vector<double> matrix(size_ * size_);
+  for (std::size_t i = 0; i < size_; ++i) matrix[i * size_ + i] = l2;
+  for (std::size_t code = 0; code < hessians.size(); ++code) {
+    const double* own = &basis_[code * size_];
+    for (std::size_t i = 0; i < size_; ++i) {
+      for (std::size_t j = 0; j <= i; ++j)
+        matrix[i * size_ + j] += hessians[code] * own[i] * own[j];
+    }
+  }
+  factor_ = Cholesky(std::move(matrix), size_, l2);
+}
+
+void Term::solve(const double* gradients, double* step) const {
+  if (!basis_.empty()) return factor_.solve(gradients, step);
+  for (std::size_t code = 0; code < size_; ++code) step[code] = gradients[code] / diagonal_[code];
+}
+
+}  // namespace rocwood
