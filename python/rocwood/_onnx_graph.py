@@ -19,7 +19,7 @@ _OUTPUTS = ("label", "probabilities", "score")
 
 
 class _Graph:
-    def __init__(self, reviews: bool) -> None:
+    def __init__(self, reviews: bool = False) -> None:
         self.output_names = (*_OUTPUTS, "action") if reviews else _OUTPUTS
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []

@@ -60,7 +60,7 @@ std::string time_text(double time, bool date) {
   const sys_seconds moment{seconds(static_cast<std::int64_t>(std::floor(time)))};
   const year_month_day day(floor<days>(moment));
   const std::int64_t rest = (moment - floor<days>(moment)).count();
-  const std::string text =
+  std::string text =
       fmt::format("{:04}-{:02}-{:02}", static_cast<int>(day.year()),
                   static_cast<unsigned>(day.month()), static_cast<unsigned>(day.day()));
   if (rest == 0) return text;

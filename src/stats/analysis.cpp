@@ -181,7 +181,7 @@ Summary measure_new_rows(const ScoredRows& scored, Diagnostics diagnostics, cons
   const IntervalRules rules(summary.confidence, IntervalRules::kTheseRows);
   for_each_promise(decision, [&](Measure measure, Promise& promise, double threshold) {
     promise.check = check_promise(scored, measure, promise, threshold,
-                                  scored.odds_shift(rule.prevalence), rule.review ? 2 : 1);
+                                  scored.odds_shift(decision.prevalence), decision.review ? 2 : 1);
   });
   measure_decision(scored, rules, summary);
   measure_areas(scored, rules, summary, job);

@@ -86,14 +86,15 @@ struct LadderMaker {
     std::vector<Ladder> ladders = {plain(rows, label)};
     const TieFinder ties = in_use ? ties_by_scoring(rows, label, -HUGE_VAL, in_use) : TieFinder();
     double later = -HUGE_VAL;
-    for (auto rung = ladders[0].rungs.rbegin(); rung != ladders[0].rungs.rend(); ++rung) {
-      ClearedEdge cleared = {past_coarse_votes(rung->edge, label, step(label))};
+    for (std::size_t i = ladders[0].rungs.size(); i-- > 0;) {
+      Rung& rung = ladders[0].rungs[i];
+      ClearedEdge cleared = {past_coarse_votes(rung.edge, label, step(label))};
       if (ties) {
-        const double cut = least_risk_near_edge(rows, label, rung->errors);
-        cleared = clear_of_ties(cleared.edge, ties(cut, rung->errors), rung->errors);
+        const double cut = least_risk_near_edge(rows, label, rung.errors);
+        cleared = clear_of_ties(cleared.edge, ties(cut, rung.errors), rung.errors);
       }
-      rung->edge = later = std::max(later, cleared.edge);
-      rung->scattered = cleared.scattered;
+      rung.edge = later = std::max(later, cleared.edge);
+      rung.scattered = cleared.scattered;
     }
     if (in_use && rows.weighted()) {
       ladders.push_back(plain(rescored(rows, label, -HUGE_VAL, in_use).scored(), label));
@@ -240,7 +241,8 @@ ScoreSketch make_sketch(const ScoredRows& scored, const ScoredRows& deciding,
       band_thresholds(sketch, options.kept_calibration != nullptr ? *options.kept_calibration
                                                                   : analysis.calibration);
   const Intervals intervals = {rules, analysis.summary.confidence};
-  sketch_segments(deciding, alerts, intervals, maker, in_use, sketch, job);
+  const IntervalRules of_these = rules.about(IntervalRules::kTheseRows);
+  sketch_segments(deciding, alerts, {of_these, intervals.confidence}, maker, in_use, sketch, job);
   sketch.deciding = band_rows(deciding, sketch.thresholds, intervals);
   if (&scored != &deciding) sketch.scored = band_rows(scored, sketch.thresholds, intervals);
   if (!deciding.facts().amounts.empty()) {

@@ -20,7 +20,7 @@ constexpr int kChanceSteps = 60;
 constexpr const char* kTrendStyle = "tertiary dotted";
 
 Axis score_axis(const Summary& summary, std::string title) {
-  const Axis axis = {std::move(title), Unit::kNumber, 0, 1};
+  Axis axis = {std::move(title), Unit::kNumber, 0, 1};
   if (!summary.score_range) return axis;
   constexpr double kFarthest = 1e15;  // keeps the ticks' labels short
   return covering(axis, std::clamp(summary.score_range->low, -kFarthest, kFarthest),

@@ -35,10 +35,17 @@ def features(frame):
 
 
 def figures(summary):
-    """Every figure but the notes, which say how the rows were held."""
+    """Every figure but those that say how the rows were held, or need them in one process."""
     found = summary.to_dict()
-    others = [notice for notice in found["notices"] if notice["severity"] != "note"]
-    return {**found, "notes": None, "notices": others}
+    of_all_rows = ("date_features", "dated_rows", "ordered_rows")
+    others = [
+        notice
+        for notice in found["notices"]
+        if notice["severity"] != "note" and notice["code"] not in of_all_rows
+    ]
+    if promise := found["decision"]["promise"]:
+        promise["doubts"] = None
+    return {**found, "notes": None, "warnings": None, "notices": others, "provenance": None}
 
 
 def assert_close(found, expected, where=""):
