@@ -52,7 +52,7 @@ def test_shared_flags_follow_the_method_in_any_order(train, tmp_path):
 @pytest.mark.parametrize("words", ["--max-far 0.02", "--max-miss 0.1", "--importance --details"])
 def test_the_words_fit_boosters(boost, words, tmp_path):
     report = tmp_path / "report.html"
-    text = run(*boost, "--trees=1000", *words.split(), "--report", report).stdout
+    text = run(*boost, "--trees=2000", *words.split(), "--report", report).stdout
     assert text.startswith("On rows that the voting boosters never saw")
     assert re.search(r"^Boosting +\d+ boosters with [\d,]+ trees in all", text, re.MULTILINE)
     assert max(map(len, text.splitlines())) <= 100
