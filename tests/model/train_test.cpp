@@ -81,7 +81,7 @@ TEST(Train, RefusesOptionsOutOfRangeByName) {
   refused({.forest = {.max_depth = 0}}, "--max-depth");
   refused({.forest = {.max_bins = 1}}, "or 0 for exact splits");
   refused({.forest = {.max_bins = -1}}, "--max-bins");
-  refused({.boost = {.learning_rate = 0.05}}, "leave `boost`");
+  refused({.boost = {.learning_rate = 0.2}}, "leave `boost`");
   refused({.method = Method::kBoost, .forest = {.trees = 9}}, "leave `forest`");
   refused({.decision = {.threshold = -0.5}}, "or -1");
   refused({.forest = {.sample_negatives = kGap}}, "--sample-negatives");
