@@ -121,7 +121,7 @@ check-build: test-packages $(VENV)/.ready
 
 $(VENV)/.ready: scripts/requirements.txt | test-packages
 	$(PYTHON) -m venv .venv
-	$(VENV)/pip install --quiet --disable-pip-version-check -r scripts/requirements.txt
+	$(VENV)/pip install --quiet --disable-pip-version-check --no-compile -r scripts/requirements.txt
 	touch $@
 
 $(VENV)/.peers: benchmarks/speed/requirements.txt $(VENV)/.ready

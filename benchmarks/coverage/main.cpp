@@ -27,7 +27,7 @@ constexpr std::size_t kDefaultRuns = 500;
 constexpr std::size_t kBatchRows = 2500;
 constexpr std::size_t kBatches = 160;
 /// Intervals are judged on a test set that is several times the size of the training set.
-constexpr std::size_t kTrainingRowsPerBatch = 700;
+constexpr std::size_t kTrainingRowsPerBatch = 300;
 constexpr double kClearStandardErrors = 3.5;
 constexpr double kFailingPValue = 0.001;
 

@@ -64,13 +64,6 @@ void check_segments(std::span<const ScoredRows> parts, Measure measure, Promise&
                                over[0].first.rate.value, promise.limit, promise.every_segment));
 }
 
-std::vector<ScoredRows> scored_slices(std::span<const Slice> slices) {
-  std::vector<ScoredRows> parts;
-  parts.reserve(slices.size());
-  for (const Slice& slice : slices) parts.push_back(slice.scored());
-  return parts;
-}
-
 }  // namespace
 
 void measure_segments(std::span<const ScoredRows> parts, const PartRules& rules, Summary& summary) {

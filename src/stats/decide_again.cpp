@@ -26,6 +26,22 @@ void redraw_curve(const ScoredRows& scored, Summary& summary) {
     price_point(point, scored.prevalence(decision.prevalence), decision.costs);
 }
 
+void forecast_rates(std::span<const ScoredRows> periods, double confidence, Decision& decision) {
+  const auto forecast = [&](const Estimate& rate, int label, double threshold) {
+    return flagged_next_period(rate, periods, label, threshold, confidence);
+  };
+  if (decision.far) decision.far = forecast(*decision.far, 0, decision.threshold);
+  if (decision.det) decision.det = forecast(*decision.det, 1, decision.threshold);
+  if (decision.review && decision.review->miss) {
+    const auto rest = [](const Estimate& of) {
+      return Estimate{1 - of.value, 1 - of.high, 1 - of.low};
+    };
+    const Estimate miss = *decision.review->miss;
+    decision.review->miss = rest(forecast(rest(miss), 1, decision.review->threshold));
+    decision.review->miss->value = miss.value;
+  }
+}
+
 void measure_sketched_parts(const ScoreSketch& sketch, const PartRules& rules, Summary& summary) {
   if (sketch.segments.empty() && !summary.segments.empty()) {
     summary.segments.clear();
@@ -38,6 +54,7 @@ void measure_sketched_parts(const ScoreSketch& sketch, const PartRules& rules, S
   parts.clear();
   for (const BandedRows& period : sketch.periods) parts.push_back(sketch.rows_of(period));
   measure_periods(parts, rules, summary);
+  if (!parts.empty()) forecast_rates(parts, summary.confidence, summary.decision);
 }
 
 }  // namespace

@@ -55,11 +55,11 @@ double upper_end_in_use(const ScoredRows& rows, double high, RocEnd end, double 
 /// Widens an interval to hold the forecast of the next period's figure, with the errors that such
 /// forecasts made. The arcsine of its root gives a share much the same scatter at any level.
 template <class Figure>
-Estimate for_next_period(const Estimate& pooled, std::span<const Slice> periods, double confidence,
-                         Figure figure) {
+Estimate for_next_period(const Estimate& pooled, std::span<const ScoredRows> periods,
+                         double confidence, Figure figure) {
   std::vector<double> angles;
-  for (const Slice& period : periods) {
-    if (const std::optional<double> share = figure(period.scored())) {
+  for (const ScoredRows& period : periods) {
+    if (const std::optional<double> share = figure(period)) {
       angles.push_back(std::asin(std::sqrt(std::clamp(*share, 0.0, 1.0))));
     }
   }
@@ -74,6 +74,14 @@ Estimate for_next_period(const Estimate& pooled, std::span<const Slice> periods,
 }
 
 }  // namespace
+
+Estimate flagged_next_period(const Estimate& pooled, std::span<const ScoredRows> periods, int label,
+                             double threshold, double confidence) {
+  return for_next_period(pooled, periods, confidence, [&](const ScoredRows& period) {
+    return period.rows(label) > 0 ? std::optional(share_flagged(period.sorted()[label], threshold))
+                                  : std::nullopt;
+  });
+}
 
 double vote_noise(const Diagnostics& diagnostics) {
   constexpr double kMostNoise = 0.75;
@@ -93,16 +101,11 @@ bool IntervalRules::withholds() const {
 }
 
 Estimate IntervalRules::flagged(const ScoredRows& rows, int label, double threshold) const {
+  const Estimate estimate = flagged_estimate(rows, label, threshold, confidence_);
   if (by_period(rows)) {
-    const auto rate = [&](const ScoredRows& period) -> std::optional<double> {
-      if (period.rows(label) == 0) return std::nullopt;
-      return share_flagged(period.sorted()[label], threshold);
-    };
-    return for_next_period(
-        flagged_estimate(rows.grouped_by_period(), label, threshold, confidence_),
-        slice_by(rows, rows.facts().periods), confidence_, rate);
+    const std::vector<Slice> periods = period_slices(rows);
+    return flagged_next_period(estimate, scored_slices(periods), label, threshold, confidence_);
   }
-  Estimate estimate = flagged_estimate(rows, label, threshold, confidence_);
   if (!out_of_bag_) return estimate;
   if (withholds() || out_of_bag_->threshold_in_tie) return without_interval(estimate);
   // A score of few votes stands for any within half a vote of it.
@@ -117,12 +120,10 @@ Estimate IntervalRules::flagged(const ScoredRows& rows, int label, double thresh
 
 std::vector<Estimate> IntervalRules::areas(const ScoredRows& rows, std::span<const RocEnd> ends,
                                            Job& job) const {
-  std::vector<Estimate> areas =
-      by_period(rows) ? area_estimates(rows.grouped_by_period(), ends, confidence_, job)
-                      : area_estimates(rows, ends, confidence_, job);
+  std::vector<Estimate> areas = area_estimates(rows, ends, confidence_, job);
   const double auc = areas[0].value;
-  const std::vector<Slice> periods =
-      by_period(rows) ? slice_by(rows, rows.facts().periods) : std::vector<Slice>();
+  const std::vector<Slice> slices = by_period(rows) ? period_slices(rows) : std::vector<Slice>();
+  const std::vector<ScoredRows> periods = scored_slices(slices);
   for (std::size_t i = 0; i < areas.size(); ++i) {
     Estimate& area = areas[i];
     const double in_end =

@@ -23,6 +23,10 @@ struct OutOfBagErrors {
 /// For OutOfBagErrors::noise.
 double vote_noise(const Diagnostics& diagnostics);
 
+/// Widens the interval of all periods' FAR or DET to hold the forecast of the next period's.
+Estimate flagged_next_period(const Estimate& pooled, std::span<const ScoredRows> periods, int label,
+                             double threshold, double confidence);
+
 class IntervalRules {
  public:
   /// What the figures of rows with times are about: the next period, or their own.

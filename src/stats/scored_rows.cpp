@@ -50,13 +50,6 @@ ScoredRows ScoredRows::ungrouped(std::span<const std::uint8_t> mask) const {
   return {scores_, facts, mask};
 }
 
-ScoredRows ScoredRows::grouped_by_period() const {
-  ScoredRows regrouped = *this;
-  regrouped.facts_.groups = facts_.periods;
-  regrouped.count_units();
-  return regrouped;
-}
-
 void ScoredRows::sort_with_weights() {
   std::array<std::vector<std::pair<double, double>>, 2> classes;
   for_each([&](std::size_t row, int label, double score) {
@@ -79,6 +72,13 @@ void ScoredRows::count_units() {
   std::vector<std::uint8_t> included(scores_.size());
   for_each([&](std::size_t row, int /*label*/, double /*score*/) { included[row] = 1; });
   units_ = count_rows(facts_, included).units;
+}
+
+std::vector<ScoredRows> scored_slices(std::span<const Slice> slices) {
+  std::vector<ScoredRows> parts;
+  parts.reserve(slices.size());
+  for (const Slice& slice : slices) parts.push_back(slice.scored());
+  return parts;
 }
 
 ScoredRows Slice::scored() const {

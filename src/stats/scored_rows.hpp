@@ -40,9 +40,6 @@ class ScoredRows {
   /// Some of these rows, taken to be independent of each other.
   [[nodiscard]] ScoredRows ungrouped(std::span<const std::uint8_t> mask) const;
 
-  /// The same rows with each period as a group, so that intervals allow for how periods vary.
-  [[nodiscard]] ScoredRows grouped_by_period() const;
-
   [[nodiscard]] RankedScores sorted() const {
     return {{sorted_[0], ends_[0], weights_[0]}, {sorted_[1], ends_[1], weights_[1]}};
   }
@@ -134,5 +131,8 @@ struct SegmentSlices {
 
 /// The periods that have a scored row, each taken for rows without times.
 std::vector<Slice> period_slices(const ScoredRows& rows);
+
+/// They borrow from the slices.
+std::vector<ScoredRows> scored_slices(std::span<const Slice> slices);
 
 }  // namespace rocwood

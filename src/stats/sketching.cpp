@@ -240,13 +240,14 @@ ScoreSketch make_sketch(const ScoredRows& scored, const ScoredRows& deciding,
   sketch.thresholds =
       band_thresholds(sketch, options.kept_calibration != nullptr ? *options.kept_calibration
                                                                   : analysis.calibration);
-  const Intervals intervals = {rules, analysis.summary.confidence};
   const IntervalRules of_these = rules.about(IntervalRules::kTheseRows);
-  sketch_segments(deciding, alerts, {of_these, intervals.confidence}, maker, in_use, sketch, job);
+  const Intervals intervals = {of_these, analysis.summary.confidence};
+  sketch_segments(deciding, alerts, intervals, maker, in_use, sketch, job);
   sketch.deciding = band_rows(deciding, sketch.thresholds, intervals);
   if (&scored != &deciding) sketch.scored = band_rows(scored, sketch.thresholds, intervals);
   if (!deciding.facts().amounts.empty()) {
-    sketch.amounts = band_rows(AmountRows(deciding).rows(), sketch.thresholds, intervals);
+    sketch.amounts =
+        band_rows(AmountRows(deciding).rows(), sketch.thresholds, {rules, intervals.confidence});
   }
   for (const Slice& period : period_slices(deciding)) {
     sketch.periods.push_back(band_rows(period.scored(), sketch.thresholds, intervals));

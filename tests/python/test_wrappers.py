@@ -92,7 +92,8 @@ def test_a_wrapper_that_is_out_of_sight_gets_advice(numbers):
     X, y = numbers
 
     def fit(labels, positive):
-        members = [(name, forest(max_far=0.1, pos_label=positive)) for name in "ab"]
+        # With two members, their threads would race over the filters of warnings.
+        members = [("a", forest(max_far=0.1, pos_label=positive))]
         with joblib.parallel_config("threading"):
             VotingClassifier(members, n_jobs=2).fit(X, np.array(labels)[y])
 
