@@ -2,7 +2,7 @@
 
     python benchmarks/clean_tables.py DATA_FOLDER
 
-Each table is tried whole, up to 50,000 rows, and as random samples of 500 and 3,000 rows.
+Each table is tried whole, and as random samples of 500, 3,000 and 20,000 rows.
 docs/reference/statistics.md has the results.
 """
 
@@ -35,7 +35,7 @@ SETS = {
     "species/nz02_train.csv.gz": "occ",
     "species/swi06_train.csv.gz": "occ",
 }
-SIZES = (500, 500, 3000, 3000, 50_000)
+SIZES = (500, 500, 3000, 20_000, 300_000)
 CODES = {"copies_together", "interpolated_rows", "ordered_rows", "dated_rows"}
 
 

@@ -193,7 +193,7 @@ void expect_twins(std::span<const Column> columns, std::span<const std::uint8_t>
   }
 }
 
-/// Independent draws from patterns of unequal chances give mostly single rows, then pairs, and more
+/// Independent draws from patterns of unequal chances give more single rows than pairs, and more
 /// triples and beyond than the Poisson law that fits those two. Copying gives no such tail.
 bool repeats_as_draws_do(std::span<const Repeated> repeats, double rows, int label) {
   double singles = rows;
@@ -205,9 +205,8 @@ bool repeats_as_draws_do(std::span<const Repeated> repeats, double rows, int lab
     singles -= count;
     ++(count == 2 ? pairs : larger);
   }
-  if (singles <= pairs + larger) return false;
-  if (pairs + larger < kFewestPatterns) return true;
-  if (3 * pairs < larger) return false;
+  if (pairs + larger < kFewestPatterns) return singles > pairs + larger;
+  if (2 * singles <= 3 * pairs || 4 * pairs < larger) return false;
   const double rate = 2 * pairs / singles;
   const double by_poisson = singles / rate * (std::expm1(rate) - rate - rate * rate / 2);
   return larger > portable(2 * by_poisson + 1);

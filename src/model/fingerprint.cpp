@@ -63,7 +63,9 @@ class ColumnScan {
     auto [low, high] = range_;
     for (std::ptrdiff_t i = 0; i < std::ssize(words); ++i) {
       const double value = cells[i * stride] + 0.0;  // adding 0 turns -0 into 0
-      words[i] = std::isnan(value) ? ~std::uint64_t{0} : std::bit_cast<std::uint64_t>(value);
+      words[i] = std::bit_cast<std::uint64_t>(value);
+      if (value >= low && value <= high) continue;
+      if (std::isnan(value)) words[i] = ~std::uint64_t{0};
       if (!std::isfinite(value)) continue;
       low = std::min(low, value);
       high = std::max(high, value);

@@ -1,7 +1,9 @@
 """Rows that were copied or interpolated, and rows that are equal by nature."""
 
 import numpy as np
+import pandas as pd
 import pytest
+from program import public_data
 from sklearn.neighbors import NearestNeighbors
 
 import rocwood
@@ -90,6 +92,11 @@ def test_popular_rows_of_a_varied_table_are_not_copies():
     assert forest.fit(X, y).summary_.copies == 0
     extra = rng.choice(np.flatnonzero(y), 2000)
     assert forest.fit(np.vstack([X, X[extra]]), np.r_[y, y[extra]]).summary_.copies > 2000
+
+
+def test_a_table_in_which_most_colours_recur_has_no_copies():
+    table = pd.read_csv(public_data("skin.csv.gz"))
+    assert RocForestClassifier(1).fit(table.iloc[:, :3], table["class"]).summary_.copies == 0
 
 
 @pytest.mark.parametrize("decimals", [3, 15])

@@ -79,7 +79,7 @@ TEST(DecisionOptions, AreRefusedByName) {
   refused({.confidence = 0.05}, "--confidence");
   refused({.holdout = 1}, "--holdout");
   refused({.prevalence = 0}, "--prevalence");
-  refused({.max_far = 0.1, .max_miss = 0.1}, "--max-far and --max-miss");
+  refused({.max_far = 0.1, .threshold = 0.5}, "--max-far and --threshold");
   refused({.cost_false_alarm = 2, .threshold = 0.5}, "--cost-false-alarm and --threshold");
   refused({.max_far = 0.1}, "--no-oob", false);
   refused({.prevalence = 0.1}, "--prevalence needs scores", false);
