@@ -25,6 +25,10 @@ function(rocwood_layer name)
   add_library(rocwood_${name} STATIC ${sources})
   target_link_libraries(rocwood_${name} PUBLIC rocwood_flags ${ARGN})
   set_property(GLOBAL APPEND PROPERTY ROCWOOD_OBJECTS $<TARGET_OBJECTS:rocwood_${name}>)
+  # Under sanitizers, optimising the layers without hot loops takes longer than their tests do.
+  if(ROCWOOD_SANITIZE AND NOT ROCWOOD_FUZZ AND NOT name MATCHES "^(base|data|io|stats|members|scoring)$")
+    target_compile_options(rocwood_${name} PRIVATE -O0)
+  endif()
   # Highway includes these files once for each instruction set, so they cannot share a unit.
   list(FILTER sources INCLUDE REGEX "_vector\\.cpp$")
   set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
