@@ -3,6 +3,8 @@
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <algorithm>
+#include <cmath>
+#include <cstring>
 #include <limits>
 
 namespace rocwood {
@@ -15,19 +17,31 @@ void vector_sort(std::span<T> values) {
   sorter(values.data(), values.size(), hwy::SortAscending());
 }
 
-template <class Real>
+/// Some versions of Highway lose infinities, and at random misplace numbers that differ in their
+/// last bit. So the numbers are sorted as whole numbers of the same order. NaNs go last.
+template <class Bits, class Real>
 void sort_reals(std::span<Real> values) {
-  // Some versions of Highway pad with the largest finite value, and so lose infinities.
-  const auto end = std::partition(values.begin(), values.end(), [](Real value) {
-    return value < std::numeric_limits<Real>::infinity();
-  });
-  vector_sort(std::span(values.begin(), end));
+  const auto end =
+      std::partition(values.begin(), values.end(), [](Real x) { return !std::isnan(x); });
+  const std::span numbers(values.begin(), end);
+  // It is its own inverse.
+  const auto reverse_negatives = [numbers] {
+    for (Real& number : numbers) {
+      Bits bits = 0;
+      std::memcpy(&bits, &number, sizeof bits);
+      bits ^= bits < 0 ? std::numeric_limits<Bits>::max() : 0;
+      std::memcpy(&number, &bits, sizeof bits);
+    }
+  };
+  reverse_negatives();
+  vector_sort(std::span(reinterpret_cast<Bits*>(numbers.data()), numbers.size()));
+  reverse_negatives();
 }
 
 }  // namespace
 
-void sort_values(std::span<float> values) { sort_reals(values); }
-void sort_values(std::span<double> values) { sort_reals(values); }
+void sort_values(std::span<float> values) { sort_reals<std::int32_t>(values); }
+void sort_values(std::span<double> values) { sort_reals<std::int64_t>(values); }
 void sort_values(std::span<std::uint64_t> values) { vector_sort(values); }
 
 }  // namespace rocwood

@@ -23,5 +23,20 @@ TEST(Sort, AgreesWithTheStandardSortOnInfinitiesToo) {
   }
 }
 
+TEST(Sort, KeepsNumbersApartThatDifferInTheirLastBit) {
+  Random random(2);
+  for (int run = 0; run < 1000; ++run) {
+    std::vector<double> values(600);
+    for (double& value : values) {
+      value = random.below(8) == 0 ? random.uniform() : random.below(3) == 0 ? 0.5 : 1;
+      if (random.below(3) == 0) value = std::nextafter(value, 0.0);
+    }
+    std::vector<double> expected = values;
+    std::sort(expected.begin(), expected.end());
+    sort_values(values);
+    ASSERT_TRUE(values == expected) << run;
+  }
+}
+
 }  // namespace
 }  // namespace rocwood::test
