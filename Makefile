@@ -6,15 +6,21 @@ export CMAKE_BUILD_PARALLEL_LEVEL ?= $(JOBS)
 
 VENV := .venv/bin
 NEEDED_DATA = $(or $(DATA),$(ROCWOOD_DATA),$(error give DATA=FOLDER))
-CPP_FOLDERS := $(wildcard benchmarks cli examples fuzz include python src tests)
+CPP_FOLDERS := $(wildcard benchmarks cli examples fuzz include python r src tests)
 CPP_FILES = $(shell find $(CPP_FOLDERS) -name '*.cpp' -o -name '*.hpp')
+CPP11_HEADERS = $(shell Rscript -e 'cat(system.file("include", package = "cpp11"))')
+WITH_R := R_LIBS="$(CURDIR)/build/r" ROCWOOD_PROGRAM=build/check/rocwood Rscript
+R_TESTING := package = "rocwood", load_package = "installed", reporter = "check"
+# Without its cache, each Python process of the tests would compile scikit-learn anew.
+unexport PYTHONDONTWRITEBYTECODE
 
-ifndef IN_PAIRS
+ifndef SIDE_BY_SIDE
 .NOTPARALLEL:
 endif
 .PHONY: build install demo docs papers bench test test-cpp test-cli test-python test-install test-wheel test-sanitize \
         bench-boosting bench-tuning bench-advice bench-asymmetry bench-dask \
-        lint lint-format lint-python lint-tidy format clean build-packages test-packages check-build
+        install-r test-r test-r-tarball lint lint-format lint-python lint-r lint-tidy format clean \
+        build-packages test-packages tool-packages check-build r-build
 
 build: build-packages
 	cmake --preset default
@@ -22,6 +28,12 @@ build: build-packages
 
 install: build
 	cmake --install build/default --prefix "$(PREFIX)"
+
+# R would stop for a user who has no library of their own yet.
+install-r:
+	@scripts/install-packages scripts/packages-build.txt scripts/packages-r.txt
+	@Rscript -e 'if (file.access(.libPaths()[1], 2) != 0) dir.create(Sys.getenv("R_LIBS_USER"), recursive = TRUE)'
+	R CMD INSTALL --clean r
 
 demo: build
 	mkdir -p build/demo
@@ -55,19 +67,25 @@ bench-tuning bench-advice bench-asymmetry: bench-%: check-build $(VENV)/.peers
 bench-dask: check-build
 	PYTHONPATH=build/check/python $(VENV)/python benchmarks/dask_scale.py build/dask-table $(BENCH)
 
-# Most tests leave a core idle, so once the build is done they run two targets at a time.
-test: lint-format lint-python check-build
-	$(MAKE) -j2 --output-sync=target --keep-going IN_PAIRS=1 -o check-build -o test-packages \
-	  test-python lint-tidy test-cli test-cpp test-sanitize test-install
+# Installing and most tests leave a core idle, so three targets run at a time. They start in this
+# order: first those that need no check-build, then the longest, and last one that uses every core.
+test:
+	$(MAKE) -j3 --output-sync=target --keep-going SIDE_BY_SIDE=1 \
+	  tool-packages $(VENV)/.ready test-sanitize check-build lint-format lint-python \
+	  test-python test-cli test-r lint-r test-cpp test-install lint-tidy
 
-test-cpp: check-build
+test-cpp: check-build tool-packages
 	ctest --preset check
 
-test-cli: check-build $(VENV)/.ready
+test-cli: check-build tool-packages
 	ROCWOOD_PROGRAM=build/check/rocwood $(VENV)/pytest tests/cli
 
-test-python: check-build
+test-python: check-build tool-packages
 	ROCWOOD_PROGRAM=build/check/rocwood $(VENV)/pytest tests/python
+
+test-r: r-build
+	$(WITH_R) -e 'testthat::test_dir("r/tests/testthat", $(R_TESTING))' \
+	  -e 'testthat::test_dir("tests/r", $(R_TESTING))'
 
 test-install: check-build
 	rm -rf build/installed build/example
@@ -82,14 +100,17 @@ test-install: check-build
 test-wheel: test-packages
 	PYTHON="$(PYTHON)" scripts/check-wheel
 
+test-r-tarball: tool-packages
+	scripts/check-r
+
 test-sanitize: test-packages
 	cmake --preset sanitize
 	cmake --build --preset sanitize
 	ctest --preset sanitize
 
-lint: lint-format lint-python lint-tidy
+lint: lint-format lint-python lint-r lint-tidy
 
-lint-format: test-packages
+lint-format: tool-packages
 	@clang-format --dry-run --Werror $(CPP_FILES)
 
 lint-python: $(VENV)/.ready
@@ -97,11 +118,18 @@ lint-python: $(VENV)/.ready
 	$(VENV)/ruff format --check .
 	$(VENV)/mypy
 
+# lintr finds the package's own functions in its installed copy.
+lint-r: r-build
+	$(WITH_R) -e 'found <- lapply(c("r", "tests/r"), lintr::lint_dir)' \
+	  -e 'for (some in found) print(some); quit(status = sum(lengths(found)) > 0)'
+
 # A unity file includes .cpp files, which is all that the check turned off here objects to.
-lint-tidy: check-build
+lint-tidy: check-build tool-packages
+	clang-tidy --quiet r/src/module.cpp -- -std=c++20 -I"$(CURDIR)/include" -isystem "$(CPP11_HEADERS)" \
+	  $(patsubst -I%,-isystem %,$(shell R CMD config --cppflags))
 	run-clang-tidy -p build/check -j $(JOBS) -quiet -checks=-bugprone-suspicious-include
 
-format: $(VENV)/.ready
+format: tool-packages $(VENV)/.ready
 	@clang-format -i $(CPP_FILES)
 	$(VENV)/ruff check --fix-only .
 	$(VENV)/ruff format .
@@ -115,9 +143,17 @@ build-packages:
 test-packages:
 	@scripts/install-packages scripts/packages-build.txt scripts/packages-test.txt
 
+tool-packages: test-packages
+	@scripts/install-packages scripts/packages-r.txt scripts/packages-tools.txt
+
 check-build: test-packages $(VENV)/.ready
 	cmake --preset check -DROCWOOD_PYTHON=ON -DPython_EXECUTABLE="$(CURDIR)/$(VENV)/python"
 	cmake --build --preset check
+
+r-build: check-build tool-packages
+	mkdir -p build/r
+	MAKEFLAGS= ROCWOOD_BUILD="$(CURDIR)/build/check" R_MAKEVARS_USER="$(CURDIR)/tests/r/Makevars" \
+	  CPP11_HEADERS="$(CPP11_HEADERS)" R CMD INSTALL --clean --library=build/r r
 
 $(VENV)/.ready: scripts/requirements.txt | test-packages
 	$(PYTHON) -m venv .venv

@@ -1,4 +1,4 @@
-"""Writes the reference pages for options and notices, from the option table and the catalogue.
+"""Writes the pages on options, for R too, and on notices, from the option table and the catalogue.
 
 `make docs` runs it, with the built package on the path.
 """
@@ -64,6 +64,23 @@ Below, the names in angle brackets are arguments, and options are spelled as fla
 them as parameters.
 """
 
+R_OPTIONS = r"""% `make docs` writes this from src/spec/table.cpp. Edit that, and not this file.
+\name{rocwood-options}
+\alias{rocwood-options}
+\title{Options of Training, Tuning and Thresholds}
+\description{
+  Each option has the name of the command line's flag, with underscores for dashes. \code{NULL}
+  stands for the default, and \code{"none"} for none. A share may be a percentage, such as
+  \code{"5\%"}. Where both a count and a share will do, \code{1L} is a count and \code{"100\%"} is
+  a share.
+
+  Without a \code{seed}, training draws one from R's generator, so \code{\link{set.seed}} fixes the
+  model. With \code{seed = 0} it is the model that the command line trains.
+}
+"""
+
+R_CALLS = {"tune": "Only in rocwood_tune", "threshold": "Only in rocwood_threshold"}
+
 ENTRY = re.compile(
     r'^(\w*ERROR|WARNING|NOTE|ADVICE)\(\s*(\w+),\s*\([^)]*\),((?:\s*".*")+)\);', re.M
 )
@@ -119,6 +136,28 @@ def options_page() -> str:
     return "\n\n".join(block.strip() for block in blocks) + "\n"
 
 
+def r_item(option: dict[str, Any]) -> str:
+    name, default = option["name"].replace("-", "_"), option["default"]
+    if default not in (None, []) and name != "seed":
+        name += f' = "{default}"' if isinstance(default, str) else f" = {default}".upper()
+    return rf"  \item{{\code{{{name}}}}}{{{option_cells(option)[3]}}}".replace("%", r"\%")
+
+
+def r_options_page() -> str:
+    options = _core.option_table()
+    training = [option for option in options if option["call"] in ("train", "running")]
+    sections = {
+        title: list(some) for title, some in itertools.groupby(training, lambda row: row["section"])
+    }
+    known = {option["name"] for option in training}
+    for call, title in R_CALLS.items():
+        sections[title] = [o for o in options if o["call"] == call and o["name"] not in known]
+    return R_OPTIONS + "".join(
+        "\n".join([rf"\section{{{title}}}{{\describe{{", *map(r_item, some), "}}\n"])
+        for title, some in sections.items()
+    )
+
+
 def sample_wording(literals: str) -> str:
     """A pattern with its arguments' names in place, and the usual side of each choice."""
     text = "".join(re.findall(r'"((?:[^"\\]|\\.)*)"', literals)).replace('\\"', '"')
@@ -150,10 +189,14 @@ def notices_page() -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "docs/reference")
+    parser.add_argument("folder", nargs="?", type=Path, help="in place of each page's own")
     folder = parser.parse_args().folder
-    (folder / "options.md").write_text(options_page())
-    (folder / "notices.md").write_text(notices_page())
+    for path, text in (
+        (ROOT / "docs/reference/options.md", options_page()),
+        (ROOT / "docs/reference/notices.md", notices_page()),
+        (ROOT / "r/man/rocwood-options.Rd", r_options_page()),
+    ):
+        (folder / path.name if folder else path).write_text(text)
 
 
 if __name__ == "__main__":

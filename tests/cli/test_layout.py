@@ -37,6 +37,7 @@ def test_includes_point_one_way(layer):
 
 def test_front_ends_keep_to_the_public_headers():
     assert private(included("include")) == set()
+    assert private(included("r/src")) == set()
     assert private(included("python/binding")) == {"cli/run.hpp", "distributed/distributed.hpp"}
     assert {header.split("/")[0] for header in private(included("cli"))} == {"base", "cli"}
 

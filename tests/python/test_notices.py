@@ -114,6 +114,6 @@ def test_a_model_file_keeps_every_option(numbers, seed, tmp_path):
 
 def test_the_generated_tables_are_current(tmp_path):
     subprocess.run([sys.executable, ROOT / "scripts/write_tables.py", tmp_path], check=True)
-    for name in ("options.md", "notices.md"):
-        written = (tmp_path / name).read_text()
-        assert written == (ROOT / "docs/reference" / name).read_text(), "run make docs"
+    pages = ("docs/reference/options.md", "docs/reference/notices.md", "r/man/rocwood-options.Rd")
+    for page in (ROOT / name for name in pages):
+        assert (tmp_path / page.name).read_text() == page.read_text(), "run make docs"

@@ -1,0 +1,69 @@
+# Scores, and the classes, actions and probabilities that follow from them.
+
+predict.rocwood <- function(object, newdata, type = "class", ..., nodata = NULL) {
+  type <- one_of(type, c("class", "score", "prob", "response", "action"), "type")
+  if (is.null(nodata)) nodata <- if (is_for_raster()) "any" else "all"
+  nodata <- one_of(nodata, c("all", "any", "none"), "nodata")
+  given <- capture(...)
+  options <- read_options(given, "running", "verbose")
+  scores <- if (missing(newdata) || is.null(newdata)) {
+    out_of_bag(object)
+  } else {
+    run(
+      "score",
+      model = object$core, features = new_features(object, as_table(newdata, "newdata")),
+      nodata = nodata, options = options, progress = progress_of(given)
+    )
+  }
+  switch(type,
+    score = scores,
+    class = classes_for(object, scores),
+    action = actions_for(object, scores),
+    response = probabilities_for(object, scores),
+    prob = {
+      chance <- probabilities_for(object, scores)
+      both <- matrix(c(1 - chance, chance), ncol = 2, dimnames = list(NULL, unname(object$classes)))
+      both[, object$levels, drop = FALSE]
+    }
+  )
+}
+
+# terra and raster hand over their cells as a plain data frame, in which nodata is NA. Only the
+# chain of callers tells it from a table with a few values missing.
+is_for_raster <- function() {
+  parents <- sys.parents()
+  frame <- sys.nframe()
+  while (parents[frame] > 0 && parents[frame] < frame) {
+    frame <- parents[frame]
+    if (environmentName(topenv(sys.frame(frame))) %in% c("terra", "raster")) return(TRUE)
+  }
+  FALSE
+}
+
+out_of_bag <- function(model) {
+  if (length(model$oob_scores) == 0) {
+    fail("give newdata, since this model keeps no scores of its training rows")
+  }
+  stats::napredict(model$na.action, model$oob_scores)
+}
+
+actions_for <- function(model, scores) {
+  places <- as.integer(run("actions", model = model$core, scores = scores))
+  structure(places, levels = c("clear", "review", "flag"), class = "factor")
+}
+
+classes_for <- function(model, scores) {
+  flagged <- as.integer(actions_for(model, scores)) == 3L
+  places <- match(model$classes, model$levels)[flagged + 1L]
+  structure(places, levels = model$levels, class = "factor")
+}
+
+probabilities_for <- function(model, scores) {
+  if (is.na(run("probabilities", model = model$core, scores = 0))) {
+    fail(
+      "the model has no probabilities, because training scored no rows; use type = \"score\", or ",
+      "train it without oob = FALSE"
+    )
+  }
+  run("probabilities", model = model$core, scores = scores)
+}

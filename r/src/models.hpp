@@ -1,0 +1,193 @@
+// Training, and what a trained model does.
+#pragma once
+
+#include <algorithm>
+#include <numeric>
+
+#include "rocwood/report.hpp"
+#include "rows.hpp"
+
+namespace rocwood::r {
+
+// R keeps a model as the bytes of its file, which saveRDS() can write, and a pointer to what was
+// read from them. readRDS() gives the pointer back empty.
+
+inline void point_at(SEXP pointer, Model model) {
+  const R_CFinalizer_t release = [](SEXP dead) {
+    delete static_cast<Model*>(R_ExternalPtrAddr(dead));
+  };
+  cpp11::safe[R_RegisterCFinalizerEx](pointer, release, FALSE);
+  R_SetExternalPtrAddr(pointer, new Model(std::move(model)));
+}
+
+inline const Model& model_in(const Call& call) {
+  const SEXP pointer = field(call.get("model"), "pointer");
+  const SEXP bytes = field(call.get("model"), "bytes");
+  if (TYPEOF(pointer) != EXTPTRSXP || TYPEOF(bytes) != RAWSXP) {
+    throw DataError("the model has been altered; train it or load it again");
+  }
+  if (R_ExternalPtrAddr(pointer) == nullptr) {
+    const auto* first = reinterpret_cast<const char*>(cpp11::safe[RAW](bytes));
+    point_at(pointer, Model::from_bytes({first, static_cast<std::size_t>(Rf_xlength(bytes))}));
+  }
+  return *static_cast<const Model*>(R_ExternalPtrAddr(pointer));
+}
+
+inline cpp11::sexp to_r(const Model& model) {
+  const std::string file = model.to_bytes();
+  const cpp11::sexp bytes = cpp11::safe[Rf_allocVector](RAWSXP, std::ssize(file));
+  std::ranges::copy(file, RAW(bytes));
+  const cpp11::sexp pointer = cpp11::safe[R_MakeExternalPtr](nullptr, R_NilValue, R_NilValue);
+  point_at(pointer, model);
+  const Schema& schema = model.schema();
+  return static_cast<SEXP>(
+      cpp11::writable::list({"bytes"_nm = bytes, "pointer"_nm = pointer,
+                             "json"_nm = to_json(model.summary(), schema, as_argument)}));
+}
+
+/// The views of a result. R cannot keep the result itself through saveRDS(), so it keeps these.
+template <class Result, class... Extra>
+cpp11::sexp views_of(const Call& call, const Result& result, const Extra&... for_json) {
+  const auto text = [&](bool details) {
+    return to_text(result, {call.get<std::size_t>("width"), details, as_argument});
+  };
+  return static_cast<SEXP>(cpp11::writable::list(
+      {"json"_nm = to_json(result, for_json..., as_argument), "text"_nm = text(false),
+       "details"_nm = text(true), "html"_nm = to_html(result, {.spelling = as_argument})}));
+}
+
+template <class Result, class... Extra>
+cpp11::sexp told(Call& call, const Result& result, const Extra&... for_json) {
+  call.tell(result.notices);
+  return views_of(call, result, for_json...);
+}
+
+template <class Options, Training (*Fit)(Dataset, const Options&, const Control&)>
+cpp11::sexp fit(Call& call) {
+  const auto options = read_options<Options>(call);
+  validate(options);
+  Dataset data = read_dataset(source_of(call, call.get("features")),
+                              {.categorical = call.get<Names>("categorical")});
+  const Labels labels = add_labels_and_roles(call, data);
+  for (const int row : integers_in(call.get("places"))) data.source_rows.push_back(row - 1);
+  const Training training = Fit(std::move(data), options, control_of(call));
+  call.finish_jump();
+  call.tell(training.model.summary().notices);
+  return static_cast<SEXP>(cpp11::writable::list(
+      {"model"_nm = to_r(training.model), "oob_scores"_nm = training.oob_scores,
+       "positive_is_usual"_nm = labels.positive_is_usual,
+       "positive_is_negation"_nm = labels.positive_is_negation}));
+}
+
+/// The rows that have a value for every feature in use or, unless `every`, for one at least.
+inline std::vector<std::uint32_t> rows_with_values(const Table& table, const Schema& schema,
+                                                   bool every) {
+  std::vector<std::uint32_t> all(table.rows());
+  std::iota(all.begin(), all.end(), 0);
+  if (std::ranges::none_of(schema.features, &Feature::used)) return all;
+  // Those in which every feature so far has a value, or else none has.
+  std::vector<std::uint32_t> alike = all;
+  for (std::size_t j = 0; j < schema.features.size() && !alike.empty(); ++j) {
+    if (!schema.features[j].used) continue;
+    const Column& column = table.columns()[j];
+    std::erase_if(alike, [&](std::uint32_t row) {
+      return every ==
+             (column.is_categorical() ? column.indexes()[row] < 0 : std::isnan(column.number(row)));
+    });
+  }
+  if (every) return alike;
+  std::vector<std::uint32_t> others;
+  std::ranges::set_difference(all, alike, std::back_inserter(others));
+  return others;
+}
+
+/// NA for the rows that `nodata` names, which are not scored and so draw no warning.
+inline cpp11::sexp score(Call& call) {
+  const Model& model = model_in(call);
+  const Table table = features_for(call, model.schema());
+  const auto nodata = call.get<std::string>("nodata");
+  std::vector<std::uint32_t> rows(table.rows());
+  std::iota(rows.begin(), rows.end(), 0);
+  if (nodata != "none") rows = rows_with_values(table, model.schema(), nodata == "any");
+  Surprises surprises;
+  const std::vector<double> found = model.score(
+      rows.size() == table.rows() ? table : table.select(rows), control_of(call), &surprises);
+  call.tell(surprises.notices(model.schema()));
+  std::vector<double> scores(table.rows(), NA_REAL);
+  for (std::size_t i = 0; i < rows.size(); ++i) scores[rows[i]] = found[i];
+  return cpp11::as_sexp(scores);
+}
+
+/// Gives from(model, score) for each of the call's scores, and NA for a missing one.
+template <class From>
+cpp11::sexp per_score(const Call& call, const From& from) {
+  const Model& model = model_in(call);
+  std::vector<double> values;
+  for (const double value : doubles_in(call.get("scores"))) {
+    values.push_back(std::isnan(value) ? NA_REAL : from(model, value));
+  }
+  return cpp11::as_sexp(values);
+}
+
+inline cpp11::sexp probabilities(Call& call) {
+  return per_score(call, [](const Model& model, double value) { return model.probability(value); });
+}
+
+/// The place of each Action, from 1.
+inline cpp11::sexp actions(Call& call) {
+  return per_score(call, [](const Model& model, double value) {
+    return static_cast<double>(static_cast<int>(model.action(value)) + 1);
+  });
+}
+
+inline cpp11::sexp summary_of(Call& call) {
+  const Model& model = model_in(call);
+  return views_of(call, model.summary(), model.schema());
+}
+
+inline cpp11::sexp evaluate_model(Call& call) {
+  const Model& model = model_in(call);
+  return told(call, evaluate(model, labelled_rows(call, model.schema()), control_of(call)),
+              model.schema());
+}
+
+inline cpp11::sexp change_rule(Call& call) {
+  const Model& model = model_in(call);
+  const auto options = read_options<ThresholdOptions>(call);
+  const Model changed =
+      call.get("features") == R_NilValue
+          ? with_rule(model, options)
+          : with_rule(model, labelled_rows(call, model.schema()), options, control_of(call));
+  call.tell(changed.summary().notices);
+  return to_r(changed);
+}
+
+inline cpp11::sexp threshold_of_scores(Call& call) {
+  Dataset data = read_dataset(source_of(call, call.get("features")));
+  add_labels_and_roles(call, data);
+  return told(call, threshold_for(data, read_options<ThresholdOptions>(call), control_of(call)));
+}
+
+inline cpp11::sexp monitor_model(Call& call) {
+  const Model& model = model_in(call);
+  Dataset data = {read_features_as_found(source_of(call, call.get("features")), model.schema()),
+                  {}};
+  add_labels_and_roles(call, data);
+  return told(call, monitor(model, data, read_options<MonitorOptions>(call), control_of(call)));
+}
+
+inline cpp11::sexp load_model(Call& call) {
+  return to_r(Model::load(call.get<std::string>("path")));
+}
+
+inline cpp11::sexp save_model(Call& call) {
+  model_in(call).save(call.get<std::string>("path"));
+  return R_NilValue;
+}
+
+inline cpp11::sexp save_text(Call& call) {
+  write_file(call.get<std::string>("path"), call.get<std::string>("text"));
+  return R_NilValue;
+}
+
+}  // namespace rocwood::r

@@ -1,0 +1,4 @@
+library(testthat)
+library(rocwood)
+
+test_check("rocwood")
