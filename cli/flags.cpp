@@ -157,7 +157,8 @@ std::vector<Section> column_flags(ColumnRoles& roles, const std::vector<std::str
 
 std::vector<Section> measured_column_flags(ColumnRoles& roles, const char* positive,
                                            std::vector<std::string_view> lacks) {
-  lacks.insert(lacks.end(), {"categorical", positive != nullptr ? "ignore" : ""});
+  lacks.insert(lacks.end(),
+               {"categorical", "increasing", "decreasing", positive != nullptr ? "ignore" : ""});
   std::vector<Section> sections = column_flags(roles, lacks);
   if (positive != nullptr)
     sections[0].title = "Columns (all but the weights default to the model's)";

@@ -21,6 +21,8 @@ PUBLIC = {
 }
 # Training rows, features and the share of positives.
 GENERATED = {
+    "small": (5_000, 40, 0.35),
+    "binary": (3_000, 200, 0.4),
     "dense": (200_000, 50, 0.05),
     "wide": (20_000, 1000, 0.3),
     "rare": (1_000_000, 30, 0.005),
@@ -85,6 +87,8 @@ def load(name: str, folder: Path, trees: int | None) -> Workload:
     else:
         rows, features, share = GENERATED[name]
         (table, labels), usual_trees = generate(rows * 5 // 4, features, share), 100
+        if name == "binary":  # from 10% to 50% of a feature's values are 1
+            table = (table > np.resize([0, 0.3, 0.7, 1.3], features)).astype(np.float32)
     cut = round(0.8 * len(table))
     return Workload(
         name, table[:cut], labels[:cut], table[cut:], labels[cut:], trees or usual_trees

@@ -59,6 +59,8 @@ struct ColumnRoles {
   std::string sampling_weights = {};          ///< --sampling-weights
   std::string segments = {};                  ///< --segments: it is still a feature.
   std::string amounts = {};                   ///< --amounts: it is still a feature.
+  std::vector<std::string> increasing = {};   ///< --increasing
+  std::vector<std::string> decreasing = {};   ///< --decreasing
 };
 
 /// Rows to train on. Every column without a role is a feature, and one without a name is x0, x1 and

@@ -163,6 +163,11 @@ struct Dataset {
   std::vector<double> amounts = {};  ///< The money at stake in each row, or none. NaN counts as 0.
   std::string amounts_column = {};
 
+  /// The features that the score may only rise with, or only fall with. One without a name is x0,
+  /// x1 and so on.
+  std::vector<std::string> increasing = {};
+  std::vector<std::string> decreasing = {};
+
   /// A copy of the given rows, in that order.
   [[nodiscard]] Dataset select(std::span<const std::uint32_t> rows) const;
 };
@@ -186,6 +191,8 @@ struct Schema {
   std::string sampling_weights_column = {};
   std::string segments_column = {};
   std::string amounts_column = {};
+  std::vector<std::string> increasing = {};  ///< The features that the score only rises with.
+  std::vector<std::string> decreasing = {};
 };
 
 }  // namespace rocwood

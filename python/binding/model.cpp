@@ -100,6 +100,10 @@ void bind_facts(nb::class_<Model>& type) {
                      return nb::make_tuple(to_str(classes.negative), to_str(classes.positive));
                    })
       .def("parameters", [](const Model& self) { return to_parameters(self.options()); })
+      .def("constraints",
+           [](const Model& self) {
+             return nb::make_tuple(self.schema().increasing, self.schema().decreasing);
+           })
       .def("features", features_of)
       .def("summary", summary_views);
 }

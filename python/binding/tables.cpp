@@ -136,6 +136,11 @@ void bind_tables(nb::module_& module) {
            [](Dataset& self, std::string_view role, std::string name, SourceColumn& column) {
              read_role(self, role, lone_column(std::move(name), column));
            })
+      .def("constrain",
+           [](Dataset& self, Names increasing, Names decreasing) {
+             self.increasing = std::move(increasing);
+             self.decreasing = std::move(decreasing);
+           })
       .def("set_front_end",
            [](Dataset& self, std::string text) { self.conventions.front_end = std::move(text); });
 

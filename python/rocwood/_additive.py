@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from rocwood._base import BaseRocClassifier
 from rocwood._parameters import documented
+from rocwood._rows import Constraints
 from rocwood._running import RandomState
 
 
@@ -59,5 +60,6 @@ class RocAdditiveClassifier(BaseRocClassifier):
         copies: Literal["auto", "together", "apart"] = "auto",
         every_segment: bool = False,
         n_periods: int | None = None,
+        monotonic_cst: Constraints = None,
     ) -> None:
         self._keep_parameters(locals())

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from rocwood import _core
 from rocwood._base import BaseRocClassifier
 from rocwood._parameters import documented
+from rocwood._rows import Constraints
 from rocwood._running import RandomState
 
 
@@ -63,6 +64,7 @@ class RocAutoClassifier(BaseRocClassifier):
         copies: Literal["auto", "together", "apart"] = "auto",
         every_segment: bool = False,
         n_periods: int | None = None,
+        monotonic_cst: Constraints = None,
     ) -> None:
         self._keep_parameters(locals())
 

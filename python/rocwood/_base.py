@@ -25,7 +25,7 @@ from rocwood._labels import (
 )
 from rocwood._parameters import documented, parameters_of
 from rocwood._results import Record, Result, announced
-from rocwood._rows import TrainingRows, add_roles, labelled_rows, training_rows
+from rocwood._rows import Constraints, TrainingRows, add_roles, labelled_rows, training_rows
 from rocwood._sources import name_of, source_of, warn_if_misaligned
 from rocwood._trained import ACTIONS, Trained, kept_for_python
 from rocwood._wrappers import positive_as_recoded, warn_of_lost_threshold
@@ -43,6 +43,7 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     _train = staticmethod(_core.train)
     pos_label: Any
     categorical_features: Iterable[str | int] | None
+    monotonic_cst: Constraints
     calibrate: bool
     random_state: _running.RandomState
     n_jobs: int | None
@@ -135,9 +136,8 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not isinstance(self.calibrate, bool | np.bool_):
             raise ValueError(f"calibrate must be True or False, not {self.calibrate!r}")
         positive = positive_as_recoded(self.pos_label, y, bool(one_sided(self.__dict__)))
-        rows = training_rows(
-            X, y, sample_weight, groups, positive, self.categorical_features, **roles
-        )
+        columns = self.categorical_features, self.monotonic_cst
+        rows = training_rows(X, y, sample_weight, groups, positive, *columns, **roles)
         rows.data.set_front_end(_to_keep(rows.classes, bool(self.calibrate), rows.column_labels))
         return rows
 
@@ -166,11 +166,15 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             for position, (name, kind, _) in enumerate(model.features())
             if kind is _core.ColumnType.category
         ]
+        increasing, decreasing = model.constraints()
+        signs = dict.fromkeys(increasing, 1) | dict.fromkeys(decreasing, -1)
+        by_place = {int(name[1:]): sign for name, sign in signs.items() if not model.has_names}
         known = cls._get_param_names()
         estimator = cls(**{key: value for key, value in model.parameters().items() if key in known})
         estimator.set_params(
             pos_label=None if classes.positive == 1 else classes.labels.tolist()[0],
             categorical_features=categorical or None,
+            monotonic_cst=by_place or signs or None,
             calibrate=kept.get("calibrate") is True,
         )
         estimator._adopt(model, classes)

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from rocwood._base import BaseRocClassifier
 from rocwood._parameters import documented
+from rocwood._rows import Constraints
 from rocwood._running import RandomState
 
 
@@ -70,5 +71,6 @@ class RocBoostClassifier(BaseRocClassifier):
         random_state: RandomState = None,
         n_jobs: int | None = None,
         verbose: int = 0,
+        monotonic_cst: Constraints = None,
     ) -> None:
         self._keep_parameters(locals())

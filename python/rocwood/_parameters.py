@@ -15,6 +15,8 @@ OWN = {
     "pos_label": "The positive class. The default is ``classes_[1]``, the label that sorts last.",
     "categorical_features": "Numeric columns that hold codes of categories: names, positions or a "
     "mask. Text and categorical columns are categories anyway.",
+    "monotonic_cst": "1 for each feature that the score may only rise with, -1 for one that it may "
+    "only fall with, and else 0: an array, or a dict by name or position.",
     "random_state": "A whole number, which gives the command line's model for that seed, or a "
     "NumPy generator. None draws a seed from NumPy's global generator.",
     "n_jobs": "Threads. None and -1 use every processor, and -2 all but one. Results do not depend "

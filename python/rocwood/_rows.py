@@ -1,11 +1,11 @@
 """X, y, weights and groups as the library's labelled rows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from rocwood import _core
 from rocwood._cells import column_of, distinct
@@ -22,6 +22,8 @@ _ROLES = {
     "amounts": ("amounts", False),
 }
 
+Constraints = ArrayLike | Mapping[str, int] | Mapping[int, int] | None
+
 
 class TrainingRows(NamedTuple):
     data: _core.Dataset
@@ -36,6 +38,7 @@ def training_rows(
     groups: Any = None,
     pos_label: Any = None,
     categorical_features: Any = None,
+    monotonic_cst: Constraints = None,
     **roles: Any,
 ) -> TrainingRows:
     labels, source = label_vector(y), source_of(X)
@@ -50,6 +53,8 @@ def training_rows(
     matrix = None if categorical else source.matrix()
     numbers = None if matrix is None else _core.borrow_matrix(matrix)
     data = _core.read_dataset(source, numbers, categorical)
+    if monotonic_cst is not None:
+        data.constrain(*_constrained(monotonic_cst, source))
     classes, positives = find_classes(_one_per_row(labels, "y", data.rows), pos_label)
     labelled_rows(data, positives, classes, name_of(y), sample_weight, groups, **roles)
     counts = source.labels is None or source.labels == list(map(str, range(source.shape[1])))
@@ -120,14 +125,35 @@ def _positions(chosen: Any, source: Source) -> set[int]:
             )
         return {position for position, item in enumerate(items) if item}
     places = {name: position for position, name in enumerate(source.names or [])}
-    return {_position(item, places, width) for item in items}
+    return {_position("categorical_features", item, places, width) for item in items}
 
 
-def _position(item: Any, places: dict[str, int], width: int) -> int:
+def _constrained(given: Any, source: Source) -> tuple[list[str], list[str]]:
+    """The names of the increasing features, and those of the decreasing ones."""
+    width = source.shape[1]
+    if isinstance(given, Mapping) or hasattr(given, "to_dict"):
+        places = {name: position for position, name in enumerate(source.names or [])}
+        signs = {_position("monotonic_cst", key, places, width): it for key, it in given.items()}
+    elif np.shape(given) == (width,):
+        signs = dict(enumerate(np.asarray(given).tolist()))
+    else:
+        raise ValueError(
+            f"monotonic_cst has the shape {np.shape(given)}, but X has {width} features; give one "
+            "value for each, or a dict"
+        )
+    names: dict[int, list[str]] = {1: [], -1: [], 0: []}
+    for place, sign in signs.items():
+        if sign not in (1, -1, 0):
+            raise ValueError(f"monotonic_cst must hold only 1, -1 and 0, not {sign!r}")
+        names[sign].append((source.names and source.names[place]) or f"x{place}")
+    return names[1], names[-1]
+
+
+def _position(parameter: str, item: Any, places: dict[str, int], width: int) -> int:
     if isinstance(item, str) and item in places:
         return places[item]
     if isinstance(item, int | np.integer) and -width <= item < width:
         return int(item) % width
     known = f"the columns {listing(list(places))}" if places else f"{width} unnamed columns"
     near = "".join(f"; the nearest is {name!r}" for name in get_close_matches(str(item), places, 1))
-    raise ValueError(f"categorical_features has {item!r}, but X has {known}{near}")
+    raise ValueError(f"{parameter} has {item!r}, but X has {known}{near}")

@@ -17,7 +17,7 @@ from rocwood._rows import training_rows
 
 __all__ = ["class_sampling", "one_sided_noise", "split_dimension"]
 
-_OF_ROWS = ("pos_label", "categorical_features")
+_OF_ROWS = ("pos_label", "categorical_features", "monotonic_cst")
 
 
 @documented("split_dimension")

@@ -116,7 +116,7 @@ ROCWOOD_RECORD(Conventions, R(columns), R(date_columns), R(date_order), R(missin
                F(decimal), F(first_year), F(exceptions), F(from_file), F(exact_ids));
 ROCWOOD_RECORD(Feature, R(name), R(categorical), R(levels), R(used));
 ROCWOOD_RECORD(Schema, R(features), R(classes), R(label_column), F(groups_column), R(conventions),
-               F(time_column), F(sampling_weights_column), F(segments_column), F(amounts_column));
+               F(time_column), F(sampling_weights_column), F(segments_column), F(amounts_column), F(increasing), F(decreasing));
 
 ROCWOOD_RECORD(FeatureBin, F(up_to), F(level), F(share), F(expected_share));
 ROCWOOD_RECORD(FeatureDrift, F(feature), F(status), F(change), F(effect), F(psi), F(missing),

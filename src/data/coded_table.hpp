@@ -31,6 +31,7 @@ struct FeatureCoding {
   std::uint32_t values = 0;  ///< How many bins or levels there are: the code of a missing value.
   Bins bins;
   std::vector<std::string> levels;
+  std::int8_t direction = 0;  ///< 1 if the score may only rise with it, or -1 if only fall.
 
   [[nodiscard]] std::uint32_t codes() const { return values + (has_missing ? 1 : 0); }
   [[nodiscard]] std::uint8_t coarse(std::uint32_t code) const {
@@ -84,6 +85,9 @@ class CodedTable {
   [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] const std::vector<CodedFeature>& features() const { return features_; }
   [[nodiscard]] bool any_wide() const;
+  void constrain(std::size_t feature, std::int8_t direction) {
+    features_[feature].direction = direction;
+  }
 
   /// Many rows of a few features touch the fewest cache lines by column, and few rows by row.
   /// A very wide table is kept only by column, so always go by a view's strides.

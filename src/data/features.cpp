@@ -66,6 +66,15 @@ std::vector<NewFeature> choose_features(const ColumnRoles& given, const ColumnFi
     if (!is_taken[j]) features.push_back({j, types[j]});
   }
   if (features.empty()) throw msg::no_feature_left(finder.listing());
+  const auto feature_of = [&](const std::string& name, const char* option) {
+    const auto found = std::ranges::find(features, finder.given(name, option), &NewFeature::column);
+    if (found == features.end()) throw msg::constraint_without_feature(OptionName{option}, name);
+    return found;
+  };
+  for (const std::string& name : given.increasing)
+    feature_of(name, "increasing")->increasing = true;
+  for (const std::string& name : given.decreasing)
+    feature_of(name, "decreasing")->decreasing = true;
   return features;
 }
 
@@ -77,9 +86,11 @@ Dataset read_training_rows(const Source& source, std::span<const NewFeature> fea
   if (!are_unnamed(source.names)) data.conventions.columns = source.names;
   std::vector<std::string>& dates = data.conventions.date_columns;
   std::vector<Column> columns;
-  for (const auto& [position, chosen] : features) {
+  for (const auto& [position, chosen, increasing, decreasing] : features) {
     Cells column(source, position, chosen);
     if (column.name.empty()) column.name = default_name(position);
+    if (increasing) data.increasing.push_back(column.name);
+    if (decreasing) data.decreasing.push_back(column.name);
     const ColumnType type = chosen ? *chosen : type_of(column, reading);
     if (type == ColumnType::kDate) dates.push_back(column.name);
     if (type == ColumnType::kCategory) {

@@ -8,6 +8,8 @@ namespace rocwood::reading {
 struct NewFeature {
   std::size_t column;
   std::optional<ColumnType> type;  ///< If the user chose it.
+  bool increasing = false;
+  bool decreasing = false;
 };
 
 /// The columns from `first` on that have no role and are not ignored.

@@ -149,7 +149,9 @@ Dataset Dataset::select(std::span<const std::uint32_t> rows) const {
           .sampling_weights_column = sampling_weights_column,
           .segments_column = segments_column,
           .amounts = pick<double>(amounts, rows),
-          .amounts_column = amounts_column};
+          .amounts_column = amounts_column,
+          .increasing = increasing,
+          .decreasing = decreasing};
 }
 
 }  // namespace rocwood

@@ -154,6 +154,8 @@ Coding draft_coding(const RowPlan& plan, const Dataset& sample,
       coding.in_doubt[index] = feature.bins.is_exact() ? 1 : 0;
     }
   });
+  for (const auto& [index, direction] : screened.directions)
+    coding.features[index].direction = direction;
   coding.kept = screened.kept;
   coding.notices = plan.notices;
   append(coding.notices, notices_of(sample));

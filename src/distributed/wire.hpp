@@ -28,7 +28,7 @@ namespace rocwood::distributed {
   }
 // NOLINTBEGIN(bugprone-macro-parentheses)
 ROCWOOD_FIELDS(Bins, double_centres, float_centres, merged_edges)
-ROCWOOD_FIELDS(FeatureCoding, categorical, has_missing, values, bins, levels)
+ROCWOOD_FIELDS(FeatureCoding, categorical, has_missing, values, bins, levels, direction)
 ROCWOOD_FIELDS(LabelledRows, labels, groups, held_out, weights, classes, sampling_weights, segments,
                segment_names, times, periods, times_are_dates, groups_are_copies, copies,
                tied_pairs, amounts)

@@ -21,7 +21,7 @@ class TrainingReader {
     const std::vector<RoleColumn> roles = find_roles(given, finder, file_);
     std::vector<NewFeature> features =
         choose_features(given, finder, roles, file_.layout.has_row_names ? 1 : 0);
-    for (auto& [column, type] : features) {
+    for (auto& [column, type, increasing, decreasing] : features) {
       if (only_numbers_) type.reset();
       is_open_[column] = !type;
       forms_[column] = {Kind::kText};

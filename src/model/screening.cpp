@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "base/catalogue/columns.hpp"
+#include "base/catalogue/training.hpp"
 #include "data/names.hpp"
 
 namespace rocwood {
@@ -64,11 +65,33 @@ std::vector<std::string> column_names(const Table& table) {
   return names;
 }
 
+std::map<std::size_t, std::int8_t> directions_of(const Dataset& data,
+                                                 std::span<const std::string> names) {
+  std::map<std::size_t, std::int8_t> directions;
+  if (data.increasing.empty() && data.decreasing.empty()) return directions;
+  const reading::ColumnFinder finder(names);
+  for (const std::int8_t direction : {1, -1}) {
+    const OptionName option = {direction > 0 ? "increasing" : "decreasing"};
+    for (const std::string& name : direction > 0 ? data.increasing : data.decreasing) {
+      const std::optional<std::size_t> feature = finder.named(name);
+      if (!feature) throw msg::constraint_without_feature(option, name);
+      if (data.features.columns()[*feature].is_categorical()) {
+        throw msg::constraint_on_category(option, name);
+      }
+      if (directions.emplace(*feature, direction).first->second != direction) {
+        throw msg::constraints_conflict(name);
+      }
+    }
+  }
+  return directions;
+}
+
 }  // namespace
 
 ScreenedColumns screen_columns(const Dataset& data, Job& job) {
   ScreenedColumns screened;
   screened.names = column_names(data.features);
+  screened.directions = directions_of(data, screened.names);
   std::vector<Column> columns = data.features.columns();
   std::vector<std::string> identifiers;
   std::vector<std::string> counters;

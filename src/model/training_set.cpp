@@ -99,6 +99,8 @@ Schema make_schema(const Dataset& data, std::vector<std::string> names, const Co
   schema.features.reserve(names.size());
   for (std::size_t i = 0; i < names.size(); ++i) {
     const CodedFeature& coded = table.features()[i];
+    if (coded.direction > 0) schema.increasing.push_back(names[i]);
+    if (coded.direction < 0) schema.decreasing.push_back(names[i]);
     schema.features.push_back({std::move(names[i]), data.features.columns()[i].is_categorical(),
                                coded.levels, !coded.is_constant()});
   }
@@ -134,6 +136,7 @@ TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job&
   const bool boosts = options.method == Method::kBoost;
   const std::int64_t max_bins = boosts ? options.boost.max_bins : options.forest.max_bins;
   CodedTable table(screened.table, max_bins, undrawable_rows(rows), job);
+  for (const auto& [feature, direction] : screened.directions) table.constrain(feature, direction);
   Schema schema = make_schema(data, std::move(screened.names), table);
   require_used_feature(schema, screened.kept);
   Baseline baseline = make_baseline(data, rows, schema, options.decision.prevalence, job);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -23,9 +24,11 @@ struct ScreenedColumns {
   std::size_t kept = 0;
   std::vector<Column> descriptive;  ///< Those that are kept, but for any that count the rows.
   std::vector<Notice> notices;
+  std::map<std::size_t, std::int8_t> directions;  ///< By feature, for those with a constraint.
 };
 
-/// Throws DataError if two columns have one name. `data` has a label for each row.
+/// Throws DataError if two columns have one name, or a constraint has no number to apply to. `data`
+/// has a label for each row.
 ScreenedColumns screen_columns(const Dataset& data, Job& job);
 
 struct TrainingSet {

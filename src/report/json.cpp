@@ -33,6 +33,8 @@ Json schema_json(const Schema& schema) {
           {"sampling_weights", column(schema.sampling_weights_column)},
           {"segments", column(schema.segments_column)},
           {"amounts", column(schema.amounts_column)},
+          {"increasing", schema.increasing},
+          {"decreasing", schema.decreasing},
           {"features", list_of(schema.features, feature_json)}};
 }
 

@@ -244,6 +244,8 @@ std::string to_text(const Schema& schema, const TextOptions& options) {
   page.entry("Numbers", quote_list(by_type["number"], most));
   page.entry("Dates", quote_list(by_type["date"], most));
   page.entry("Categories", quote_list(by_type["category"], most));
+  page.entry("Increasing", quote_list(schema.increasing, most));
+  page.entry("Decreasing", quote_list(schema.decreasing, most));
   page.entry("Not needed", quote_list(unused, most));
   return page.text();
 }

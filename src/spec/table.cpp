@@ -302,6 +302,10 @@ std::vector<Option> options_of(ColumnRoles& o) {
   rows.add(o.ignore, "ignore", "", text("COL,..."), "Columns that are not features");
   rows.add(o.categorical, "categorical", "categorical_features", text("COL,..."),
            "Numeric codes to treat as categories");
+  rows.add(o.increasing, "increasing", "monotonic_cst", text("COL,..."),
+           "Features that the score may only rise with");
+  rows.add(o.decreasing, "decreasing", "monotonic_cst", text("COL,..."),
+           "Features that the score may only fall with");
   rows.add(o.groups, "groups", "groups", text("COL"),
            "Ties together the rows of one patient, customer or place");
   rows.add(o.weights, "weights", "sample_weight", text("COL"),

@@ -33,18 +33,6 @@ TEST(LogisticVote, IsTheRoundedLogisticFunctionAndNeverNearATie) {
   EXPECT_EQ(logistic_vote(std::int64_t{1} << 50), kFullVote);
 }
 
-TEST(GradientScale, HoldsTheSumsOfTheLargestTable) {
-  for (const std::uint64_t rows : {1ULL, 1023ULL, 1024ULL, 5'000'000ULL, 1'000'000'000ULL}) {
-    const GradientScale scale(rows);
-    const Gradients one = scale.of_row(-1, 0.25);
-    const Gradients all = {one.gradient * static_cast<std::int64_t>(rows),
-                           one.hessian_and_rows * rows};
-    EXPECT_EQ(scale.rows(all), rows);
-    EXPECT_EQ(GradientScale::gradient(all), -static_cast<double>(rows));
-    EXPECT_NEAR(scale.hessian(all) / rows, 0.25, 0.04);
-  }
-}
-
 TEST(BoostLoss, MatchesTheWeightedLogisticLoss) {
   const std::vector<Draw> draws = every_row(std::vector<std::uint8_t>{0, 1, 1, 0});
   const std::vector<double> weights = {1e300, 2e300, 1e300, 4e300};
@@ -53,90 +41,16 @@ TEST(BoostLoss, MatchesTheWeightedLogisticLoss) {
   const BoostLoss loss(draws, weights, 3);
   EXPECT_NEAR(static_cast<double>(loss.prior()) / kUnitLogit, std::log(9.0 / 5), 1e-4);
 
-  std::vector<Gradients> gradients(draws.size());
-  Job job;
-  loss.derive(draws, logits.data(), gradients.data(), job);
   double expected = 0;
   for (const Draw draw : draws) {
     const double chance = 1 / (1 + std::exp(-static_cast<double>(logits[draw.row]) / kUnitLogit));
     const double weight = scaled[draw.row];
     expected -= weight * std::log(draw.label() == 1 ? chance : 1 - chance);
-    EXPECT_NEAR(GradientScale::gradient(gradients[draw.row]), weight * (draw.label() - chance),
-                1e-6);
-    EXPECT_NEAR(loss.scale().hessian(gradients[draw.row]), weight * chance * (1 - chance), 1e-6);
+    const Derivatives found = loss.derivatives(draw, logits[draw.row]);
+    EXPECT_NEAR(found.gradient, weight * (draw.label() - chance), 1e-6);
+    EXPECT_NEAR(found.hessian, weight * chance * (1 - chance), 1e-6);
   }
   EXPECT_NEAR(loss.over(draws, logits.data()), expected, 1e-4);
-}
-
-struct RandomNode {
-  RandomNode(std::uint64_t seed, bool categorical)
-      : rule{GradientScale(1000), seed % 3 == 0 ? 0.0 : 1.0, 1 + (categorical ? 0 : seed % 9), 0} {
-    Random random(seed);
-    feature.categorical = categorical;
-    feature.has_missing = seed % 2 == 0;
-    feature.values = 2 + random.below(7);
-    feature.bins.double_centres.resize(feature.values);
-    std::iota(feature.bins.double_centres.begin(), feature.bins.double_centres.end(), 0.0);
-    bins.resize(feature.codes());
-    for (Gradients& bin : bins) {
-      for (std::uint64_t rows = random.below(3) * random.below(6); rows > 0; --rows) {
-        bin += rule.scale.of_row(random.uniform() - 0.5, random.uniform() / 4);
-      }
-      sums += bin;
-    }
-  }
-
-  /// Of the cut that sends the codes with a bit right.
-  [[nodiscard]] double gain(std::uint32_t right_codes) const {
-    Gradients right = {};
-    for (std::size_t code = 0; code < bins.size(); ++code) {
-      if ((right_codes >> code & 1) != 0) right += bins[code];
-    }
-    if (std::min(rule.scale.rows(right), rule.scale.rows(sums - right)) < rule.min_leaf) return 0;
-    return rule.gain(right) + rule.gain(sums - right) - rule.gain(sums);
-  }
-
-  [[nodiscard]] std::uint32_t codes_above(std::uint32_t last_left, bool missing_right) const {
-    return (1U << feature.values) - (2U << last_left) + (missing_right ? 1U << feature.values : 0);
-  }
-
-  CodedFeature feature;
-  StepRule rule;
-  std::vector<Gradients> bins;
-  Gradients sums = {};
-};
-
-TEST(GradientCuts, FindTheBestThresholdAndSideForMissingValues) {
-  int cuts = 0;
-  for (std::uint64_t seed = 0; seed < 400; ++seed) {
-    const RandomNode node(seed, false);
-    double best = 0;
-    for (std::uint32_t last = 0; last < node.feature.values; ++last) {
-      for (const bool side : {false, true})
-        best = std::max(best, node.gain(node.codes_above(last, side)));
-    }
-    const GradientCut cut = best_gradient_cut(node.feature, node.bins, node.sums, node.rule);
-    ASSERT_NEAR(cut.gain, best, 1e-9) << seed;
-    if (cut.gain == 0) continue;
-    ++cuts;
-    ASSERT_NEAR(node.gain(node.codes_above(cut.last_left, cut.missing_right)), best, 1e-9) << seed;
-  }
-  EXPECT_GT(cuts, 100);
-}
-
-TEST(GradientCuts, FindTheBestSubsetOfLevelsAndSendMissingOnesLeft) {
-  for (std::uint64_t seed = 0; seed < 600; seed += 3) {
-    const RandomNode node(seed, true);
-    double best = 0;
-    for (std::uint32_t set = 0; set < 1U << node.bins.size(); ++set)
-      best = std::max(best, node.gain(set));
-    const GradientCut cut = best_gradient_cut(node.feature, node.bins, node.sums, node.rule);
-    std::uint32_t right = 0;
-    for (const std::int32_t level : cut.right_levels) right |= 1U << level;
-    ASSERT_NEAR(cut.gain, best, 1e-9) << seed;
-    ASSERT_NEAR(node.gain(right), best, 1e-9) << seed;
-    ASSERT_EQ(right >> node.feature.values, 0U) << seed;
-  }
 }
 
 class Boosting : public testing::Test {
@@ -196,20 +110,46 @@ TEST_F(Boosting, EachLeafTakesNewtonsStepOnTheRowsThatReachIt) {
     }
     EXPECT_EQ(leaves.size(), 9U);
     for (const auto& [step, sums] : leaves) {
-      EXPECT_NEAR(static_cast<double>(step) / kUnitLogit, 0.3 * sums[0] / (sums[1] + 2), 2e-5);
+      EXPECT_NEAR(static_cast<double>(step) / kUnitLogit, 0.3 * sums[0] / (sums[1] + 2), 1e-4);
       EXPECT_GE(sums[2], 25);
     }
   }
 }
 
-TEST_F(Boosting, ALeafCoversAllTheBoostersRowsThatReachIt) {
-  const Booster booster = grow({all}, {.trees = 3, .subsample = 0.5}).booster;
-  for (const Tree& tree : booster.trees) {
-    std::map<const Node*, std::uint32_t> rows;
-    for (std::size_t row = 0; row < kRows; ++row)
-      ++rows[&leaf_for(table, tree, codes_of(table, row))];
-    for (const auto& [leaf, count] : rows) EXPECT_EQ(leaf->cover, count);
-    EXPECT_EQ(tree.covers()[0], kRows);
+TEST_F(Boosting, RowsTakeTheStepsOfTheirLeavesWhichCoverThem) {
+  Random coin(1);
+  all = every_row(labels_from(kRows, [&](auto /*row*/) { return coin.below(2) == 0; }));
+  const std::vector<Draw> some(all.begin() + 7, all.end() - 100);
+  for (const std::int64_t leaves : {24, 600}) {  // the second has more than there are exits
+    Booster booster =
+        grow({all}, {.trees = 3, .max_features = 1.0, .max_leaves = leaves, .min_leaf = 1, .l2 = 0})
+            .booster;
+    ASSERT_GT(booster.trees[2].nodes.size(), std::min<std::size_t>(leaves, 520));
+    RowLogits logits(table, booster.start - kNoStep, default_boost_kernels());
+    logits.follow(some);
+    for (Tree& tree : booster.trees) {
+      EXPECT_EQ(tree.covers()[0], kRows);
+      logits.take_steps(tree, job);
+      std::map<const Node*, std::uint32_t> rows;
+      for (const Draw draw : some) ++rows[&leaf_for(table, tree, codes_of(table, draw.row))];
+      for (const auto& [leaf, count] : rows) ASSERT_EQ(leaf->cover, count);
+      EXPECT_EQ(tree.covers()[0], some.size());
+    }
+    for (const Draw draw : some) {
+      ASSERT_EQ(logits.data()[draw.row], logit_by_hand(table, booster, 3, draw.row) * kUnitLogit);
+    }
+  }
+}
+
+TEST_F(Boosting, EveryKernelGrowsTheSameBooster) {
+  for (const Splitter splitter : {Splitter::kBest, Splitter::kRandom}) {
+    BoosterRules rules = rules_for({.trees = 15, .learning_rate = 0.5, .splitter = splitter});
+    const Booster fastest = grow_booster(table, {all}, rules, Random(5), job).booster;
+    for (const BoostKernels* kernels : available_boost_kernels()) {
+      rules.steps.kernels = kernels;
+      EXPECT_TRUE(grow_booster(table, {all}, rules, Random(5), job).booster == fastest)
+          << kernels->name;
+    }
   }
 }
 

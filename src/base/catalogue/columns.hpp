@@ -36,6 +36,8 @@ DATA_ERROR(unnamed_width_differs, (columns, unnamed, features),
            "the table has {unnamed?{columns#unnamed column}|{columns#column}} to use as features, "
            "but the model was trained on {features}{unnamed?| without names}; give just those, in "
            "the same order");
+DATA_ERROR(constraint_without_feature, (option, column),
+           "{option} has {column}, which is not a feature; leave it out");
 DATA_ERROR(no_feature_left, (listing), "no column is left to be a feature; {listing}");
 DATA_ERROR(label_has_other_role, (column, role),
            "column {column} is the label, so it cannot also be {role}");

@@ -11,6 +11,11 @@ DATA_ERROR(no_usable_feature, (identifiers),
 DATA_ERROR(
     too_few_features, (asked, features),
     "{--max-features} is {asked:plain}, but the table has only {features#feature}; ask for fewer");
+DATA_ERROR(constraint_on_category, (option, column),
+           "{option} has {column}, which is a category and so has no order; give its levels as "
+           "numbers in their order, or leave it out");
+DATA_ERROR(constraints_conflict, (column),
+           "{column} cannot be both increasing and decreasing; leave it out of one of the lists");
 DATA_ERROR(sample_too_large, (option, size, label, rows, beside_holdout, remedy),
            "{option} asks for {size#row} of class {label}, which has {rows}{beside_holdout? "
            "outside the holdout|}{remedy}");

@@ -32,7 +32,14 @@ class Term {
   void factor(std::span<const double> hessians, double l2);
   void solve(const double* gradients, double* step) const;
 
+  /// Wherever these coefficients make the curve go against the feature's direction, it is level
+  /// from now on, for any coefficients. Says whether there was such a place.
+  bool level_wrong_slopes(const CodedFeature& feature, const double* coefficients,
+                          std::span<const std::uint32_t> rows);
+
  private:
+  void centre(std::span<const std::uint32_t> rows);
+
   std::size_t size_;
   std::vector<double> basis_;     // by code and then coefficient; none for a category
   Cholesky factor_;               // of a number's Hessian

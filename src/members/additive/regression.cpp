@@ -17,6 +17,8 @@ constexpr double kPenaltyWithoutTrial = 10;
 
 constexpr int kMostRounds = 100;
 constexpr int kRoundsPerFactoring = 8;
+/// Each fit may break the constraints elsewhere. What is left after so many is mended in the trees.
+constexpr int kMostLevellings = 8;
 /// A fit ends with a round that lowers the loss, which is a sum over rows, by less than this.
 constexpr double kLeastFall = 0.02;
 /// Newton's step is far too long where nearly all votes are near 0 or 1.
@@ -40,7 +42,6 @@ class Regression {
         by_bin_(plan_.bins()),
         logits_(table.rows(), loss_.prior()),
         changes_(table.rows()),
-        gradients_(table.rows()),
         job_(job) {
     for (const auto& [feature, first_bin, bins] : plan_.columns()) {
       job.check();
@@ -72,6 +73,18 @@ class Regression {
       last_step = step;
       last_promise = promise;
     }
+  }
+
+  /// Holds the curves level wherever they break a constraint, and says whether any did.
+  bool level_wrong_slopes() {
+    bool any = false;
+    for (std::size_t i = 0; i < terms_.size(); ++i) {
+      const auto [feature, first_bin, bins] = plan_.columns()[i];
+      any |= terms_[i].level_wrong_slopes(table_.features()[feature], &coefficients_[starts_[i]],
+                                          std::span(rows_by_bin_).subspan(first_bin, bins));
+    }
+    if (any) go_back_to(coefficients_);
+    return any;
   }
 
   void go_back_to(const std::vector<double>& earlier) {
@@ -126,26 +139,47 @@ class Regression {
     return squares;
   }
 
-  /// The slope down the loss by each coefficient, and the step that each term would take alone.
-  std::array<std::vector<double>, 2> descend(std::span<const Draw> fitted, double l2,
-                                             bool factors) {
-    const GradientScale& scale = loss_.scale();
-    const Gradients sums = loss_.derive(fitted, logits_.data(), gradients_.data(), job_).sums;
+  /// Sets by_bin_ to the sums of one derivative over the fitted rows, and returns its whole sum.
+  double add_up(std::span<const Draw> fitted, double Derivatives::*which) {
+    constexpr double kUnits = 1 << 30;
     gathered_.resize(fitted.size());
-    for (std::size_t i = 0; i < fitted.size(); ++i) gathered_[i] = gradients_[fitted[i].row];
+    std::int64_t all = 0;
+    for (std::size_t i = 0; i < fitted.size(); ++i) {
+      const auto whole = static_cast<std::int64_t>(derivatives_[i].*which * kUnits);
+      gathered_[i] = whole;
+      all += whole;
+    }
     for (const HistogramPlan::Pass pass : plan_.passes()) {
       job_.check();
       plan_.fill(pass, fitted, gathered_.data(), histogram_.data());
     }
+    for (const auto& [feature, first_bin, bins] : plan_.columns()) {
+      std::uint64_t before = 0;
+      for (std::size_t bin = first_bin; bin < first_bin + bins; before = histogram_[bin++]) {
+        by_bin_[bin] =
+            static_cast<double>(static_cast<std::int64_t>(histogram_[bin] - before)) / kUnits;
+      }
+    }
+    return static_cast<double>(all) / kUnits;
+  }
+
+  /// The slope down the loss by each coefficient, and the step that each term would take alone.
+  std::array<std::vector<double>, 2> descend(std::span<const Draw> fitted, double l2,
+                                             bool factors) {
+    derivatives_.resize(fitted.size());
+    double hessian = 0;
+    for (std::size_t i = 0; i < fitted.size(); ++i) {
+      derivatives_[i] = loss_.derivatives(fitted[i], logits_[fitted[i].row]);
+      hessian += derivatives_[i].hessian;
+    }
     if (factors) {
-      for (std::size_t i = 0; i < by_bin_.size(); ++i) by_bin_[i] = scale.hessian(histogram_[i]);
+      add_up(fitted, &Derivatives::hessian);
       for (std::size_t i = 0; i < terms_.size(); ++i) terms_[i].factor(bins_of(i), l2);
     }
-    std::ranges::transform(histogram_, by_bin_.begin(), GradientScale::gradient);
     std::vector<double> slope(coefficients_.size());
     std::vector<double> step(coefficients_.size());
-    slope[0] = GradientScale::gradient(sums);
-    step[0] = slope[0] / scale.hessian(sums);
+    slope[0] = add_up(fitted, &Derivatives::gradient);
+    step[0] = slope[0] / hessian;
     for (std::size_t i = 0; i < terms_.size(); ++i) {
       terms_[i].gradients(bins_of(i), &slope[starts_[i]]);
       for (std::size_t k = starts_[i]; k < starts_[i + 1]; ++k) slope[k] -= l2 * coefficients_[k];
@@ -179,9 +213,9 @@ class Regression {
     find_changes(direction);
     double curvature = l2 * dot(direction.subspan(1), direction.subspan(1));
     double largest = 0;
-    for (const Draw draw : fitted) {
-      const double change = changes_[draw.row];
-      curvature += loss_.scale().hessian(gradients_[draw.row]) * change * change;
+    for (std::size_t i = 0; i < fitted.size(); ++i) {
+      const double change = changes_[fitted[i].row];
+      curvature += derivatives_[i].hessian * change * change;
       largest = std::max(largest, std::abs(change));
     }
     const double length = std::min(slope / curvature, kLongestMove / largest);
@@ -198,12 +232,12 @@ class Regression {
   std::vector<std::size_t> starts_ = {1};  // of their coefficients
   std::vector<double> coefficients_;
   std::vector<std::uint32_t> rows_by_bin_;
-  std::vector<Gradients> histogram_;
+  std::vector<std::uint64_t> histogram_;
   std::vector<double> by_bin_;
-  std::vector<std::int64_t> logits_;  // by row, as the next two are
+  std::vector<std::int64_t> logits_;  // by row, as the next is
   std::vector<double> changes_;
-  Buffer<Gradients> gradients_;
-  std::vector<Gradients> gathered_;
+  std::vector<Derivatives> derivatives_;  // of the fitted rows, in their order
+  std::vector<std::uint64_t> gathered_;
   Job& job_;
 };
 
@@ -234,6 +268,9 @@ GrownAdditive fit_additive(const CodedTable& table, const BoosterRows& rows,
   Regression regression(table, rows.draws, options.knots, weights, job);
   const double l2 = options.l2 ? *options.l2 : penalty_of_trial(regression, rows);
   regression.fit(rows.draws, l2);
+  for (int round = 0; round < kMostLevellings && regression.level_wrong_slopes(); ++round) {
+    regression.fit(rows.draws, l2);
+  }
   return {regression.as_booster(), l2};
 }
 

@@ -41,8 +41,29 @@ Term::Term(const CodedFeature& feature, std::span<const std::uint32_t> rows, std
     }
   }
   if (feature.has_missing) basis_.back() = 1;
+  centre(rows);
+}
 
-  // Centred, the terms pull less against the intercept.
+bool Term::level_wrong_slopes(const CodedFeature& feature, const double* coefficients,
+                              std::span<const std::uint32_t> rows) {
+  if (feature.direction == 0) return false;
+  std::vector<double> curve(rows.size());
+  values(coefficients, curve);
+  const std::vector<double> before = basis_;
+  bool any = false;
+  for (std::size_t code = 1; code < feature.values; ++code) {
+    const bool is_wrong = feature.direction * (curve[code] - curve[code - 1]) < 0;
+    any |= is_wrong;
+    for (std::size_t k = code * size_; any && k < (code + 1) * size_; ++k) {
+      basis_[k] = basis_[k - size_] + (is_wrong ? 0 : before[k] - before[k - size_]);
+    }
+  }
+  if (any) centre(rows);
+  return any;
+}
+
+// Centred, the terms pull less against the intercept.
+void Term::centre(std::span<const std::uint32_t> rows) {
   const double all = std::accumulate(rows.begin(), rows.end(), 0.0);
   for (std::size_t k = 0; k < size_; ++k) {
     double sum = 0;

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "members/additive/additive.hpp"
+#include "members/monotone.hpp"
 #include "members/split.hpp"
 
 namespace rocwood {
@@ -109,6 +110,11 @@ Tree tree_of_term(const CodedTable& table, std::uint32_t feature, std::span<cons
   TermTreeBuilder builder = {coded, feature, std::vector<std::uint8_t>(coded.codes(), 1)};
   builder.middle = rows_in(plateaus) / 2;
   builder.build(0, plateaus);
+  if (coded.direction != 0) {
+    const std::vector<std::uint64_t> covers = builder.tree.covers();
+    make_monotone(builder.tree, table.features(),
+                  std::vector<double>(covers.begin(), covers.end()));
+  }
   return std::move(builder.tree);
 }
 

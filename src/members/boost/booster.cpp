@@ -5,8 +5,6 @@
 #include <numeric>
 #include <utility>
 
-#include "members/boost/loss.hpp"
-
 namespace rocwood {
 namespace {
 
@@ -24,70 +22,42 @@ constexpr double kNearLimit = 0.9;
 /// A booster as it grows, with the logits that it gives its rows so far.
 class Descent {
  public:
-  /// The spans must outlive it. The stopping rows have no say in the trees.
+  /// The spans and the rules must outlive it. The stopping rows have no say in the trees.
   Descent(const CodedTable& table, std::span<const Draw> fitted, std::span<const Draw> stopping,
           const BoosterRules& rules, Random random)
-      : fitted_(fitted),
-        stopping_(stopping),
-        subsample_(rules.options.subsample),
+      : stopping_(stopping),
         loss_(fitted, rules.weights, rules.options.asymmetry),
-        rule_{loss_.scale(), rules.options.l2, static_cast<std::uint64_t>(rules.options.min_leaf)},
+        logits_(table, loss_.prior(), *rules.steps.kernels),
+        sampler_(table.rows(), fitted, loss_, rules.options, *rules.steps.kernels),
         grower_(table, rules.steps),
-        random_(random),
-        logits_(table.rows(), loss_.prior()),
-        gradients_(table.rows()),
-        dealt_(fitted.size() + stopping.size()) {}
+        random_(random) {
+    logits_.follow(fitted);
+    logits_.follow(stopping);
+  }
 
   StepTree add_tree(Job& job) {
-    const std::span draws = std::span(dealt_).first(deal_rows());
-    const Derivatives derived = loss_.derive(draws, logits_.data(), gradients_.data(), job);
-    rule_.dispersion = derived.dispersion;
-    const StepRows rows = {draws, std::span(dealt_).subspan(draws.size()), derived.sums,
-                           gradients_.data()};
-    return grower_.grow(rows, rule_, random_, logits_.data(), job);
+    StepTree grown = grower_.grow(sampler_.draw(logits_, random_, job), random_, job);
+    logits_.take_steps(grown.tree, job);
+    return grown;
   }
 
   [[nodiscard]] std::int64_t prior() const { return loss_.prior(); }
   [[nodiscard]] double stopping_loss() const { return loss_.over(stopping_, logits_.data()); }
 
-  [[nodiscard]] std::vector<PilotFit::Row> derivatives(std::span<const Draw> draws, Job& job) {
-    loss_.derive(draws, logits_.data(), gradients_.data(), job);
-    std::vector<PilotFit::Row> rows;
+  [[nodiscard]] std::vector<Derivatives> derivatives(std::span<const Draw> draws) const {
+    std::vector<Derivatives> rows;
     rows.reserve(draws.size());
-    for (const Draw draw : draws) {
-      const Gradients& own = gradients_[draw.row];
-      rows.push_back({GradientScale::gradient(own), loss_.scale().hessian(own)});
-    }
+    for (const Draw draw : draws) rows.push_back(loss_.derivatives(draw, logits_.data()[draw.row]));
     return rows;
   }
 
  private:
-  /// Puts the tree's sample first, and says how large it is. It is never empty.
-  std::size_t deal_rows() {
-    const std::size_t count = fitted_.size();
-    std::ranges::copy(stopping_, dealt_.data() + count);
-    if (subsample_ == 1) {
-      std::ranges::copy(fitted_, dealt_.data());
-      return count;
-    }
-    std::size_t draws = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      dealt_[draws] = dealt_[count - 1 - (i - draws)] = fitted_[i];
-      draws += random_.uniform() < subsample_ ? 1 : 0;
-    }
-    return std::max<std::size_t>(draws, 1);
-  }
-
-  std::span<const Draw> fitted_;
   std::span<const Draw> stopping_;
-  double subsample_;
   BoostLoss loss_;
-  StepRule rule_;
+  RowLogits logits_;
+  GradientSampler sampler_;
   StepGrower grower_;
   Random random_;
-  std::vector<std::int64_t> logits_;
-  Buffer<Gradients> gradients_;
-  std::vector<Draw> dealt_;
 };
 
 GrowthSums sum_growth(std::span<const StepTree> trees, std::size_t features) {
@@ -199,14 +169,12 @@ PilotFit fit_pilot(const CodedTable& table, std::span<const std::uint32_t> featu
   BoosterRules rules = {
       options, resolve_step_options(options, std::max<std::size_t>(features.size(), 1)), weights};
   rules.steps.features = features;
-  std::vector<Draw> ascending(draws.begin(), draws.end());
-  std::ranges::sort(ascending, {}, &Draw::row);
-  Descent descent(table, ascending, {}, rules, random);
+  Descent descent(table, draws, {}, rules, random);
   std::vector<double> gains(table.features().size());
   for (std::int64_t tree = 0; tree < options.trees && !features.empty(); ++tree) {
     for (const auto [feature, gain] : descent.add_tree(job).gains) gains[feature] += gain;
   }
-  return {descent.derivatives(draws, job), std::move(gains)};
+  return {descent.derivatives(draws), std::move(gains)};
 }
 
 }  // namespace rocwood

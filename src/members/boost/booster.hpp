@@ -58,17 +58,8 @@ GrownBooster grow_booster(const CodedTable& table, const BoosterRows& rows,
 
 /// What a short booster of fixed settings finds in some rows.
 struct PilotFit {
-  struct Row {
-    double gradient = 0;
-    double hessian = 0;
-
-    [[nodiscard]] double step() const { return gradient / hessian; }
-    void operator+=(const Row& other) {
-      gradient += other.gradient;
-      hessian += other.hessian;
-    }
-  };
-  std::vector<Row> rows;      ///< The derivatives that it leaves, in the order of the draws.
+  using Row = Derivatives;
+  std::vector<Row> rows;      ///< Those that it leaves, in the order of the draws.
   std::vector<double> gains;  ///< By feature.
 };
 

@@ -1,7 +1,8 @@
-#include "members/boost/gradients.hpp"
+#include "members/boost/gradient_histogram.hpp"
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "base/job.hpp"
 
@@ -10,25 +11,44 @@ namespace {
 
 /// So many histograms of 256 bins stay in the first-level cache, and their updates overlap even
 /// when rows keep hitting the same bin.
-constexpr std::size_t kMostFeaturesInPass = 6;
+constexpr std::size_t kMostFeaturesInPass = 8;
 
 /// A node with less than this share of the table's rows touches less memory by row than by column.
 constexpr std::size_t kSparseNodeDivisor = 24;
 
+/// How many draws ahead a row's codes are requested from memory.
+constexpr std::size_t kDrawsAhead = 16;
+
 template <std::size_t kFeatures>
-void add_gradients(const ByteView& codes, const HistogramPlan::Column* columns,
-                   std::span<const Draw> draws, const Gradients* gradients, Gradients* histogram) {
+void add_up_pass(const ByteView& codes, const HistogramPlan::Column* columns,
+                 std::span<const Draw> draws, const std::uint64_t* values,
+                 std::uint64_t* histogram) {
+  // The padding keeps equal bins of different features out of each other's cache sets.
+  alignas(64) std::uint64_t bins[kFeatures][kByteCodes + 8];
   std::array<const std::uint8_t*, kFeatures> sources;
-  std::array<Gradients*, kFeatures> bins;
   for (std::size_t f = 0; f < kFeatures; ++f) {
     sources[f] = codes.feature(columns[f].feature);
-    bins[f] = histogram + columns[f].first_bin;
+    std::fill_n(bins[f], columns[f].bins, 0);
   }
-  const std::size_t stride = codes.row_stride;
-  for (std::size_t i = 0; i < draws.size(); ++i) {
-    const std::size_t offset = draws[i].row * stride;
-    const Gradients own = gradients[i];
-    for (std::size_t f = 0; f < kFeatures; ++f) bins[f][sources[f][offset]] += own;
+  const auto add = [&](std::size_t offset, std::uint64_t value) {
+    for (std::size_t f = 0; f < kFeatures; ++f) bins[f][sources[f][offset]] += value;
+  };
+  if (const std::size_t stride = codes.row_stride; stride == 1) {
+    for (std::size_t i = 0; i < draws.size(); ++i) add(draws[i].row, values[i]);
+  } else {
+    std::size_t i = 0;
+    for (; i + kDrawsAhead < draws.size(); ++i) {
+      __builtin_prefetch(sources[kFeatures - 1] + draws[i + kDrawsAhead].row * stride);
+      add(draws[i].row * stride, values[i]);
+    }
+    for (; i < draws.size(); ++i) add(draws[i].row * stride, values[i]);
+  }
+  for (std::size_t f = 0; f < kFeatures; ++f) {
+    std::uint64_t* const up_to = histogram + columns[f].first_bin;
+    std::uint64_t sum = 0;
+#pragma GCC unroll 8
+    for (std::size_t bin = 0, end = columns[f].bins; bin < end; ++bin)
+      up_to[bin] = sum += bins[f][bin];
   }
 }
 
@@ -52,33 +72,32 @@ HistogramPlan::HistogramPlan(const CodedTable& table, std::span<const std::uint3
   }
 }
 
-std::size_t HistogramPlan::end_of(Pass pass) const {
-  const Column& last = columns_[pass.first + pass.count - 1];
-  return last.first_bin + last.bins;
-}
-
-void HistogramPlan::fill(Pass pass, std::span<const Draw> draws, const Gradients* gradients,
-                         Gradients* histogram) const {
+void HistogramPlan::fill(Pass pass, std::span<const Draw> draws, const std::uint64_t* values,
+                         std::uint64_t* histogram) const {
   const Column& first = columns_[pass.first];
-  std::fill(histogram + first.first_bin, histogram + end_of(pass), Gradients{});
   if (const CodedFeature& coded = table_.features()[first.feature]; coded.is_wide()) {
-    for (std::size_t i = 0; i < draws.size(); ++i) {
-      histogram[first.first_bin + coded.wide_codes[draws[i].row]] += gradients[i];
-    }
+    const std::span bins(histogram + first.first_bin, first.bins);
+    std::ranges::fill(bins, 0);
+    for (std::size_t i = 0; i < draws.size(); ++i)
+      bins[coded.wide_codes[draws[i].row]] += values[i];
+    std::partial_sum(bins.begin(), bins.end(), bins.begin());
     return;
   }
-  static constexpr std::array kByCount = {add_gradients<1>, add_gradients<2>, add_gradients<3>,
-                                          add_gradients<4>, add_gradients<5>, add_gradients<6>};
+  static constexpr std::array kByCount = {add_up_pass<1>, add_up_pass<2>, add_up_pass<3>,
+                                          add_up_pass<4>, add_up_pass<5>, add_up_pass<6>,
+                                          add_up_pass<7>, add_up_pass<8>};
   static_assert(kByCount.size() == kMostFeaturesInPass);
   const bool sparse = draws.size() < table_.rows() / kSparseNodeDivisor;
-  kByCount[pass.count - 1](sparse ? table_.by_row() : table_.by_column(), &first, draws, gradients,
+  kByCount[pass.count - 1](sparse ? table_.by_row() : table_.by_column(), &first, draws, values,
                            histogram);
 }
 
-void HistogramPlan::subtract(Pass pass, const Gradients* child, Gradients* parent) const {
-  for (std::size_t bin = columns_[pass.first].first_bin, end = end_of(pass); bin < end; ++bin) {
-    parent[bin] = parent[bin] - child[bin];
-  }
+void HistogramPlan::subtract(Pass pass, const std::uint64_t* __restrict child,
+                             std::uint64_t* __restrict parent) const {
+  const Column& last = columns_[pass.first + pass.count - 1];
+  const std::size_t end = last.first_bin + last.bins;
+  for (std::size_t bin = columns_[pass.first].first_bin; bin < end; ++bin)
+    parent[bin] -= child[bin];
 }
 
 }  // namespace rocwood

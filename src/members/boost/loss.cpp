@@ -3,14 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
-#include <vector>
-
-#include "members/part.hpp"
 
 namespace rocwood {
 namespace {
-
-constexpr std::size_t kRowsDerivedAtOnce = 1 << 15;
 
 /// ln(1 + e^x), from a table in single precision, which no library's last bits can change.
 class Softplus {
@@ -53,7 +48,7 @@ std::int64_t logit_of_share(double share) {
 
 BoostLoss::BoostLoss(std::span<const Draw> fitted, std::span<const double> weights,
                      double asymmetry)
-    : weights_(weights), class_weights_{1, asymmetry}, scale_(fitted.size()) {
+    : weights_(weights), class_weights_{1, asymmetry} {
   for (std::size_t i = 0; !weights.empty() && i < fitted.size(); ++i) {
     heaviest_ = std::max(heaviest_, weights[fitted[i].row]);
   }
@@ -64,42 +59,17 @@ BoostLoss::BoostLoss(std::span<const Draw> fitted, std::span<const double> weigh
   prior_ = logit_of_share(sums[1] / (sums[0] + sums[1]));
 }
 
-Derivatives BoostLoss::derive(std::span<const Draw> draws, const std::int64_t* logits,
-                              Gradients* gradients, Job& job) const {
-  struct Piece {
-    Gradients sums = {};
-    double squares = 0;
-  };
-  std::vector<Piece> by_piece(pieces(draws.size(), kRowsDerivedAtOnce));
-  job.parallel_for(by_piece.size(), [&](std::size_t task, std::size_t /*worker*/) {
-    const std::size_t first = task * kRowsDerivedAtOnce;
-    Piece piece;
-    for (const Draw draw :
-         draws.subspan(first, std::min(kRowsDerivedAtOnce, draws.size() - first))) {
-      const double vote = static_cast<double>(logistic_vote(logits[draw.row])) / kFullVote;
-      const double row_weight = weight(draw);
-      const double gradient = row_weight * (draw.label() - vote);
-      piece.sums += gradients[draw.row] = scale_.of_row(gradient, row_weight * vote * (1 - vote));
-      piece.squares += gradient * gradient;
-    }
-    by_piece[task] = piece;
-  });
-  Derivatives all;
-  for (const Piece& piece : by_piece) {
-    all.sums += piece.sums;
-    all.dispersion += piece.squares;
-  }
-  all.dispersion /= scale_.hessian(all.sums);
-  return all;
-}
-
-double BoostLoss::over(std::span<const Draw> draws, const std::int64_t* logits) const {
+template <class Logit>
+double BoostLoss::over(std::span<const Draw> draws, const Logit* logits) const {
   static const Softplus softplus;
   double loss = 0;
   for (const Draw draw : draws) {
-    loss += weight(draw) * softplus(draw.label() == 1 ? -logits[draw.row] : logits[draw.row]);
+    loss += weight(draw) * softplus((1 - 2 * std::int64_t{draw.label()}) * logits[draw.row]);
   }
   return loss;
 }
+
+template double BoostLoss::over(std::span<const Draw>, const std::int32_t*) const;
+template double BoostLoss::over(std::span<const Draw>, const std::int64_t*) const;
 
 }  // namespace rocwood

@@ -5,46 +5,52 @@
 #include <cstdint>
 #include <span>
 
-#include "base/job.hpp"
 #include "members/bag.hpp"
-#include "members/boost/gradients.hpp"
+#include "members/part.hpp"
 
 namespace rocwood {
 
 struct Derivatives {
-  Gradients sums = {};
-  /// The squared gradients over the hessians: about what a split gains by chance.
-  double dispersion = 0;
+  double gradient = 0;  ///< With its sign turned: above 0 where the logit should rise.
+  double hessian = 0;
+
+  [[nodiscard]] double step() const { return gradient / hessian; }
+  void operator+=(const Derivatives& other) {
+    gradient += other.gradient;
+    hessian += other.hessian;
+  }
 };
 
-/// Logits and gradients are indexed by row.
 class BoostLoss {
  public:
   /// `weights` may be empty. They are scaled to a mean of 1 over `fitted`, which is not empty.
   BoostLoss(std::span<const Draw> fitted, std::span<const double> weights, double asymmetry);
 
-  [[nodiscard]] const GradientScale& scale() const { return scale_; }
-
   /// The one logit that suits the fitted rows best.
   [[nodiscard]] std::int64_t prior() const { return prior_; }
 
-  /// Sets the gradients of some of the fitted rows.
-  Derivatives derive(std::span<const Draw> draws, const std::int64_t* logits, Gradients* gradients,
-                     Job& job) const;
+  /// The hessian is a little above 0 at least.
+  [[nodiscard]] Derivatives derivatives(Draw draw, std::int64_t logit) const {
+    const double vote = static_cast<double>(logistic_vote(logit)) / kFullVote;
+    const double own = weight(draw);
+    return {own * (draw.label() - vote), own * vote * (1 - vote) + kLeastHessian};
+  }
 
-  /// The sum over any rows.
-  [[nodiscard]] double over(std::span<const Draw> draws, const std::int64_t* logits) const;
+  /// The sum over any rows. The logits are by row.
+  template <class Logit>
+  [[nodiscard]] double over(std::span<const Draw> draws, const Logit* logits) const;
 
- private:
   [[nodiscard]] double weight(Draw draw) const {
     const double of_class = class_weights_[draw.label()];
     return weights_.empty() ? of_class : weights_[draw.row] / heaviest_ * of_class;
   }
 
+ private:
+  static constexpr double kLeastHessian = 0x1p-30;
+
   std::span<const double> weights_;
   double heaviest_ = 0;  // dividing by it keeps sums of weights finite
   std::array<double, 2> class_weights_;
-  GradientScale scale_;
   std::int64_t prior_ = 0;
 };
 

@@ -5,14 +5,15 @@
 #include <cmath>
 #include <utility>
 
+#include "members/monotone.hpp"
 #include "members/part.hpp"
 #include "members/split.hpp"
 
 namespace rocwood {
 namespace {
 
-/// Starting a thread takes about as long as half this many histogram updates.
-constexpr std::size_t kUpdatesWorthSharing = 200'000;
+/// Sharing a node among threads takes about as long as half this many histogram updates.
+constexpr std::size_t kUpdatesWorthSharing = 30'000;
 /// Rating a bin's cut takes about as long as this many.
 constexpr std::size_t kUpdatesPerBin = 4;
 
@@ -44,23 +45,21 @@ StepGrower::StepGrower(const CodedTable& table, const StepOptions& options)
   }
 }
 
-StepTree StepGrower::grow(const StepRows& rows, const StepRule& rule, Random& random,
-                          std::int64_t* logits, Job& job) {
+StepTree StepGrower::grow(const GradientSample& sample, Random& random, Job& job) {
   const std::vector<std::uint32_t> features = draw_features(random);
+  const StepRule& rule = sample.rule;
   const Round round = {rule,
-                       rows.gradients,
+                       sample.gradients,
                        HistogramPlan(table_, features, job.threads()),
                        random.below(features.size()),
                        options_.splitter == Splitter::kRandom ? random.next() : 0,
                        job};
-  spare_draws_.make_room(rows.draws.size() + rows.passengers.size());
-  gathered_.make_room(rows.draws.size());
-  cuts_.resize(2 * features.size());
+  spare_draws_.make_room(sample.draws.size());
+  gathered_.make_room(sample.draws.size());
+  merits_.resize(2 * features.size());
   kept_histograms_ = 0;
   leaves_.clear();
-  leaves_.push_back({{rows.draws, spare_draws_.data()},
-                     {rows.passengers, spare_draws_.data() + rows.draws.size()},
-                     rows.sums});
+  leaves_.push_back({sample.draws, spare_draws_.data(), sample.sums});
 
   StepTree grown;
   grown.tree.nodes.resize(1);
@@ -71,19 +70,21 @@ StepTree StepGrower::grow(const StepRows& rows, const StepRule& rule, Random& ra
     if (best->cut.gain <= 0) break;
     branch(round, best - leaves_.begin(), grown);
   }
+  set_steps(rule, grown);
+  return grown;
+}
 
+void StepGrower::set_steps(const StepRule& rule, StepTree& grown) {
+  std::vector<double> weights(grown.tree.nodes.size());
   for (Leaf& leaf : leaves_) {
     const double newton = std::clamp(rule.step(leaf.sums), -kLongestStep, kLongestStep);
-    const std::int64_t step = std::llround(options_.learning_rate * newton * kUnitLogit);
-    Node& node = grown.tree.nodes[leaf.index];
-    node.value = kNoStep + step;
-    node.cover = leaf.draws.rows.size() + leaf.passengers.rows.size();
+    grown.tree.nodes[leaf.index].value =
+        kNoStep + std::llround(options_.learning_rate * newton * kUnitLogit);
+    weights[leaf.index] = rule.weight(leaf.sums);
     grown.depth = std::max(grown.depth, leaf.depth);
-    for (const Draw draw : leaf.draws.rows) logits[draw.row] += step;
-    for (const Draw draw : leaf.passengers.rows) logits[draw.row] += step;
     if (leaf.histogram.size() > 0) spare_histograms_.push_back(std::move(leaf.histogram));
   }
-  return grown;
+  make_monotone(grown.tree, table_.features(), weights);
 }
 
 /// In the table's order, in which a row's codes lie side by side.
@@ -101,58 +102,70 @@ Buffer<Gradients> StepGrower::take_histogram(const Round& round) {
     histogram = std::move(spare_histograms_.back());
     spare_histograms_.pop_back();
   }
-  histogram.make_room(round.plan.bins());
+  histogram.make_room(round.plan.bins() + kWidestVector);
   return histogram;
 }
 
 bool StepGrower::may_split(const Leaf& leaf, const StepRule& rule) const {
   return leaves_.size() < options_.max_leaves && leaf.depth < options_.max_depth &&
-         leaf.draws.rows.size() >= 2 * rule.min_leaf;
+         rows_of(leaf.sums) / 2 >= rule.min_leaf;
+}
+
+FeatureSums StepGrower::sums_of(const Round& round, const Leaf& leaf, std::size_t column) const {
+  const HistogramPlan::Column& own = round.plan.columns()[column];
+  FeatureSums sums = {table_.features()[own.feature], &leaf.histogram[own.first_bin]};
+  if (options_.splitter == Splitter::kRandom) {
+    sums.place = Random(round.seed + (std::uint64_t{leaf.index} << 32) + own.feature).uniform();
+  }
+  return sums;
 }
 
 /// Finds the leaf's cut. A sibling holds their parent's histogram, and gets its own and its cut.
 void StepGrower::search(const Round& round, Leaf& leaf, Leaf* sibling) {
   const HistogramPlan& plan = round.plan;
-  const std::span<const Draw> draws = leaf.draws.rows;
+  const std::span<const Draw> draws = leaf.draws;
   const std::size_t columns = plan.columns().size();
-  for (std::size_t i = 0; i < draws.size(); ++i) gathered_[i] = round.gradients[draws[i].row];
+  const Gradients* gradients = round.gradients;
+  if (leaf.index > 0) {
+    Gradients* const gathered = gathered_.data();
+    for (std::size_t i = 0; i < draws.size(); ++i) gathered[i] = gradients[draws[i].weight()];
+    gradients = gathered;
+  }
   leaf.histogram = take_histogram(round);
 
-  const auto rate = [&](HistogramPlan::Pass pass, const Leaf& node, GradientCut* cuts) {
+  const auto rate = [&](HistogramPlan::Pass pass, const Leaf& node, float* merits) {
+    const GradientCutter cutter(*options_.kernels, round.rule, node.sums);
+    const bool splits = may_split(node, round.rule);
     for (std::size_t i = pass.first; i < pass.first + pass.count; ++i) {
-      const auto [feature, first_bin, bins] = plan.columns()[i];
-      std::optional<double> place;
-      if (options_.splitter == Splitter::kRandom) {
-        place = Random(round.seed + (std::uint64_t{node.index} << 32) + feature).uniform();
-      }
-      cuts[i] = best_gradient_cut(table_.features()[feature], {&node.histogram[first_bin], bins},
-                                  node.sums, round.rule, place);
-      cuts[i].feature = feature;
+      merits[i] = splits ? cutter.merit(sums_of(round, node, i)) : kNoMerit;
     }
   };
   const auto run_pass = [&](std::size_t task, std::size_t /*worker*/) {
     const HistogramPlan::Pass pass = plan.passes()[task];
-    plan.fill(pass, draws, gathered_.data(), leaf.histogram.data());
-    rate(pass, leaf, cuts_.data());
+    plan.fill(pass, draws, gradients, leaf.histogram.data());
+    rate(pass, leaf, merits_.data());
     if (sibling == nullptr) return;
     plan.subtract(pass, leaf.histogram.data(), sibling->histogram.data());
-    rate(pass, *sibling, cuts_.data() + columns);
+    rate(pass, *sibling, merits_.data() + columns);
   };
   if (draws.size() * columns + kUpdatesPerBin * plan.bins() >= kUpdatesWorthSharing) {
     round.job.parallel_for(plan.passes().size(), run_pass);
   } else {
     for (std::size_t task = 0; task < plan.passes().size(); ++task) run_pass(task, 0);
-    round.job.check();
   }
-  if (sibling != nullptr) settle(round, *sibling, std::span(cuts_).last(columns));
-  settle(round, leaf, std::span(cuts_).first(columns));
+  if (sibling != nullptr) settle(round, *sibling, std::span(merits_).last(columns));
+  settle(round, leaf, std::span(merits_).first(columns));
 }
 
-/// Takes the best of the cuts, and lets the histogram go if it is of no use or there is no room.
-void StepGrower::settle(const Round& round, Leaf& leaf, std::span<GradientCut> cuts) {
-  for (std::size_t i = 0; i < cuts.size(); ++i) {
-    GradientCut& cut = cuts[(round.first_choice + i) % cuts.size()];
-    if (cut.gain > leaf.cut.gain) leaf.cut = std::move(cut);
+/// Takes the best feature's cut, and lets the histogram go if it is of no use or there is no room.
+void StepGrower::settle(const Round& round, Leaf& leaf, std::span<const float> merits) {
+  std::size_t best = round.first_choice;
+  for (std::size_t i = best; i < merits.size(); ++i) best = merits[i] > merits[best] ? i : best;
+  for (std::size_t i = 0; i < round.first_choice; ++i) best = merits[i] > merits[best] ? i : best;
+  if (merits[best] != kNoMerit) {
+    leaf.cut = GradientCutter(*options_.kernels, round.rule, leaf.sums)
+                   .best_cut(sums_of(round, leaf, best));
+    leaf.cut.feature = round.plan.columns()[best].feature;
   }
   const std::size_t bytes = round.plan.bins() * sizeof(Gradients);
   if (leaf.cut.gain > 0 && kept_histograms_ * bytes < options_.histogram_bytes) {
@@ -171,31 +184,29 @@ void StepGrower::branch(const Round& round, std::size_t place, StepTree& grown) 
                        .missing_right = cut.missing_right,
                        .levels = cut.right_levels,
                        .is_right = is_right_.data()};
-  // The children's rows are where the parent had room, and their room is where its rows were.
-  const auto divide = [&](const Run& run) {
-    const std::size_t lefts = partition(feature, split, table_.by_column(), run.rows, run.spare);
-    return std::array{Run{{run.spare, lefts}, run.rows.data()},
-                      Run{{run.spare + lefts, run.rows.size() - lefts}, run.rows.data() + lefts}};
-  };
+  // The children's draws are where the parent had room, and their room is where its draws were.
   const auto first_child = static_cast<std::uint32_t>(grown.tree.nodes.size());
-  for (const std::int32_t level : cut.right_levels) is_right_[level] = 1;
-  const std::array draws = divide(parent.draws);
-  const std::array passengers = divide(parent.passengers);
-  grown.tree.nodes[parent.index] = make_node(feature, split, first_child, grown.tree);
-  for (const std::int32_t level : cut.right_levels) is_right_[level] = 0;
-
-  grown.tree.nodes.resize(first_child + 2);
-  grown.gains.push_back({cut.feature, cut.gain});
   const std::uint32_t depth = parent.depth + 1;
-  leaves_[place] = {draws[0], passengers[0], cut.left, first_child, depth};
-  leaves_.push_back({draws[1], passengers[1], parent.sums - cut.left, first_child + 1, depth});
+  const std::span draws(parent.spare, parent.draws.size());
+  const std::size_t lefts = rows_of(cut.left);
+  leaves_[place] = {draws.first(lefts), parent.draws.data(), cut.left, first_child, depth};
+  leaves_.push_back({draws.subspan(lefts), parent.draws.data() + lefts, parent.sums - cut.left,
+                     first_child + 1, depth});
 
-  const bool left_is_smaller = draws[0].rows.size() < draws[1].rows.size();
+  const bool left_is_smaller = 2 * lefts < draws.size();
   Leaf& smaller = left_is_smaller ? leaves_[place] : leaves_.back();
   Leaf& larger = left_is_smaller ? leaves_.back() : leaves_[place];
+  const bool goes_on = may_split(larger, round.rule);
+  for (const std::int32_t level : cut.right_levels) is_right_[level] = 1;
+  if (goes_on) partition(feature, split, table_.by_column(), parent.draws, parent.spare);
+  grown.tree.nodes[parent.index] = make_node(feature, split, first_child, grown.tree);
+  for (const std::int32_t level : cut.right_levels) is_right_[level] = 0;
+  grown.tree.nodes.resize(first_child + 2);
+  grown.gains.push_back({cut.feature, cut.gain});
+
   const bool can_subtract = parent.histogram.size() > 0;
   kept_histograms_ -= can_subtract ? 1 : 0;
-  if (!may_split(larger, round.rule)) {
+  if (!goes_on) {
     if (can_subtract) spare_histograms_.push_back(std::move(parent.histogram));
   } else if (can_subtract) {
     larger.histogram = std::move(parent.histogram);

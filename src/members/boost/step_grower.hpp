@@ -10,7 +10,8 @@
 #include "base/buffer.hpp"
 #include "base/job.hpp"
 #include "base/random.hpp"
-#include "members/boost/gradients.hpp"
+#include "members/boost/gradient_histogram.hpp"
+#include "members/boost/gradient_sample.hpp"
 #include "members/tree.hpp"
 #include "rocwood/options.hpp"
 
@@ -29,18 +30,11 @@ struct StepOptions {
   /// more than `max_features`.
   std::span<const std::uint32_t> features = {};
   double feature_share = 0;
+  const BoostKernels* kernels = &default_boost_kernels();
 };
 
 /// Those that are not constant.
 std::vector<std::uint32_t> varying_features(const CodedTable& table);
-
-/// A tree's rows. The grower reorders both lists.
-struct StepRows {
-  std::span<Draw> draws;
-  std::span<Draw> passengers;  ///< They take the tree's steps, but have no say in it.
-  Gradients sums;              ///< Of the draws.
-  const Gradients* gradients;  ///< By row.
-};
 
 struct StepTree {
   struct Gain {
@@ -58,19 +52,13 @@ class StepGrower {
   /// Only categories may be wide.
   StepGrower(const CodedTable& table, const StepOptions& options);
 
-  /// Adds the tree's steps to the logits of its rows.
-  StepTree grow(const StepRows& rows, const StepRule& rule, Random& random, std::int64_t* logits,
-                Job& job);
+  /// It reorders the sample's draws. The leaves get no covers.
+  StepTree grow(const GradientSample& sample, Random& random, Job& job);
 
  private:
-  /// Some rows, and as much room for their children's.
-  struct Run {
-    std::span<Draw> rows;
-    Draw* spare;
-  };
   struct Leaf {
-    Run draws;
-    Run passengers;
+    std::span<Draw> draws;
+    Draw* spare;  // as much room, for its children's draws
     Gradients sums;
     std::uint32_t index = 0;
     std::uint32_t depth = 0;
@@ -90,8 +78,10 @@ class StepGrower {
   std::vector<std::uint32_t> draw_features(Random& random);
   Buffer<Gradients> take_histogram(const Round& round);
   [[nodiscard]] bool may_split(const Leaf& leaf, const StepRule& rule) const;
+  [[nodiscard]] FeatureSums sums_of(const Round& round, const Leaf& leaf, std::size_t column) const;
   void search(const Round& round, Leaf& leaf, Leaf* sibling);
-  void settle(const Round& round, Leaf& leaf, std::span<GradientCut> cuts);
+  void settle(const Round& round, Leaf& leaf, std::span<const float> merits);
+  void set_steps(const StepRule& rule, StepTree& grown);
   void branch(const Round& round, std::size_t place, StepTree& grown);
 
   const CodedTable& table_;
@@ -100,7 +90,7 @@ class StepGrower {
   std::vector<Leaf> leaves_;
   std::vector<Buffer<Gradients>> spare_histograms_;
   std::size_t kept_histograms_ = 0;
-  std::vector<GradientCut> cuts_;       // per column, for a leaf and then for its sibling
+  std::vector<float> merits_;           // per column, for a leaf and then for its sibling
   std::vector<std::uint8_t> is_right_;  // by level; all 0 between splits
   Buffer<Gradients> gathered_;
   Buffer<Draw> spare_draws_;

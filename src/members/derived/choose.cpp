@@ -114,7 +114,8 @@ class Chooser {
   void rank_columns() {
     for (std::uint32_t index = 0; index < table_.features().size(); ++index) {
       const CodedFeature& feature = table_.features()[index];
-      if (feature.is_constant()) continue;
+      // What is derived from a constrained number need not rise or fall with it.
+      if (feature.is_constant() || feature.direction != 0) continue;
       if (feature.categorical) categories_.push_back(index);
       if (!feature.categorical && feature.values > 2) numbers_.push_back(index);
       if (feature.categorical && feature.values >= kLevelsWorthShare) {

@@ -73,7 +73,7 @@ bool CutLister::list(ClassArrays histogram, float to_beat, Cuts& cuts) {
     list_by_pairs(feature, cuts);
   } else if (!feature.is_wide()) {
     list_by_bin(feature, histogram, cuts);
-  } else if (!prefers_refining()) {
+  } else if (!prefers_refining(feature)) {
     list_by_sorting(feature, false, cuts);
   } else if (coarse_.find_promising(kernels_, rule_, histogram, to_beat)) {
     list_by_sorting(feature, true, cuts);

@@ -102,7 +102,7 @@ class CutLister {
   /// Whether list() needs the histogram of this feature's byte codes.
   [[nodiscard]] bool needs_histogram(const CodedFeature& feature) const {
     if (feature.categorical) return !feature.is_wide();
-    return feature.is_wide() ? prefers_refining() : !prefers_pairs(feature);
+    return feature.is_wide() ? prefers_refining(feature) : !prefers_pairs(feature);
   }
 
   /// Fills `cuts` for its feature, and clears the histogram if one was needed. Unless the order is
@@ -114,8 +114,8 @@ class CutLister {
   /// Up to this many draws, sorting them all beats finding out which need it.
   static constexpr std::size_t kSortedDraws = 96;
 
-  [[nodiscard]] bool prefers_refining() const {
-    return draws_.size() > kSortedDraws && shuffle_ == nullptr;
+  [[nodiscard]] bool prefers_refining(const CodedFeature& feature) const {
+    return draws_.size() > kSortedDraws && shuffle_ == nullptr && feature.direction == 0;
   }
   [[nodiscard]] bool prefers_pairs(const CodedFeature& feature) const {
     return draws_.size() <= kFewDraws && draws_.size() * draws_.size() < 4 * feature.values + 32;

@@ -51,10 +51,12 @@ class TreeGrower {
   [[nodiscard]] std::uint32_t vote(ClassWeights weights);
   [[nodiscard]] double impurity(float gain, ClassWeights node) const;
   void branch(const Pending& parent, const Split& split);
+  void keep_constraints();
   void close(std::uint32_t index, ClassWeights weights, std::uint32_t depth);
 
   const CodedTable& table_;
   TreeOptions options_;
+  bool is_constrained_;
   SplitSearch search_;
   GrowthSums sums_;
   Buffer<Draw> spare_draws_;
@@ -62,6 +64,7 @@ class TreeGrower {
 
   // Of the tree being grown:
   Tree tree_;
+  std::vector<double> leaf_weights_;            // by node, if there are constraints
   std::array<double, 2> rows_per_weight_ = {};  // by label
   Random ties_ = Random(0);
   std::int32_t lightest_side_ = 1;

@@ -63,6 +63,21 @@ Split split_levels(const CodedFeature& feature, const Cuts& cuts, std::size_t pl
   return split;
 }
 
+/// Takes the gain from each cut whose sides lie against the direction, and gives the largest left.
+float refuse_wrong_way(int direction, ClassWeights node, Cuts& cuts) {
+  float best = kNoGain;
+  for (std::size_t i = 0; i < cuts.total(); ++i) {
+    const ClassWeights left = cuts.left[i];
+    const ClassWeights right = node - left;
+    const std::int64_t rise =
+        std::int64_t{right.positive} * left.negative - std::int64_t{left.positive} * right.negative;
+    const bool missing_alone = (i < cuts.count ? right : left) == cuts.missing;
+    if (rise * direction < 0 && !missing_alone) cuts.gains[i] = kNoGain;
+    best = std::max(best, cuts.gains[i]);
+  }
+  return best;
+}
+
 }  // namespace
 
 SplitSearch::SplitSearch(const CodedTable& table, const SplitOptions& options)
@@ -176,10 +191,9 @@ void SplitSearch::try_feature(std::size_t place, ClassArrays histogram, OpenNode
     }
     return;
   }
-  if (options_.splitter == Splitter::kRandom) {
-    offer = random_offer(feature, cuts);
-    if (offer.gain < 0) return;
-  }
+  if (feature.direction != 0) offer.gain = refuse_wrong_way(feature.direction, node.weights, cuts);
+  if (options_.splitter == Splitter::kRandom) offer = random_offer(feature, cuts);
+  if (offer.gain < 0) return;
   offer.merit = offer.gain;
   if (feature.categorical && options_.splitter == Splitter::kBest) {
     // In entropy, what chance gains does not shrink with the rarer class's share.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "members/monotone.hpp"
 #include "stats/votes.hpp"
 
 namespace rocwood {
@@ -14,7 +15,10 @@ constexpr std::size_t kWorkBetweenChecks = 1 << 20;
 }  // namespace
 
 TreeGrower::TreeGrower(const CodedTable& table, const TreeOptions& options)
-    : table_(table), options_(options), search_(table, options.split) {
+    : table_(table),
+      options_(options),
+      is_constrained_(std::ranges::any_of(table.features(), &CodedFeature::direction)),
+      search_(table, options.split) {
   sums_.impurity_falls.resize(table.features().size());
 }
 
@@ -46,8 +50,9 @@ Tree TreeGrower::grow(const Bag& bag, Random random, Job& job) {
       branch(next, *split);
     } else {
       close(next.index, next.node.weights, next.depth);
-      // A lighter node may be a leaf only because of the least leaf size.
-      if (next.node.weights.total() / 4 >= lightest_side_)
+      // A lighter node may be a leaf only because of the least leaf size, and any node because of
+      // the constraints.
+      if (!is_constrained_ && next.node.weights.total() / 4 >= lightest_side_)
         sums_.tied_draws += next.node.draws.size();
     }
     work += (next.node.draws.size() + kByteCodes) * options_.split.max_features;
@@ -56,6 +61,7 @@ Tree TreeGrower::grow(const Bag& bag, Random random, Job& job) {
       job.check();
     }
   }
+  if (is_constrained_) keep_constraints();
   sums_.leaves += (tree_.nodes.size() + 1) / 2;
   sums_.draws += bag.draws.size();
   sums_.deepest_levels += deepest_;
@@ -68,7 +74,7 @@ bool TreeGrower::can_split(ClassWeights weights, std::uint32_t depth) const {
 
 std::uint32_t TreeGrower::vote(ClassWeights weights) {
   if (weights.is_pure()) return weights.positive > 0 ? kFullVote : 0;
-  if (options_.voting == Voting::kSoft) {
+  if (options_.voting == Voting::kSoft || is_constrained_) {
     const std::uint64_t total = weights.total();
     return (std::uint64_t{kFullVote} * weights.positive + total / 2) / total;
   }
@@ -88,6 +94,19 @@ void TreeGrower::close(std::uint32_t index, ClassWeights weights, std::uint32_t 
   tree_.nodes[index].value = vote(weights);
   tree_.nodes[index].cover = (static_cast<std::uint32_t>(2 * std::max(rows, 1.0)) + 1) / 2;
   deepest_ = std::max(deepest_, depth);
+  if (!is_constrained_) return;
+  leaf_weights_.resize(tree_.nodes.size());
+  leaf_weights_[index] = std::max(weights.total(), 1);
+}
+
+/// Hard votes are cast only now, and all of a tree's ties go one way, which keeps their order.
+void TreeGrower::keep_constraints() {
+  make_monotone(tree_, table_.features(), leaf_weights_);
+  if (options_.voting == Voting::kSoft) return;
+  const std::uint32_t least = kFullVote / 2 + ties_.below(2);
+  for (Node& node : tree_.nodes) {
+    if (node.is_leaf()) node.value = node.value >= least ? kFullVote : 0;
+  }
 }
 
 void TreeGrower::branch(const Pending& parent, const Split& split) {
