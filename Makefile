@@ -1,6 +1,8 @@
 # Every target does its own set-up. docs/development.md describes them.
 PYTHON ?= python3
 PREFIX ?= /usr/local
+# From version 21, clang-tidy passes over the system's headers, on which it spent much of its time.
+LLVM ?= -22
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(JOBS)
 
@@ -125,9 +127,9 @@ lint-r: r-build
 
 # A unity file includes .cpp files, which is all that the check turned off here objects to.
 lint-tidy: check-build tool-packages
-	clang-tidy --quiet r/src/module.cpp -- -std=c++20 -I"$(CURDIR)/include" -isystem "$(CPP11_HEADERS)" \
+	clang-tidy$(LLVM) --quiet r/src/module.cpp -- -std=c++20 -I"$(CURDIR)/include" -isystem "$(CPP11_HEADERS)" \
 	  $(patsubst -I%,-isystem %,$(shell R CMD config --cppflags))
-	run-clang-tidy -p build/check -j $(JOBS) -quiet -checks=-bugprone-suspicious-include
+	run-clang-tidy$(LLVM) -p build/check -j $(JOBS) -quiet -checks=-bugprone-suspicious-include
 
 format: tool-packages $(VENV)/.ready
 	@clang-format -i $(CPP_FILES)

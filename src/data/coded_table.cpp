@@ -136,6 +136,7 @@ class CodedTable::Builder {
 
   void build_by_patch(Job& job) {
     std::vector<Work> pending;
+    pending.reserve(columns_.size());
     for (const Column& column : columns_) pending.push_back({pending.size(), column});
     while (!pending.empty()) {
       job.begin("binning", pending.size());

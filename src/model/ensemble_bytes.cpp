@@ -113,6 +113,7 @@ class PartReader {
     const std::size_t count = reader_.count(2);
     require_sound(count <= limits::kTrees, "it has more trees than the limit");
     std::vector<Tree> all;
+    // NOLINTNEXTLINE(performance-inefficient-vector-operation): the file may lie about the count.
     for (std::size_t i = 0; i < count; ++i) all.push_back(tree());
     return all;
   }

@@ -84,6 +84,7 @@ class CauseFinder {
   void find_swaps_by_correlation() {
     const Baseline& baseline = *model_.baseline;
     std::vector<std::vector<std::int16_t>> ranks;
+    ranks.reserve(baseline.correlated.size());
     for (const std::uint64_t i : baseline.correlated) {
       ranks.push_back(ranks_of(sample_.cells(i), baseline.features[i]));
     }

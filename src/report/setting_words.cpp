@@ -186,6 +186,7 @@ Account account_of(const SplitDimensionStudy& study) {
 
 Account account_of(const ClassSamplingStudy& study) {
   std::vector<NamedSetting> settings;
+  settings.reserve(study.cells.size());
   for (const SamplingCell& cell : study.cells) {
     settings.push_back({fmt::format("{} with {}", counted(cell.sample_positives, "positive"),
                                     counted(cell.sample_negatives, "negative")),

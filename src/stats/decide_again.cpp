@@ -48,6 +48,7 @@ void measure_sketched_parts(const ScoreSketch& sketch, const PartRules& rules, S
     summary.notices.push_back(msg::segments_not_kept(kMostSketchedSegments));
   }
   std::vector<ScoredRows> parts;
+  parts.reserve(sketch.segments.size());
   for (const SegmentSketch& segment : sketch.segments)
     parts.push_back(sketch.rows_of(segment.rows));
   measure_segments(parts, rules, summary);

@@ -67,6 +67,7 @@ class Partitioned {
     for (std::uint64_t first = 0; first < trees; first += batch) {
       draws.push_back(sent(draw_batch(plan, first, std::min(batch, trees - first), job_)));
       std::vector<GatheredRows> pieces;
+      pieces.reserve(coded.size());
       for (const CodedPartition& one : coded)
         pieces.push_back(sent(gather_drawn(one, draws.back())));
       ranges.push_back(sent(grow_batch(plan, coding, first, pointers(pieces), job_)));

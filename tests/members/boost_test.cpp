@@ -13,6 +13,7 @@ namespace {
 
 std::vector<Draw> every_row(std::span<const std::uint8_t> labels) {
   std::vector<Draw> draws;
+  draws.reserve(labels.size());
   for (std::uint32_t row = 0; row < labels.size(); ++row) {
     draws.push_back(Draw::make(row, labels[row], 1));
   }

@@ -49,6 +49,7 @@ Markup sampled_votes_section(const ClassSamplingStudy& study) {
 
 Markup sampled_regions_section(const ClassSamplingStudy& study) {
   std::vector<NamedResult> settings;
+  settings.reserve(study.cells.size());
   for (const SamplingCell& cell : study.cells) {
     settings.push_back(
         {with_commas(cell.sample_positives) + " + " + with_commas(cell.sample_negatives),

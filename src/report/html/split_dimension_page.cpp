@@ -139,6 +139,7 @@ Chart similarity_chart(const Similarity& similarity) {
 
 Markup dimension_agreement_section(const SplitDimensionStudy& study) {
   std::vector<NamedResult> settings;
+  settings.reserve(study.dimensions.size());
   for (const DimensionResult& dimension : study.dimensions) {
     settings.push_back({fmt::format("m = {}", dimension.max_features), &dimension.result});
   }

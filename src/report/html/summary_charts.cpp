@@ -49,6 +49,7 @@ Series path_of(const Cursor& cursor, std::string name) {
 
 std::vector<Zone> score_zones(const Summary& summary) {
   std::vector<Zone> zones;
+  zones.reserve(summary.diagnostics.regions.size());
   for (const RegionSpan& span : summary.diagnostics.regions) {
     zones.push_back(
         {std::string(name(span.region)), span.from, span.to, span.region != Region::kII});
