@@ -8,9 +8,12 @@ option_table <- local({
   }
 })
 
+# The options of training that name some of the features.
+feature_lists <- c("categorical", "increasing", "decreasing")
+
 # The roles that give each row a value, such as its group.
 role_names <- function() {
-  setdiff(option_table("columns")$name, c("label", "positive", "categorical"))
+  setdiff(option_table("columns")$name, c("label", "positive", feature_lists))
 }
 
 # The arguments are not evaluated yet, since some may name columns.
@@ -31,15 +34,16 @@ capture <- function(...) {
 # The options of `task` that are given, as the binding takes them. The caller reads the `others`.
 read_options <- function(given, task, others = character()) {
   table <- option_table(c(task, "running"))
+  trains <- task %in% c("train", "tune")
+  columns <- option_table("columns")
+  if (trains) table <- rbind(table, columns[columns$name %in% feature_lists, ])
   known <- c(table$name, others)
   for (name in setdiff(given$names, known)) {
     fail("there is no option ", quoted(name), " here", nearest(name, known), code = "bad_option")
   }
   values <- sapply(intersect(given$names, table$name), given$value, simplify = FALSE)
   values <- Filter(Negate(is.null), values)
-  if (task %in% c("train", "tune") && is.null(values$seed)) {
-    values$seed <- sample.int(.Machine$integer.max, 1)
-  }
+  if (trains && is.null(values$seed)) values$seed <- sample.int(.Machine$integer.max, 1)
   options <- Map(function(name, value) {
     option_value(value, table[match(name, table$name), ])
   }, names(values), values)
@@ -70,6 +74,7 @@ option_value <- function(value, option) {
       code = "count_or_share"
     )
   }
+  if (option$is_list) value <- as.character(value)
   values <- switch(mode(value), numeric = as.double(value), character = utf8(value), value)
   list(values = values, shares = FALSE)
 }

@@ -2,6 +2,9 @@
 
 predict.rocwood <- function(object, newdata, type = "class", ..., nodata = NULL) {
   type <- one_of(type, c("class", "score", "prob", "response", "action"), "type")
+  if (!missing(newdata) && inherits(newdata, "SpatRaster")) {
+    return(terra::predict(newdata, object, type = type, nodata = nodata, ...))
+  }
   if (is.null(nodata)) nodata <- if (is_for_raster()) "any" else "all"
   nodata <- one_of(nodata, c("all", "any", "none"), "nodata")
   given <- capture(...)

@@ -29,7 +29,7 @@ print.rocwood <- function(x, ...) {
     sprintf("%s additive members", count(facts$additive$members))
   )[!vapply(facts[c("forest", "boost", "additive")], is.null, TRUE)]
   lines <- c(
-    Call = if (!is.null(x$call)) paste(trimws(deparse(x$call, 70, nlines = 3)), collapse = " "),
+    Call = if (!is.null(x$call)) toString(deparse1(x$call, nlines = 1), getOption("width") - 20),
     Detects = paste(quoted(x$classes[["positive"]]), "against", quoted(x$classes[["negative"]])),
     Rows = paste0(count(facts$rows), ", with ", count(facts$features), " features"),
     Threshold = format(x$threshold, digits = 4),

@@ -1,6 +1,7 @@
 # Training, and the model that it gives.
 
-rocwood <- function(x, ...) UseMethod("rocwood")
+# A formula that is given by name need not come first, as in data |> rocwood(formula = y ~ .).
+rocwood <- function(x, ...) UseMethod("rocwood", if ("formula" %in% ...names()) ~1 else x)
 
 rocwood.formula <- function(formula, data = NULL, ...) {
   fit("train", match.call(), capture(...), parent.frame(), formula, data)
@@ -10,7 +11,7 @@ rocwood.default <- function(x, y, ...) {
   fit("train", match.call(), capture(...), parent.frame(), x, y)
 }
 
-rocwood_tune <- function(x, ...) UseMethod("rocwood_tune")
+rocwood_tune <- function(x, ...) UseMethod("rocwood_tune", if ("formula" %in% ...names()) ~1 else x)
 
 rocwood_tune.formula <- function(formula, data = NULL, ...) {
   fit("tune", match.call(), capture(...), parent.frame(), formula, data)
@@ -25,7 +26,7 @@ fit <- function(task, call, given, env, x, y) {
   if (missing(x) || missing(y) || inherits(y, "formula")) {
     fail("give a formula and then its data, or else the features x and the classes y")
   }
-  own <- c("positive", "categorical", "subset", "na.action", "verbose", role_names())
+  own <- c("positive", "subset", "na.action", "verbose", role_names())
   options <- read_options(given, task, own)
   is_formula <- inherits(x, "formula")
   rows <- if (is_formula) formula_rows(x, y, given, env) else table_rows(x, y, given, env)
@@ -36,7 +37,7 @@ fit <- function(task, call, given, env, x, y) {
     task,
     features = source_of(rows$features),
     labels = label_source(rows$labels, given$value("positive")),
-    roles = role_sources(rows$roles), categorical = utf8(as.character(given$value("categorical"))),
+    roles = role_sources(rows$roles),
     places = as.integer(rows$places), options = options, progress = progress_of(given)
   )
   model <- new_model(trained$model)
@@ -55,13 +56,15 @@ fit <- function(task, call, given, env, x, y) {
 
 new_model <- function(core) {
   facts <- from_json(core$json)
+  schema <- facts$schema
   classes <- c(negative = facts$classes$negative$label, positive = facts$classes$positive$label)
   model <- list(
     classes = classes,
     levels = unname(classes),
     threshold = facts$decision$threshold,
-    features = facts$schema$features$name,
-    columns = Filter(length, facts$schema[names(facts$schema) != "features"]),
+    features = schema$features$name,
+    dates = schema$features$name[schema$features$type == "date"],
+    columns = Filter(length, schema[intersect(names(schema), c("label", role_names()))]),
     counts = c(negative = facts$classes$negative$rows, positive = facts$classes$positive$rows),
     # Reading an object that refers to the namespace loads it, so that a model from readRDS(), or
     # one on a cluster's worker, finds its methods.

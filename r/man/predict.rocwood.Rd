@@ -7,11 +7,12 @@
 }
 \arguments{
   \item{object}{A model from \code{\link{rocwood}}.}
-  \item{newdata}{A data frame or a matrix. Columns are found by name if both it and the training
-    table have names, and otherwise by position. Without it, each training row is scored by the
+  \item{newdata}{A data frame, a matrix or a \code{SpatRaster}. Columns are found by name if both
+    it and the training table have names, and otherwise by position. Without it, each training row is scored by the
     members that never saw it.}
   \item{type}{One of those under \sQuote{Value}.}
-  \item{...}{\code{threads} and \code{verbose}, as in training.}
+  \item{...}{\code{threads} and \code{verbose}, as in training. For a raster, also the
+    arguments of \code{terra::predict}, such as \code{filename}.}
   \item{nodata}{A row is \code{NA} if \code{"all"} of the features that the model uses are missing,
     or if \code{"any"} is. With \code{"none"}, every row is scored, as on the command line. The
     default is \code{"any"} for the cells of a raster, and otherwise \code{"all"}.}

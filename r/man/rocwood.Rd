@@ -37,6 +37,8 @@ rocwood_tune(x, ...)
     \item{\code{positive}}{The class to detect. As in \code{\link{glm}}, the default is the last
       level, or the value that sorts last. Capital letters sort first, in every locale.}
     \item{\code{categorical}}{The names of numeric columns that hold codes.}
+    \item{\code{increasing}, \code{decreasing}}{The names of features that the score may only rise
+      with, or only fall with.}
     \item{\code{subset}}{The rows to use, as in \code{\link{lm}}.}
     \item{\code{na.action}}{A function such as \code{\link{na.omit}}. By default every row is kept,
       since the model learns what a missing feature means, and a missing class is an error.}

@@ -29,6 +29,10 @@ T field(SEXP list, const char* name) {
 
 inline bool has(SEXP list, const char* name) { return field(list, name) != R_NilValue; }
 
+inline cpp11::sexp named(std::initializer_list<cpp11::named_arg> elements) {
+  return static_cast<SEXP>(cpp11::writable::list(elements));
+}
+
 /// R's own memory, which lasts as long as the vector does.
 inline std::span<const double> doubles_in(SEXP vector) {
   return {cpp11::safe[REAL](vector), static_cast<std::size_t>(Rf_xlength(vector))};

@@ -40,9 +40,8 @@ inline cpp11::sexp to_r(const Model& model) {
   const cpp11::sexp pointer = cpp11::safe[R_MakeExternalPtr](nullptr, R_NilValue, R_NilValue);
   point_at(pointer, model);
   const Schema& schema = model.schema();
-  return static_cast<SEXP>(
-      cpp11::writable::list({"bytes"_nm = bytes, "pointer"_nm = pointer,
-                             "json"_nm = to_json(model.summary(), schema, as_argument)}));
+  return named({"bytes"_nm = bytes, "pointer"_nm = pointer,
+                "json"_nm = to_json(model.summary(), schema, as_argument)});
 }
 
 /// The views of a result. R cannot keep the result itself through saveRDS(), so it keeps these.
@@ -51,9 +50,8 @@ cpp11::sexp views_of(const Call& call, const Result& result, const Extra&... for
   const auto text = [&](bool details) {
     return to_text(result, {call.get<std::size_t>("width"), details, as_argument});
   };
-  return static_cast<SEXP>(cpp11::writable::list(
-      {"json"_nm = to_json(result, for_json..., as_argument), "text"_nm = text(false),
-       "details"_nm = text(true), "html"_nm = to_html(result, {.spelling = as_argument})}));
+  return named({"json"_nm = to_json(result, for_json..., as_argument), "text"_nm = text(false),
+                "details"_nm = text(true), "html"_nm = to_html(result, {.spelling = as_argument})});
 }
 
 template <class Result, class... Extra>
@@ -66,17 +64,16 @@ template <class Options, Training (*Fit)(Dataset, const Options&, const Control&
 cpp11::sexp fit(Call& call) {
   const auto options = read_options<Options>(call);
   validate(options);
-  Dataset data = read_dataset(source_of(call, call.get("features")),
-                              {.categorical = call.get<Names>("categorical")});
+  Dataset data =
+      read_dataset(source_of(call, call.get("features")), read_options<ColumnRoles>(call));
   const Labels labels = add_labels_and_roles(call, data);
   for (const int row : integers_in(call.get("places"))) data.source_rows.push_back(row - 1);
   const Training training = Fit(std::move(data), options, control_of(call));
   call.finish_jump();
   call.tell(training.model.summary().notices);
-  return static_cast<SEXP>(cpp11::writable::list(
-      {"model"_nm = to_r(training.model), "oob_scores"_nm = training.oob_scores,
-       "positive_is_usual"_nm = labels.positive_is_usual,
-       "positive_is_negation"_nm = labels.positive_is_negation}));
+  return named({"model"_nm = to_r(training.model), "oob_scores"_nm = training.oob_scores,
+                "positive_is_usual"_nm = labels.positive_is_usual,
+                "positive_is_negation"_nm = labels.positive_is_negation});
 }
 
 /// The rows that have a value for every feature in use or, unless `every`, for one at least.

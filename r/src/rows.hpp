@@ -76,9 +76,9 @@ inline Labels add_labels_and_roles(Call& call, Dataset& data) {
   return labels;
 }
 
-inline Table features_for(Call& call, const Schema& schema) {
+inline Table features_for(Call& call, const Schema& schema, const char* name = "features") {
   std::vector<Notice> notices;
-  Table table = read_features(source_of(call, call.get("features")), schema, notices);
+  Table table = read_features(source_of(call, call.get(name)), schema, notices);
   call.tell(notices);
   return table;
 }

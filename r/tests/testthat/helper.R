@@ -30,3 +30,12 @@ scores <- function(model, rows = new_rows, ...) predict(model, rows, type = "sco
 naive_auc <- function(scores, positive) {
   mean(sign(outer(scores[positive], scores[!positive], "-")) + 1) / 2
 }
+
+# The text that a chart draws.
+drawn_text <- function(chart) {
+  path <- tempfile()
+  pdf(path, compress = FALSE, useKerning = FALSE)
+  tryCatch(chart, finally = dev.off())
+  lines <- grep("\\) Tj$", readLines(path, warn = FALSE), value = TRUE, useBytes = TRUE)
+  gsub("\\\\", "", sub("^[^(]*\\((.*)\\) Tj$", "\\1", lines))
+}

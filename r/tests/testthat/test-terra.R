@@ -22,6 +22,7 @@ test_that("a map has the scores of its cells, and nodata in any layer stays NA",
   expect_equal(terra::values(map)[-sea], scores(habitat, land))
   wrapped <- terra::predict(layers, habitat, fun = function(...) predict(..., type = "score"))
   expect_identical(terra::values(wrapped), terra::values(map))
+  expect_identical(terra::values(scores(habitat, layers)), terra::values(map))
 })
 
 test_that("classes and probabilities make maps too, block by block", {

@@ -1,6 +1,7 @@
 test_that("a formula and x with y give the same model", {
   expect_identical(scores(grow(features, table$fraud)), scores(model))
   expect_identical(model$features, names(features))
+  expect_identical(scores(table |> grow(formula = fraud ~ .)), scores(model))
   expect_identical(nobs(model), 600L)
 })
 
@@ -134,4 +135,12 @@ test_that("each method trains, tuning chooses, and update trains again", {
   tuned <- rocwood_tune(fraud ~ ., table, max_far = 0.1, method = "forest", trees = 100, seed = 0)
   expect_equal(sum(summary(tuned)$tuning$settings$share), 1)
   expect_identical(tuned$call[[1]], quote(rocwood_tune))
+})
+
+test_that("a constraint makes the score monotone", {
+  sweep <- transform(new_rows[rep(1, 300), ], age = 1:300)
+  falling <- rocwood(fraud ~ ., table, method = "boost", decreasing = "age", seed = 0)
+  expect_false(is.unsorted(-scores(falling, sweep)))
+  expect_true(is.unsorted(-scores(update(falling, decreasing = NULL), sweep)))
+  expect_error(update(falling, decreasing = "aeg"), "decreasing is 'aeg'")
 })

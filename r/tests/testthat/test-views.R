@@ -1,12 +1,3 @@
-# The text that a chart draws.
-drawn_text <- function(chart) {
-  path <- tempfile()
-  pdf(path, compress = FALSE, useKerning = FALSE)
-  tryCatch(chart, finally = dev.off())
-  lines <- grep("\\) Tj$", readLines(path, warn = FALSE), value = TRUE, useBytes = TRUE)
-  gsub("\\\\", "", sub("^[^(]*\\((.*)\\) Tj$", "\\1", lines))
-}
-
 test_that("a model and its summary print their figures", {
   auc <- sprintf("Ranking \\(AUC\\) +%.3f", summary(model)$auc)
   expect_output(print(model), auc)
