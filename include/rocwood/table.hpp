@@ -7,13 +7,36 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "rocwood/notice.hpp"
 
+namespace rocwood {
+class SparseColumns;  ///< Private to the library, and so not exported.
+}
+
 namespace ROCWOOD_API rocwood {
 
+/// A sparse matrix in SciPy's compressed form, borrowed. Row i of a CSR matrix has values[k] in
+/// column indexes[k], for k from starts[i] up to starts[i + 1]; CSC has rows for columns. The
+/// indexes may come in any order, and the values of one that repeats add up.
+struct SparseMatrix {
+  enum class Form { kCsr, kCsc };
+  using Indexes = std::variant<std::span<const std::int32_t>, std::span<const std::int64_t>>;
+  using Values = std::variant<std::span<const float>, std::span<const double>>;
+
+  Form form = Form::kCsr;
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  Indexes starts = {};
+  Indexes indexes = {};
+  Values values = {};
+  double fill = 0;  ///< The value of a cell that has no entry.
+};
+
 /// Numbers, with NaN for missing, or categories: indexes into a list of levels, -1 for missing.
+/// A column of a sparse matrix stores only the numbers that are not its fill.
 class Column {
  public:
   enum class Type { kFloat, kDouble, kCategory };
@@ -47,6 +70,7 @@ class Column {
 
   /// A cell of a numeric column.
   [[nodiscard]] double number(std::size_t row) const {
+    if (is_sparse_) return sparse_number(row);
     const std::ptrdiff_t at = static_cast<std::ptrdiff_t>(row) * stride_;
     return type_ == Type::kFloat ? static_cast<const float*>(data_)[at]
                                  : static_cast<const double*>(data_)[at];
@@ -58,21 +82,37 @@ class Column {
   }
   [[nodiscard]] const std::vector<std::string>& levels() const { return *levels_; }
 
-  /// The first cell, of type(), and the distance between cells.
-  [[nodiscard]] const void* data() const { return data_; }
+  /// The first cell, of type(), and the distance between cells. For a sparse column, data() makes
+  /// a dense copy, which lasts as long as the column does.
+  [[nodiscard]] const void* data() const { return is_sparse_ ? dense_data() : data_; }
   [[nodiscard]] std::ptrdiff_t stride() const { return stride_; }
 
+  /// A sparse column has stored_values() in stored_rows(), which ascend, and fill() in the others.
+  /// Both last as long as the column does.
+  [[nodiscard]] bool is_sparse() const { return is_sparse_; }
+  [[nodiscard]] std::span<const std::uint32_t> stored_rows() const { return stored_rows_; }
+  [[nodiscard]] Column stored_values() const;
+  [[nodiscard]] double fill() const { return fill_; }
+
  private:
+  friend class SparseColumns;
+
+  [[nodiscard]] double sparse_number(std::size_t row) const;
+  [[nodiscard]] const void* dense_data() const;
+
   Column(std::string name, Type type, const void* data, std::size_t rows, std::ptrdiff_t stride,
          std::shared_ptr<const void> owner);
 
   std::string name_;
   Type type_;
+  bool is_sparse_ = false;
   const void* data_;
   std::size_t rows_;
   std::ptrdiff_t stride_;
   std::shared_ptr<const void> owner_;
   std::shared_ptr<const std::vector<std::string>> levels_;
+  std::span<const std::uint32_t> stored_rows_;
+  double fill_ = 0;
 };
 
 /// Columns of one length. A model matches them by name, or by position when they have no names.
@@ -86,6 +126,11 @@ class Table {
                     std::ptrdiff_t row_stride, std::ptrdiff_t column_stride);
   static Table view(const float* values, std::size_t rows, std::size_t columns,
                     std::ptrdiff_t row_stride, std::ptrdiff_t column_stride);
+
+  /// The same for a sparse matrix, which stays sparse. CSC with 32-bit indexes that ascend and no
+  /// stored fill is read in place, and must outlive the columns unless `owner` keeps it alive. Of
+  /// any other, the entries are copied. Throws DataError if the arrays do not form such a matrix.
+  static Table view(const SparseMatrix& matrix, std::shared_ptr<const void> owner = {});
 
   [[nodiscard]] Table select(std::span<const std::uint32_t> rows) const;
 

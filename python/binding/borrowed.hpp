@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "binding.hpp"
@@ -31,6 +32,14 @@ class Borrowed {
   [[nodiscard]] std::size_t size(int axis) const { return view_.shape[axis]; }
   [[nodiscard]] std::ptrdiff_t stride(int axis) const {
     return view_.strides[axis] / view_.itemsize;
+  }
+
+  [[nodiscard]] std::size_t item_size() const { return view_.itemsize; }
+
+  /// Of a contiguous array, whose items are of this type.
+  template <class T>
+  [[nodiscard]] std::span<const T> items() const {
+    return {static_cast<const T*>(view_.buf), view_.len / sizeof(T)};
   }
 
   /// Gives visit(first value).

@@ -30,6 +30,30 @@ Table borrow_matrix(nb::handle array, const std::string& name = {}) {
   });
 }
 
+template <class Variant, class Narrow, class Wide>
+Variant span_of(const Borrowed& array) {
+  if (array.item_size() == sizeof(Narrow)) return array.items<Narrow>();
+  return array.items<Wide>();
+}
+
+/// The arrays are contiguous and aligned: two of 32- or 64-bit integers, and one of floats.
+Table borrow_sparse(bool by_row, std::pair<std::size_t, std::size_t> shape, nb::handle starts,
+                    nb::handle indexes, nb::handle values, double fill) {
+  struct Arrays {
+    Arrays(nb::handle a, nb::handle b, nb::handle c) : starts(a), indexes(b), values(c) {}
+    Borrowed starts;
+    Borrowed indexes;
+    Borrowed values;
+  };
+  const auto held = std::make_shared<const Arrays>(starts, indexes, values);
+  if (!held->values.is_readable(1)) throw nb::type_error("a table takes aligned floats or doubles");
+  const auto integers = span_of<SparseMatrix::Indexes, std::int32_t, std::int64_t>;
+  return Table::view({by_row ? SparseMatrix::Form::kCsr : SparseMatrix::Form::kCsc, shape.first,
+                      shape.second, integers(held->starts), integers(held->indexes),
+                      span_of<SparseMatrix::Values, float, double>(held->values), fill},
+                     held);
+}
+
 bool is_matrix(nb::handle array, std::size_t width) {
   const Borrowed memory(array);
   return memory.is_readable(2) && memory.size(1) == width;
@@ -38,8 +62,10 @@ bool is_matrix(nb::handle array, std::size_t width) {
 /// `table` is one of rocwood._sources, and must outlive this.
 Source source_of(nb::handle table) {
   const auto [rows, width] = nb::cast<std::pair<std::size_t, std::size_t>>(table.attr("shape"));
+  const auto* sparse = nb::cast<const Table*>(table.attr("sparse"));
   return {nb::cast<std::optional<Names>>(table.attr("names")).value_or(Names(width)), rows,
-          [table](std::size_t position, std::optional<ColumnType> wanted) {
+          [table, sparse](std::size_t position, std::optional<ColumnType> wanted) {
+            if (sparse != nullptr) return SourceColumn{{}, sparse->columns().at(position)};
             const nb::object column = table.attr("column")(position, wanted);
             return std::move(nb::cast<SourceColumn&>(column));
           }};
@@ -106,6 +132,9 @@ void bind_sources(nb::module_& module) {
       .value("category", ColumnType::kCategory);
   const nb::class_<SourceColumn> source_column(module, "Column");
   module.def("listed", listed);
+  module.def("numbers", [](ColumnType type, const Table& one_column) {
+    return SourceColumn{type, one_column.columns().at(0)};
+  });
   module.def("numbers", [](ColumnType type, nb::handle one_column) {
     return SourceColumn{type, borrow_matrix(one_column).columns().at(0)};
   });
@@ -145,6 +174,7 @@ void bind_tables(nb::module_& module) {
            [](Dataset& self, std::string text) { self.conventions.front_end = std::move(text); });
 
   module.def("borrow_matrix", borrow_matrix, nb::arg(), nb::arg() = "");
+  module.def("borrow_sparse", borrow_sparse);
   module.def("is_matrix", is_matrix);
   module.def("read_dataset", training_rows, nb::arg(), maybe, nb::arg());
   module.def("read_features", [](nb::handle table, const Model& model) {

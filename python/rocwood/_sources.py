@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,6 @@ from rocwood._cells import as_floats, column_of, distinct, listed
 from rocwood._core import ColumnType
 from rocwood._messages import warn
 
-# A sparse matrix is made dense if that takes no more than this.
-MOST_DENSE_BYTES = 2**31
-
 # Up to this many cells, copying a frame whole is quicker than borrowing each of its columns.
 _MOST_COPIED_CELLS = 2**20
 
@@ -26,6 +24,7 @@ class Source:
 
     names: list[str] | None = None
     labels: list[str] | None = None  # pandas' column labels, where they are not text
+    sparse: _core.Table | None = None  # all columns, if they are those of one sparse matrix
 
     def __init__(self, table: Any) -> None:
         self.shape: tuple[int, ...] = table.shape
@@ -54,6 +53,8 @@ class Source:
 def source_of(X: Any) -> Source:
     if isinstance(X, np.ndarray):
         return Source(_as_matrix(X))
+    if sparse.issparse(X):
+        return _SparseSource(X)
     if hasattr(type(X), "collect") or (hasattr(type(X), "compute") and hasattr(X, "columns")):
         raise ValueError("X is a lazy frame; collect its rows first")
     if hasattr(X, "iloc") and X.ndim == 2:
@@ -116,8 +117,6 @@ def _unmasked(array: "np.ma.MaskedArray[Any, Any]") -> NDArray[Any]:
 
 
 def _as_matrix(X: Any) -> NDArray[Any]:
-    if sparse.issparse(X):
-        X = _dense(X)
     array = vector(X)
     if array.ndim != 2:
         raise ValueError(f"X must be a table of rows and columns, but {_why_no_table(array)}")
@@ -130,25 +129,48 @@ def _why_no_table(array: NDArray[Any]) -> str:
         return "is text or a path. Read the file first, as with pandas.read_csv"
     if isinstance(first, Mapping) or array.dtype.names:
         return "holds dicts or records. Make a table of it, as with pandas.DataFrame"
+    return _wrong_shape(array.shape)
+
+
+def _wrong_shape(shape: tuple[int, ...]) -> str:
     return (
-        f"has the shape {array.shape}. Reshape your data with X.reshape(1, -1) if it is one row, "
+        f"has the shape {shape}. Reshape your data with X.reshape(1, -1) if it is one row, "
         "or X.reshape(-1, 1) if it is one feature"
     )
 
 
-def _dense(X: Any) -> Any:
-    size = np.prod(X.shape, dtype=float) * np.result_type(X.dtype, np.float32).itemsize
-    if size > MOST_DENSE_BYTES:
-        raise ValueError(
-            f"X is sparse, but rocwood reads every cell, and a dense copy takes {size / 2**30:,.1f}"
-            " GiB. Give fewer rows or columns, or X.toarray() if there is memory for it"
-        )
-    return X.toarray()
+def _borrow_sparse(
+    by_row: bool, shape: tuple[int, int], starts: Any, indexes: Any, values: Any, fill: float = 0
+) -> _core.Table:
+    def integers(array: Any) -> NDArray[Any]:
+        return np.require(array, np.int32 if array.dtype == np.int32 else np.int64, ["C", "A"])
+
+    floats = np.ascontiguousarray(as_floats(values))
+    return _core.borrow_sparse(by_row, shape, integers(starts), integers(indexes), floats, fill)
 
 
 def _filled(names: list[Any]) -> list[str]:
     """Names as text. An empty one becomes what the library would make of it."""
     return [str(name) or f"x{position}" for position, name in enumerate(names)]
+
+
+class _SparseSource(Source):
+    """SciPy's matrix or array, which is never changed."""
+
+    def __init__(self, X: Any) -> None:
+        if X.ndim != 2:
+            raise ValueError(f"X must be a table of rows and columns, but {_wrong_shape(X.shape)}")
+        super().__init__(X)
+        if X.format not in ("csr", "csc"):
+            X = X.tocsr()
+        elif X.dtype.kind != "f" and not X.has_canonical_format:
+            # Repeats add up in their own type, in which True and True are True.
+            X = X.copy()
+            X.sum_duplicates()
+        self.sparse = _borrow_sparse(X.format == "csr", X.shape, X.indptr, X.indices, X.data)
+
+    def matrix(self) -> None:
+        return None
 
 
 class _PandasSource(Source):
@@ -167,6 +189,8 @@ class _PandasSource(Source):
         dtype = column.dtype
         if isinstance(dtype, np.dtype):
             return self._column_of(column.to_numpy(), position, wanted)
+        if hasattr(dtype, "fill_value"):
+            return self._sparse_column(column.array, position, wanted)
         if dtype.kind == "f":
             return self._column_of(column.to_numpy(np.float64, na_value=np.nan), position, wanted)
         if dtype.kind == "M" and getattr(dtype, "tz", None) is not None:
@@ -177,6 +201,15 @@ class _PandasSource(Source):
             what = self._what(position)
             raise ValueError(f"{what} has the type {dtype}, which no feature can have") from None
         return listed(indexes, values.tolist(), dtype.name.startswith(("category", "dictionary")))
+
+    def _sparse_column(self, array: Any, position: int, wanted: ColumnType | None) -> _core.Column:
+        if array.dtype.kind not in "biuf" or wanted is ColumnType.category:
+            return self._column_of(np.asarray(array), position, wanted)
+        rows = array.sp_index.to_int_index().indices
+        fill = float(array.fill_value) if isinstance(array.fill_value, Real | np.bool_) else np.nan
+        starts = np.array([0, len(rows)])
+        column = _borrow_sparse(False, (len(array), 1), starts, rows, array.sp_values, fill)
+        return _core.numbers(ColumnType.number, column)
 
     def matrix(self) -> NDArray[Any] | None:
         if self.shape[0] * self.shape[1] > _MOST_COPIED_CELLS:

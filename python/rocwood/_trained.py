@@ -63,6 +63,9 @@ class Trained:
             )
         if source.labels is not None:
             self._warn_if_reordered(source.labels)
+        # The library itself turns a sparse matrix's codes into categories too.
+        if source.sparse is not None and self.takes_matrix:
+            return source.sparse
         in_order = names is None or names == [feature.name for feature in self.features]
         plain = all(feature.kind is not _core.ColumnType.category for feature in self.features)
         matrix = source.matrix() if in_order and plain and self.takes_matrix else None

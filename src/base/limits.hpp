@@ -6,7 +6,9 @@
 namespace rocwood::limits {
 
 inline constexpr std::uint64_t kRows = 1'000'000'000;
-inline constexpr std::uint64_t kColumns = 1'000'000;
+/// Enough for the 2^20 columns into which text is usually hashed.
+inline constexpr std::uint64_t kColumns = 1'100'000;
+inline constexpr std::uint64_t kNonzeros = 2'000'000'000;  ///< Stored in one sparse table.
 inline constexpr std::uint64_t kLevels = 10'000'000;
 inline constexpr std::uint64_t kTrees = 1'000'000;
 inline constexpr std::uint64_t kBoosters = 1'000;
@@ -20,7 +22,6 @@ inline constexpr std::uint64_t kBoosterBins = 256;
 inline constexpr std::uint64_t kListedValues = 100;  ///< Of one option of a study.
 inline constexpr int kThreads = 4096;
 inline constexpr std::uint64_t kLineBytes = 64 << 20;
-inline constexpr std::uint64_t kSparseCells = 4'000'000'000;  ///< Rows x columns of a sparse file.
 
 /// Past kGzipFreeBytes, a gzip file may unpack to at most kGzipRatio times its size.
 inline constexpr std::uint64_t kGzipFreeBytes = 256 << 20;

@@ -4,7 +4,8 @@
 #include <exception>
 #include <fstream>
 #include <limits>
-#include <string>
+
+#include "base/resources.hpp"
 
 #ifdef __linux__
 #include <sched.h>
@@ -49,20 +50,8 @@ std::size_t processors_in_mask() {
 std::size_t cgroup_quota(const std::filesystem::path& memberships,
                          const std::filesystem::path& mounts) {
   std::size_t least = kNoQuota;
-  std::ifstream lines(memberships);
-  std::string number;
-  std::string controllers;  // none in version 2
-  std::string group;
-  while (getline(lines, number, ':') && getline(lines, controllers, ':') && getline(lines, group)) {
-    if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos) {
-      continue;
-    }
-    // A container may have its own group mounted as the top, where the folders below are absent.
-    std::filesystem::path folder = controllers.empty() ? mounts : mounts / "cpu";
-    least = std::min(least, quota_of(folder));
-    for (const std::filesystem::path& step : std::filesystem::path(group).relative_path()) {
-      least = std::min(least, quota_of(folder /= step));
-    }
+  for (const std::filesystem::path& group : control_groups("cpu", memberships, mounts)) {
+    least = std::min(least, quota_of(group));
   }
   return least;
 }

@@ -100,6 +100,39 @@ bool is_float(double value) {
   return std::abs(value) <= std::numeric_limits<float>::max() && static_cast<float>(value) == value;
 }
 
+std::size_t count_distinct(std::span<const double> sorted) {
+  std::size_t distinct = sorted.empty() ? 0 : 1;
+  for (std::size_t i = 1; i < sorted.size(); ++i) distinct += sorted[i] != sorted[i - 1] ? 1 : 0;
+  return distinct;
+}
+
+/// value_at(place) is the value at that place in ascending order.
+template <class ValueAt>
+Bins bins_of_runs(std::vector<std::uint32_t> ends, std::size_t distinct, std::size_t most,
+                  const ValueAt& value_at) {
+  const bool exact = distinct <= most;
+  if (!exact) ends = merge_runs(ends, most);
+
+  Bins bins;
+  std::vector<double> centres;
+  centres.reserve(ends.size());
+  bins.merged_edges.reserve(exact ? 0 : ends.size());
+  std::uint32_t begin = 0;
+  for (const std::uint32_t end : ends) {
+    centres.push_back(value_at((begin + end) / 2));
+    begin = end;
+    if (exact) continue;
+    bins.merged_edges.push_back(end < ends.back() ? between(value_at(end - 1), value_at(end))
+                                                  : kInfinity);
+  }
+  if (std::ranges::all_of(centres, is_float)) {
+    bins.float_centres.assign(centres.begin(), centres.end());
+  } else {
+    bins.double_centres = std::move(centres);
+  }
+  return bins;
+}
+
 }  // namespace
 
 double between(double low, double high) {
@@ -134,32 +167,24 @@ std::uint32_t Bins::midway(std::uint32_t low, std::uint32_t high) const {
 }
 
 Bins make_bins(std::span<const double> sorted, std::size_t most) {
-  std::size_t distinct = sorted.empty() ? 0 : 1;
-  for (std::size_t i = 1; i < sorted.size(); ++i) distinct += sorted[i] != sorted[i - 1] ? 1 : 0;
+  const std::size_t distinct = count_distinct(sorted);
   const bool mostly_distinct = distinct > std::max(sorted.size() / 2, kStepsPerBin * most);
-  std::vector<std::uint32_t> ends =
-      mostly_distinct ? spaced_run_ends(sorted, most) : run_ends(sorted);
-  const bool exact = distinct <= most;
-  if (!exact) ends = merge_runs(ends, most);
+  return bins_of_runs(mostly_distinct ? spaced_run_ends(sorted, most) : run_ends(sorted), distinct,
+                      most, [sorted](std::size_t place) { return sorted[place]; });
+}
 
-  Bins bins;
-  std::vector<double> centres;
-  centres.reserve(ends.size());
-  bins.merged_edges.reserve(exact ? 0 : ends.size());
-  std::uint32_t begin = 0;
-  for (const std::uint32_t end : ends) {
-    centres.push_back(sorted[(begin + end) / 2]);
-    begin = end;
-    if (exact) continue;
-    bins.merged_edges.push_back(end < sorted.size() ? between(sorted[end - 1], sorted[end])
-                                                    : kInfinity);
-  }
-  if (std::ranges::all_of(centres, is_float)) {
-    bins.float_centres.assign(centres.begin(), centres.end());
-  } else {
-    bins.double_centres = std::move(centres);
-  }
-  return bins;
+Bins make_bins(std::vector<double> sorted, double tied, std::size_t count, std::size_t most) {
+  const std::size_t tie = std::ranges::lower_bound(sorted, tied) - sorted.begin();
+  // Where one copy stands for all, the tie is most of the values, so they are not mostly distinct.
+  const std::size_t copies = count > sorted.size() + 1 ? 1 : count;
+  sorted.insert(sorted.begin() + static_cast<std::ptrdiff_t>(tie), copies, tied);
+  if (copies == count) return make_bins(sorted, most);
+  const std::size_t unlisted = count - 1;
+  std::vector<std::uint32_t> ends = run_ends(sorted);
+  for (std::uint32_t& end : ends) end += end > tie ? unlisted : 0;
+  return bins_of_runs(std::move(ends), count_distinct(sorted), most, [&](std::size_t place) {
+    return sorted[place - std::min(place - std::min(place, tie), unlisted)];
+  });
 }
 
 }  // namespace rocwood

@@ -44,6 +44,9 @@ double between(double low, double high);
 /// that hold about equal shares in the middle and ever fewer values towards both ends.
 Bins make_bins(std::span<const double> sorted, std::size_t most);
 
+/// The same for those values and `count` more that are `tied`, in time that does not grow with it.
+Bins make_bins(std::vector<double> sorted, double tied, std::size_t count, std::size_t most);
+
 // From cells to codes, the small whole numbers that trees are grown on and walked with.
 
 /// What a coder gives for an empty cell, and for a level that it does not know.
@@ -59,6 +62,9 @@ class NumberCoder {
 
   /// Codes the rows from `first` on, and says how many were missing.
   std::size_t code(const Column& column, std::size_t first, std::span<std::uint32_t> codes) const;
+
+  /// The code of one value, which may be missing.
+  [[nodiscard]] std::uint32_t code(double value) const;
 
   [[nodiscard]] std::span<const double> edges() const { return {edges_.data(), count_}; }
 

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "data/ascii.hpp"
 #include "data/dictionary.hpp"
+#include "data/sparse_columns.hpp"
 
 namespace rocwood {
 
@@ -178,14 +179,19 @@ Column numbers_from(const Cells& column, ColumnType type, Reading& reading,
   std::vector<double> values;
   if (column.numbers) {
     if (!has_codes) return column.numbers->renamed(column.name);
-    for (std::size_t row = 0; row < column.numbers->rows(); ++row) {
-      const double value = column.numbers->number(row);
+    const Column& given = *column.numbers;
+    const auto read = [&](double value) {
       const auto is_rounded = [&](double code) { return static_cast<float>(code) == value; };
-      const bool is_code = column.numbers->type() == Column::Type::kFloat &&
-                           std::ranges::any_of(missing.codes(), is_rounded);
-      values.push_back(is_code ? kNone : decoded(value));
-    }
-    return Column::numbers(column.name, std::move(values));
+      const bool is_code =
+          given.type() == Column::Type::kFloat && std::ranges::any_of(missing.codes(), is_rounded);
+      return is_code ? kNone : decoded(value);
+    };
+    const Column stored = given.is_sparse() ? given.stored_values() : given;
+    for (std::size_t i = 0; i < stored.rows(); ++i) values.push_back(read(stored.number(i)));
+    if (!given.is_sparse()) return Column::numbers(column.name, std::move(values));
+    return SparseColumns::owning(column.name, given.rows(),
+                                 {given.stored_rows().begin(), given.stored_rows().end()},
+                                 std::move(values), read(given.fill()));
   }
   // Dates may come as their seconds, but not among dates as text.
   const bool dates =

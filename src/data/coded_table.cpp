@@ -4,9 +4,11 @@
 #include <cmath>
 #include <memory>
 #include <mutex>
+#include <numeric>
 
 #include "base/random.hpp"
 #include "base/sort.hpp"
+#include "data/sparse_columns.hpp"
 #include "data/transpose.hpp"
 
 namespace rocwood {
@@ -55,6 +57,18 @@ std::vector<double> sorted_values(const Column& column, std::span<const std::uin
   return {values.data(), end};
 }
 
+/// A byte has no room for the code of a missing value beside 256 bins.
+std::size_t most_bins_of(const FeatureCoding& feature, std::size_t most) {
+  return most - (most == kByteCodes && feature.has_missing ? 1 : 0);
+}
+
+bool stays_sparse(const Table& table) {
+  std::size_t stored = 0;
+  for (const Column& column : table.columns()) stored += stored_cells(column);
+  return std::ranges::any_of(table.columns(), &Column::is_sparse) &&
+         are_few_cells(stored, table.rows(), table.columns().size());
+}
+
 }  // namespace
 
 // One random row from each of equal stretches, so that no period in the table can hide values.
@@ -78,8 +92,7 @@ void choose_bins(const Column& column, std::span<const std::uint32_t> rows,
       column.type() == Column::Type::kFloat ? sorted_values<float> : sorted_values<double>;
   const std::vector<double> values = sort(column, rows, strays);
   if (values.size() < rows.size() + strays.size()) feature.has_missing = true;
-  const bool needs_last_byte = most == kByteCodes && feature.has_missing;
-  feature.bins = make_bins(values, most - (needs_last_byte ? 1 : 0));
+  feature.bins = make_bins(values, most_bins_of(feature, most));
   feature.values = feature.bins.count();
 }
 
@@ -97,11 +110,26 @@ class CodedTable::Builder {
         sample_(rows_for_bins(table.rows(), max_bins, unseen)) {}
 
   void build(Job& job) {
-    if (sample_size_ == coded_.rows_) {
+    if (sample_size_ == coded_.rows_ || std::ranges::any_of(columns_, &Column::is_sparse)) {
       build_by_feature(job);
     } else {
       build_by_patch(job);
     }
+  }
+
+  SparseCodes build_sparse(Job& job) {
+    is_sampled_.resize(coded_.rows_);
+    for (const std::uint32_t row : sample_) is_sampled_[row] = 1;
+    seen_rows_ = unseen_.empty() ? coded_.rows_ : std::ranges::count(unseen_, 0);
+    sparse_.resize(columns_.size());
+    build_by_feature(job);
+
+    SparseCodes codes = {coded_.rows_};
+    std::size_t entries = 0;
+    for (const SparseFeature& feature : sparse_) entries += feature.entries.size();
+    codes.by_column.entries.reserve(entries);
+    for (SparseFeature& feature : sparse_) codes.append(std::exchange(feature, {}));
+    return codes;
   }
 
  private:
@@ -112,26 +140,48 @@ class CodedTable::Builder {
     LevelCoder levels = {};
     bool saw_missing = false;
     bool checks_values = false;  // whether bins that are exact on the sample are still in doubt
-    std::vector<double> strays = {};  // values that the sample lacked
+    std::vector<double> strays = {};        // values that the sample lacked
+    std::size_t stray_fills = 0;            // and so many more, which are a sparse column's fill
+    std::vector<std::uint32_t> codes = {};  // of a dense column of a sparse table
+
+    [[nodiscard]] bool has_strays() const { return !strays.empty() || stray_fills > 0; }
   };
+
+  [[nodiscard]] bool is_sparse() const { return !sparse_.empty(); }
+  [[nodiscard]] bool is_seen(std::size_t row) const { return unseen_.empty() || unseen_[row] == 0; }
 
   /// Binning reads the whole column, so it is coded at once. Its coder, which can be larger than
   /// its codes, then lives only for a moment.
   void build_by_feature(Job& job) {
     job.begin("binning", columns_.size());
     job.parallel_for(columns_.size(), [&](std::size_t index, std::size_t /*worker*/) {
-      const Column& column = columns_[index];
-      const auto pack = column.type() == Column::Type::kFloat ? packed<float> : packed<double>;
-      Work work = {index, column.stride() == 1 ? column : pack(column)};
+      Work work = {index, readable(columns_[index])};
       do {
         prepare(work);
-        for (std::size_t row = 0; row < coded_.rows_; row += kCodingRows) {
-          code_rows(work, row);
-          job.check();
-        }
+        code_column(work, job);
       } while (!settle(work));
+      if (!work.codes.empty()) sparse_[index] = SparseFeature::of(work.codes);
       job.advance();
     });
+  }
+
+  [[nodiscard]] Column readable(const Column& column) const {
+    if (column.is_sparse()) return is_sparse() ? column : expanded(column);
+    const auto pack = column.type() == Column::Type::kFloat ? packed<float> : packed<double>;
+    return column.stride() == 1 ? column : pack(column);
+  }
+
+  void code_column(Work& work, Job& job) {
+    if (work.column.is_sparse()) {
+      code_entries(work);
+      if (work.index % kCodingFeatures == 0) job.check();
+      return;
+    }
+    if (is_sparse()) work.codes.resize(coded_.rows_);
+    for (std::size_t row = 0; row < coded_.rows_; row += kCodingRows) {
+      code_rows(work, row);
+      job.check();
+    }
   }
 
   void build_by_patch(Job& job) {
@@ -159,14 +209,59 @@ class CodedTable::Builder {
     } else {
       bin_numbers(feature, work);
     }
-    if (feature.is_wide()) feature.wide_codes = Buffer<std::uint32_t>(coded_.rows_);
+    if (feature.is_wide() && !is_sparse()) feature.wide_codes = Buffer<std::uint32_t>(coded_.rows_);
   }
 
   void bin_numbers(CodedFeature& feature, Work& work) const {
-    choose_bins(work.column, sample_, work.strays, most_bins_, feature);
+    if (work.column.is_sparse()) {
+      bin_entries(feature, work);
+    } else {
+      choose_bins(work.column, sample_, work.strays, most_bins_, feature);
+    }
     work.numbers = NumberCoder(feature.bins.edges());
     work.checks_values =
-        work.strays.empty() && feature.bins.is_exact() && sample_size_ < coded_.rows_;
+        !work.has_strays() && feature.bins.is_exact() && sample_size_ < coded_.rows_;
+  }
+
+  /// As choose_bins() would for the dense copy.
+  void bin_entries(CodedFeature& feature, const Work& work) const {
+    std::vector<double> values = work.strays;
+    values.reserve(values.size() + work.column.stored_rows().size() + 1);
+    std::size_t fills = sample_.size() + work.stray_fills;
+    for_each_entry(work.column, [&](std::uint32_t row, double value) {
+      if (is_sampled_[row] == 0) return;
+      --fills;
+      feature.has_missing |= std::isnan(value);
+      if (!std::isnan(value)) values.push_back(value);
+    });
+    if (values.size() > 1) sort_values(values);
+    const double fill = work.column.fill();
+    feature.has_missing |= std::isnan(fill) && fills > 0;
+    feature.bins = make_bins(std::move(values), fill, std::isnan(fill) ? 0 : fills,
+                             most_bins_of(feature, most_bins_));
+    feature.values = feature.bins.count();
+  }
+
+  void code_entries(Work& work) {
+    const CodedFeature& feature = coded_.features_[work.index];
+    const Column& column = work.column;
+    const auto is_stray = [&](std::uint32_t code, double value) {
+      return work.checks_values && code != kMissingCode && feature.is_stray(code, value);
+    };
+    const std::uint32_t fill_code = work.numbers.code(column.fill());
+    SparseFeature& coded = sparse_[work.index] = {std::min(fill_code, feature.values)};
+    coded.entries.reserve(column.stored_rows().size());
+    std::size_t seen_fills = seen_rows_;
+    for_each_entry(column, [&](std::uint32_t row, double value) {
+      const std::uint32_t code = work.numbers.code(value);
+      work.saw_missing |= code == kMissingCode;
+      seen_fills -= is_seen(row) ? 1 : 0;
+      if (is_stray(code, value) && is_seen(row)) work.strays.push_back(value);
+      const std::uint32_t own = std::min(code, feature.values);
+      if (own != coded.usual) coded.entries.push_back({row, own});
+    });
+    work.saw_missing |= fill_code == kMissingCode && column.stored_rows().size() < column.rows();
+    if (is_stray(fill_code, column.fill())) work.stray_fills = seen_fills;
   }
 
   void code_patches(std::span<Work> features, Job& job) {
@@ -196,7 +291,11 @@ class CodedTable::Builder {
       const std::lock_guard lock(mutex_);
       work.saw_missing = true;
     }
-    coded_.store(work.index, first, codes);
+    if (is_sparse()) {
+      std::ranges::copy(codes, &work.codes[first]);
+    } else {
+      coded_.store(work.index, first, codes);
+    }
   }
 
   void collect_strays(Work& work, std::size_t first, std::span<const std::uint32_t> codes) {
@@ -206,7 +305,7 @@ class CodedTable::Builder {
       if (codes[i] == kMissingCode) continue;
       const double value = work.column.number(first + i);
       if (!feature.is_stray(codes[i], value)) continue;
-      if (unseen_.empty() || unseen_[first + i] == 0) strays.push_back(value);
+      if (is_seen(first + i)) strays.push_back(value);
     }
     if (strays.empty()) return;
     const std::lock_guard lock(mutex_);
@@ -218,7 +317,7 @@ class CodedTable::Builder {
     CodedFeature& feature = coded_.features_[work.index];
     const bool was_wide = feature.is_wide();
     feature.has_missing = work.saw_missing;
-    return feature.is_wide() == was_wide && (!work.checks_values || work.strays.empty());
+    return feature.is_wide() == was_wide && (!work.checks_values || !work.has_strays());
   }
 
   CodedTable& coded_;
@@ -228,26 +327,37 @@ class CodedTable::Builder {
   std::size_t sample_size_;  // with the unseen rows, which sample_ lacks
   std::vector<std::uint32_t> sample_;
   std::mutex mutex_;
-};
 
-CodedTable::CodedTable(std::size_t rows, std::size_t features, Job& job)
-    : rows_(rows),
-      column_stride_(padded_column(rows_)),
-      features_(features),
-      by_column_(column_stride_ * features) {
-  claim_pages({by_column_.data(), by_column_.size()}, job);
-}
+  // For a sparse table:
+  std::vector<std::uint8_t> is_sampled_;
+  std::size_t seen_rows_ = 0;
+  std::vector<SparseFeature> sparse_;
+};
 
 CodedTable::CodedTable(const Table& table, std::size_t max_bins,
                        std::span<const std::uint8_t> unseen, Job& job)
-    : CodedTable(table.rows(), table.columns().size(), job) {
-  Builder(*this, table, max_bins, unseen).build(job);
+    : rows_(table.rows()), features_(table.columns().size()) {
+  Builder builder(*this, table, max_bins, unseen);
+  if (stays_sparse(table)) {
+    take_sparse(builder.build_sparse(job));
+    return;
+  }
+  make_room_for_bytes(job);
+  builder.build(job);
   copy_by_row(job);
+}
+
+CodedTable::CodedTable(std::span<const FeatureCoding> features, SparseCodes codes)
+    : rows_(codes.rows) {
+  features_.reserve(features.size());
+  for (const FeatureCoding& feature : features) features_.push_back({feature, {}});
+  take_sparse(std::move(codes));
 }
 
 CodedTable::CodedTable(std::span<const FeatureCoding> features, std::size_t rows,
                        const ReadCodes& read, Job& job)
-    : CodedTable(rows, features.size(), job) {
+    : rows_(rows), features_(features.size()) {
+  make_room_for_bytes(job);
   job.parallel_for(features.size(), [&](std::size_t index, std::size_t /*worker*/) {
     features_[index] = {features[index], {}};
     if (features[index].is_wide()) features_[index].wide_codes = Buffer<std::uint32_t>(rows);
@@ -259,6 +369,43 @@ CodedTable::CodedTable(std::span<const FeatureCoding> features, std::size_t rows
     }
   });
   copy_by_row(job);
+}
+
+void CodedTable::make_room_for_bytes(Job& job) {
+  column_stride_ = padded_column(rows_);
+  by_column_ = Buffer<std::uint8_t>(column_stride_ * features_.size());
+  claim_pages({by_column_.data(), by_column_.size()}, job);
+}
+
+void CodedTable::take_sparse(SparseCodes codes) {
+  std::vector<std::uint32_t> all(features_.size());
+  std::iota(all.begin(), all.end(), 0);
+  sparse_rows_ = codes.by_column.transposed(all, rows_);
+  sparse_ = std::move(codes);
+}
+
+SparseCodes CodedTable::sparse_select(std::span<const std::uint32_t> rows,
+                                      std::size_t features) const {
+  SparseCodes some = {rows.size(), sparse()->usual,
+                      sparse_rows_.transposed(rows, features_.size())};
+  some.usual.resize(features);
+  some.by_column.starts.resize(features + 1);
+  some.by_column.entries.resize(some.by_column.starts.back());
+  return some;
+}
+
+void CodedTable::read(std::size_t feature, std::size_t first,
+                      std::span<std::uint32_t> codes) const {
+  if (sparse_) {
+    std::ranges::fill(codes, sparse_->usual[feature]);
+    for (const auto [row, code] : sparse_->entries(feature, first, codes.size())) {
+      codes[row - first] = code;
+    }
+  } else if (features_[feature].is_wide()) {
+    std::copy_n(&features_[feature].wide_codes[first], codes.size(), codes.begin());
+  } else {
+    std::copy_n(by_column().feature(feature) + first, codes.size(), codes.begin());
+  }
 }
 
 void CodedTable::store(std::size_t index, std::size_t first, std::span<std::uint32_t> codes) {

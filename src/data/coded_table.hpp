@@ -2,11 +2,15 @@
 //
 // A value's code is its bin or level; a missing value's is one past the last of those. A feature
 // is *narrow* when its codes fit a byte, as they do by default, and *wide* otherwise.
+//
+// A table of sparse columns with few entries keeps sparse codes in place of the bytes and the wide
+// codes. The codes are those of its dense copy, so the layout never changes a model.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,6 +18,7 @@
 #include "base/buffer.hpp"
 #include "base/job.hpp"
 #include "data/bins.hpp"
+#include "data/sparse_codes.hpp"
 #include "rocwood/table.hpp"
 
 namespace rocwood {
@@ -48,7 +53,7 @@ struct FeatureCoding {
 };
 
 struct CodedFeature : FeatureCoding {
-  Buffer<std::uint32_t> wide_codes;  ///< Per row, for a wide feature.
+  Buffer<std::uint32_t> wide_codes;  ///< Per row, for a wide feature of a dense table.
 };
 
 /// The rows that bins are chosen from, ascending, without those whose entry in `unseen` is not 0.
@@ -81,6 +86,7 @@ class CodedTable {
   using ReadCodes = std::function<void(std::size_t, std::size_t, std::span<std::uint32_t>)>;
   CodedTable(std::span<const FeatureCoding> features, std::size_t rows, const ReadCodes& read,
              Job& job);
+  CodedTable(std::span<const FeatureCoding> features, SparseCodes codes);
 
   [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] const std::vector<CodedFeature>& features() const { return features_; }
@@ -88,6 +94,17 @@ class CodedTable {
   void constrain(std::size_t feature, std::int8_t direction) {
     features_[feature].direction = direction;
   }
+
+  /// Null unless the table is sparse, in which case it has no byte views.
+  [[nodiscard]] const SparseCodes* sparse() const { return sparse_ ? &*sparse_ : nullptr; }
+  /// The entries of each row of a sparse table.
+  [[nodiscard]] const EntryLists& sparse_rows() const { return sparse_rows_; }
+  /// The codes of some rows of a sparse table, in its first so many features.
+  [[nodiscard]] SparseCodes sparse_select(std::span<const std::uint32_t> rows,
+                                          std::size_t features) const;
+
+  /// In either layout, the codes of one feature's rows from `first` on.
+  void read(std::size_t feature, std::size_t first, std::span<std::uint32_t> codes) const;
 
   /// Many rows of a few features touch the fewest cache lines by column, and few rows by row.
   /// A very wide table is kept only by column, so always go by a view's strides.
@@ -97,6 +114,7 @@ class CodedTable {
   }
 
   [[nodiscard]] std::uint32_t code(std::size_t row, std::size_t feature) const {
+    if (sparse_) return sparse_->code(row, feature);
     const CodedFeature& coded = features_[feature];
     const ByteView bytes = by_row();
     return coded.is_wide() ? coded.wide_codes[row] : bytes.feature(feature)[row * bytes.row_stride];
@@ -105,16 +123,19 @@ class CodedTable {
  private:
   class Builder;
 
-  CodedTable(std::size_t rows, std::size_t features, Job& job);
+  void make_room_for_bytes(Job& job);
+  void take_sparse(SparseCodes codes);
   /// It overwrites `codes`.
   void store(std::size_t index, std::size_t first, std::span<std::uint32_t> codes);
   void copy_by_row(Job& job);
 
   std::size_t rows_;
-  std::size_t column_stride_;
+  std::size_t column_stride_ = 0;
   std::vector<CodedFeature> features_;
   Buffer<std::uint8_t> by_column_;
   Buffer<std::uint8_t> by_row_;
+  std::optional<SparseCodes> sparse_;
+  EntryLists sparse_rows_;
 };
 
 }  // namespace rocwood

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <limits>
 
+#include "data/sparse_columns.hpp"
+
 namespace rocwood {
 namespace {
 
@@ -77,8 +79,23 @@ std::size_t NumberCoder::code_values(const T* values, std::ptrdiff_t stride,
   return missing;
 }
 
+std::uint32_t NumberCoder::code(double value) const {
+  std::uint32_t own = 0;
+  code_values(&value, 1, {&own, 1});
+  return own;
+}
+
 std::size_t NumberCoder::code(const Column& column, std::size_t first,
                               std::span<std::uint32_t> codes) const {
+  if (column.is_sparse()) {
+    const auto [begin, end] = entries_in(column, first, codes.size());
+    const Column values = column.stored_values();
+    std::ranges::fill(codes, code(column.fill()));
+    for (std::size_t i = begin; i < end; ++i) {
+      codes[column.stored_rows()[i] - first] = code(values.number(i));
+    }
+    return std::ranges::count(codes, kMissingCode);
+  }
   const std::ptrdiff_t offset = static_cast<std::ptrdiff_t>(first) * column.stride();
   if (column.type() == Column::Type::kFloat) {
     return code_values(static_cast<const float*>(column.data()) + offset, column.stride(), codes);

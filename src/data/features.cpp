@@ -41,10 +41,12 @@ bool holds(const Cells& column, bool dates) {
 
 /// A model of format 1 scores these codes in memory as the numbers that they are.
 void warn_of_missing_codes(const Column& column, Reading& reading, const Missing& missing) {
-  for (std::size_t row = 0; !missing.codes().empty() && row < column.rows(); ++row) {
-    if (!missing.is_code(column.number(row))) continue;
-    return reading.notices.push_back(
-        msg::missing_code_as_number(column.name(), column.number(row)));
+  const Column stored = column.is_sparse() ? column.stored_values() : column;
+  const std::size_t count = std::min(stored.rows() + 1, column.rows());  // with any fill
+  for (std::size_t i = 0; !missing.codes().empty() && i < count; ++i) {
+    const double value = i < stored.rows() ? stored.number(i) : column.fill();
+    if (!missing.is_code(value)) continue;
+    return reading.notices.push_back(msg::missing_code_as_number(column.name(), value));
   }
 }
 
@@ -86,6 +88,7 @@ Dataset read_training_rows(const Source& source, std::span<const NewFeature> fea
   if (!are_unnamed(source.names)) data.conventions.columns = source.names;
   std::vector<std::string>& dates = data.conventions.date_columns;
   std::vector<Column> columns;
+  columns.reserve(features.size());
   for (const auto& [position, chosen, increasing, decreasing] : features) {
     Cells column(source, position, chosen);
     if (column.name.empty()) column.name = default_name(position);
@@ -146,6 +149,7 @@ std::vector<TrainedFeature> trained_features(const Schema& schema,
   std::unordered_map<std::string_view, ColumnConventions> exceptions;
   for (const ColumnConventions& own : trained.exceptions) exceptions.emplace(own.column, own);
   std::vector<TrainedFeature> features;
+  features.reserve(columns.size());
   for (const ColumnType type : feature_types(schema)) {
     const Feature& feature = schema.features[features.size()];
     const auto own = exceptions.find(feature.name);

@@ -3,6 +3,7 @@
 #include "base/catalogue/columns.hpp"
 #include "base/catalogue/rules.hpp"
 #include "data/dictionary.hpp"
+#include "data/sparse_columns.hpp"
 #include "data/values.hpp"
 
 namespace rocwood::reading {
@@ -164,8 +165,9 @@ void complete(Dataset& data, std::vector<Column> features, const Source& source,
     // Column by column, so that no more than one is held twice.
     for (Column& column : features) {
       reading.job.check();
-      column = column.select(kept);
+      if (!column.is_sparse()) column = column.select(kept);
     }
+    select_sparse(features, kept);
     data = data.select(kept);
     data.source_rows = std::move(kept);
     reading.notices.push_back(msg::other_classes_dropped(dropped));

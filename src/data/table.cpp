@@ -6,6 +6,7 @@
 
 #include "base/catalogue/columns.hpp"
 #include "base/text.hpp"
+#include "data/sparse_columns.hpp"
 
 namespace rocwood {
 namespace {
@@ -29,6 +30,45 @@ std::vector<T> pick(std::span<const T> values, std::span<const std::uint32_t> ro
   picked.reserve(rows.size());
   for (const std::uint32_t row : rows) picked.push_back(values[row]);
   return picked;
+}
+
+void require_rows(std::span<const std::uint32_t> rows, std::size_t count) {
+  for (const std::uint32_t row : rows) {
+    if (row >= count) throw msg::no_such_row(row, count);
+  }
+}
+
+Column select_dense(const Column& column, std::span<const std::uint32_t> rows) {
+  if (column.is_categorical()) {
+    return Column::categories(column.name(), pick(column.indexes(), rows), column.levels());
+  }
+  if (column.stride() == 0 && !rows.empty()) {
+    const auto value = std::make_shared<const double>(column.number(0));
+    return Column::view(column.name(), value.get(), rows.size(), 0, value);
+  }
+  std::vector<double> values;
+  values.reserve(rows.size());
+  for (const std::uint32_t row : rows) values.push_back(column.number(row));
+  return Column::numbers(column.name(), std::move(values));
+}
+
+/// Where the rows ascend, most need no search.
+Column select_entries(const Column& column, std::span<const std::uint32_t> rows) {
+  const std::span stored = column.stored_rows();
+  const Column values = column.stored_values();
+  std::vector<std::uint32_t> places;
+  std::vector<double> picked;
+  auto next = stored.begin();
+  for (std::uint32_t place = 0; place < rows.size(); ++place) {
+    const std::uint32_t row = rows[place];
+    if (next != stored.begin() && next[-1] >= row) next = stored.begin();
+    if (next != stored.end() && *next < row) next = std::lower_bound(next, stored.end(), row);
+    if (next == stored.end() || *next != row) continue;
+    places.push_back(place);
+    picked.push_back(values.number(next++ - stored.begin()));
+  }
+  return SparseColumns::owning(column.name(), rows.size(), std::move(places), std::move(picked),
+                               column.fill());
 }
 
 }  // namespace
@@ -92,14 +132,8 @@ Column Column::renamed(std::string name) const {
 }
 
 Column Column::select(std::span<const std::uint32_t> rows) const {
-  for (const std::uint32_t row : rows) {
-    if (row >= rows_) throw msg::no_such_row(row, rows_);
-  }
-  if (is_categorical()) return categories(name_, pick(indexes(), rows), levels());
-  std::vector<double> values;
-  values.reserve(rows.size());
-  for (const std::uint32_t row : rows) values.push_back(number(row));
-  return numbers(name_, std::move(values));
+  require_rows(rows, rows_);
+  return is_sparse_ ? select_entries(*this, rows) : select_dense(*this, rows);
 }
 
 Table::Table(std::vector<Column> columns) : columns_(std::move(columns)) {
@@ -123,7 +157,11 @@ Table Table::view(const float* values, std::size_t rows, std::size_t columns,
 Table Table::select(std::span<const std::uint32_t> rows) const {
   std::vector<Column> selected;
   selected.reserve(columns_.size());
-  for (const Column& column : columns_) selected.push_back(column.select(rows));
+  if (!columns_.empty()) require_rows(rows, this->rows());
+  for (const Column& column : columns_) {
+    selected.push_back(column.is_sparse() ? column : select_dense(column, rows));
+  }
+  select_sparse(selected, rows);
   return Table(std::move(selected));
 }
 

@@ -86,14 +86,10 @@ CodeColumn CodeColumn::select(std::span<const std::uint32_t> rows) const {
 
 CodedRows pack_codes(const CodedTable& table) {
   CodedRows packed(table.features().size());
+  std::vector<std::uint32_t> codes(table.rows());
   for (std::size_t index = 0; index < packed.size(); ++index) {
-    const CodedFeature& feature = table.features()[index];
-    if (feature.is_wide()) {
-      packed[index].append({feature.wide_codes.data(), table.rows()}, true);
-    } else {
-      const std::uint8_t* codes = table.by_column().feature(index);
-      packed[index].bytes.assign(codes, codes + table.rows());
-    }
+    table.read(index, 0, codes);
+    packed[index].append(codes, table.features()[index].is_wide());
   }
   return packed;
 }

@@ -81,6 +81,12 @@ bool has_weights(std::string_view rows, std::uint64_t line) {
   return false;
 }
 
+std::size_t count_sparse_rows(std::string_view rows) {
+  std::size_t count = 0;
+  while (!rows.empty()) count += trimmed(take_line(rows)).starts_with('{') ? 1 : 0;
+  return count;
+}
+
 void split_dense(std::string_view text, std::string_view stops, std::size_t width,
                  std::uint64_t line, std::vector<SparseField>& fields) {
   fields.clear();
@@ -167,7 +173,10 @@ Layout arff_layout(TextStream& stream, const ReadOptions& options, std::vector<N
     stream.skip_lines(lines);
   }
   if (layout.names.empty()) throw msg::arff_incomplete("@attribute");
-  layout.has_weights = has_weights(stream.peek(kHeadBytes), stream.skipped_lines());
+  const std::string first_rows = stream.peek(kHeadBytes);
+  layout.fewest_rows = count_sparse_rows(first_rows);
+  layout.is_sparse = layout.fewest_rows > 0;
+  layout.has_weights = has_weights(first_rows, stream.skipped_lines());
   if (layout.has_weights) {
     declare_attribute("instance_weight numeric", 0, options, layout);
     notices.push_back(msg::arff_weights());

@@ -22,6 +22,8 @@ struct Layout {
   bool uses_quotes = false;    ///< Some sampled cell could not do without them.
   bool may_have_totals = false;
   bool has_weights = false;         ///< ARFF's, in braces after a row. They are the last column.
+  bool is_sparse = false;           ///< Whether its rows leave out the numbers that are 0.
+  std::size_t fewest_rows = 0;      ///< Those that were seen on the way to the layout.
   std::size_t empty_columns = 0;    ///< After the last, with no name and no sampled value.
   std::size_t first_index = 1;      ///< LIBSVM's index of the first feature.
   std::vector<Form> declared = {};  ///< One per column, where the format gives types.

@@ -2,6 +2,7 @@
 #include <charconv>
 
 #include "base/limits.hpp"
+#include "data/sparse_columns.hpp"
 #include "data/values.hpp"
 #include "io/formats.hpp"
 
@@ -64,6 +65,7 @@ struct IndexRange {
 IndexRange range_in_file(TextStream& stream, Job& job) {
   IndexRange range;
   std::uint64_t lines = 0;
+  std::uint64_t entries = 0;
   for (std::string_view rest = stream.peek_all(); !rest.empty();) {
     if (++lines % kLinesPerCheck == 0) job.check();
     LibsvmLine line(take_line(rest));
@@ -72,12 +74,11 @@ IndexRange range_in_file(TextStream& stream, Job& job) {
         throw LineError(stream.skipped_lines() + lines,
                         msg::over_limit(limits::kColumns, "columns"));
       }
+      ++entries;
       range = {std::min(range.first, entry->index), std::max(range.last, entry->index)};
     }
   }
-  if (lines * range.last > limits::kSparseCells) {
-    throw msg::libsvm_too_large(lines, range.last, limits::kSparseCells);
-  }
+  require_room(lines, range.last, entries, kCostOfTraining);
   return range;
 }
 
@@ -115,6 +116,7 @@ Layout libsvm_layout(TextStream& stream, const ReadOptions& options, const Schem
   Layout layout = {.format = FileFormat::kLibsvm,
                    .dialect = {.delimiter = ' ', .quote = kNoQuote},
                    .names = {"label"},
+                   .is_sparse = true,
                    .first_index = range.first,
                    .declared = {{.kind = Kind::kText}},
                    .absent_fields = {""}};

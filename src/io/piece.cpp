@@ -23,7 +23,7 @@ class ChunkParser {
     while (!scanner_.done()) {
       if (skip_filler()) continue;
       begin_row();
-      if (layout_.format == FileFormat::kLibsvm || (dialect_.arff && !at_plain_arff_row())) {
+      if (layout_.is_sparse || (dialect_.arff && !at_plain_arff_row())) {
         read_sparse_row();
       } else {
         read_checked_row();
@@ -138,6 +138,9 @@ class ChunkParser {
     const Plan::Slot& slot = plan_.slots[column];
     if (slot.form.kind == Kind::kText) {
       codes_[slot.index] = piece_.fields[slot.index].add(field, line_);
+    } else if (slot.is_sparse) {
+      piece_.values.push_back(value_of_field(column, field));
+      piece_.indexes.push_back(static_cast<std::int32_t>(slot.index));
     } else if (slot.form.is_numeric()) {
       numbers_[slot.index] = value_of_field(column, field);
     }
@@ -190,16 +193,20 @@ class ChunkParser {
   void read_sparse_row() {
     listed_.clear();
     (dialect_.arff ? split_arff_row : split_libsvm_row)(scanner_, layout_, listed_);
-    is_listed_.assign(plan_.slots.size(), 0);
+    is_listed_.resize(plan_.slots.size());
     for (const auto& [column, field] : listed_) {
       if (std::exchange(is_listed_[column], 1) != 0) {
         throw LineError(line_, msg::sparse_value_twice(layout_.names[column]));
       }
       store(column, field);
     }
-    for (std::size_t column = 0; column < plan_.slots.size(); ++column) {
-      if (is_listed_[column] == 0) store(column, layout_.absent_fields[column]);
+    for (const auto* columns : {&plan_.numeric_columns, &plan_.text_columns}) {
+      for (const std::size_t column : *columns) {
+        if (is_listed_[column] == 0) store(column, layout_.absent_fields[column]);
+      }
     }
+    for (const SparseField& listed : listed_) is_listed_[listed.column] = 0;
+    if (!plan_.sparse_columns.empty()) piece_.row_ends.push_back(piece_.values.size());
   }
 
   const Plan& plan_;
@@ -218,10 +225,15 @@ class ChunkParser {
 
 Plan::Plan(const Layout& table, const std::vector<Form>& forms, const Missing& spellings)
     : layout(table), missing(spellings) {
+  slots.reserve(forms.size());
   for (std::size_t column = 0; column < forms.size(); ++column) {
     const Form form = forms[column].shared ? Form{Kind::kText} : forms[column];
-    std::vector<std::size_t>& alike = form.is_numeric() ? numeric_columns : text_columns;
-    slots.push_back({form, static_cast<std::uint32_t>(alike.size())});
+    const bool is_sparse = table.is_sparse && form.kind == Kind::kNumber && !form.weight &&
+                           table.absent_fields[column] == "0";
+    std::vector<std::size_t>& alike = is_sparse           ? sparse_columns
+                                      : form.is_numeric() ? numeric_columns
+                                                          : text_columns;
+    slots.push_back({form, static_cast<std::uint32_t>(alike.size()), is_sparse});
     if (form.kind != Kind::kSkip) alike.push_back(column);
   }
 }
@@ -229,6 +241,9 @@ Plan::Plan(const Layout& table, const std::vector<Form>& forms, const Missing& s
 void parse_chunk(std::string_view chunk, const Plan& plan, Piece& piece) {
   piece.rows = 0;
   piece.oddities = {};
+  piece.row_ends.clear();
+  piece.indexes.clear();
+  piece.values.clear();
   piece.fields.resize(plan.text_columns.size());
   for (Dictionary& fields : piece.fields) fields.clear();
   ChunkParser(chunk, plan, piece).parse();

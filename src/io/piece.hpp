@@ -14,7 +14,8 @@ namespace rocwood::reading {
 struct Plan {
   struct Slot {
     Form form;
-    std::uint32_t index;  ///< Among the numeric columns, or among the text columns.
+    std::uint32_t index;  ///< Among the numeric, the sparse or the text columns.
+    bool is_sparse = false;
   };
 
   Plan(const Layout& table, const std::vector<Form>& forms, const Missing& spellings);
@@ -23,6 +24,7 @@ struct Plan {
   const Missing& missing;
   std::vector<Slot> slots;
   std::vector<std::size_t> numeric_columns;
+  std::vector<std::size_t> sparse_columns;  ///< Numbers that are 0 unless a row lists them.
   std::vector<std::size_t> text_columns;
 };
 
@@ -34,6 +36,11 @@ struct Piece {
   std::vector<std::int32_t> codes;  ///< Into the column's dictionary.
   std::vector<Dictionary> fields;   ///< Per text column.
   Oddities oddities;
+
+  // The entries of the sparse columns, as in a CSR matrix without its first start.
+  std::vector<std::size_t> row_ends;
+  std::vector<std::int32_t> indexes;
+  std::vector<double> values;
 };
 
 /// Refills `piece`, whose memory is used again. Throws LineError.

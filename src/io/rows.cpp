@@ -4,6 +4,8 @@
 #include <limits>
 
 #include "base/limits.hpp"
+#include "base/resources.hpp"
+#include "data/sparse_columns.hpp"
 #include "io/formats.hpp"
 
 namespace rocwood::reading {
@@ -12,21 +14,28 @@ namespace {
 constexpr std::size_t kChunksPerThread = 16;
 constexpr std::size_t kMostChunksPerRound = 256;
 
-/// A sparse row of two bytes fills every column, so its chunks are cut to bound their cells.
+/// A sparse row of two bytes fills every dense column, so its chunks are cut to bound their cells.
 constexpr std::size_t kSparseChunkBytesTimesColumns = 16 * kChunkBytes;
 
 /// Room for this many times the rows that the file's size suggests.
 constexpr double kSpareRowFactor = 1.03;
+
+/// The file is taken to have at least this share of them.
+constexpr double kFewestRowsFactor = 0.5;
 
 /// A total is rounded, as the cells above it may be.
 constexpr double kTotalTolerance = 1e-3;
 
 constexpr auto kLockWait = std::chrono::milliseconds(50);
 
-std::size_t chunk_bytes_for(const Layout& layout) {
-  if (layout.format == FileFormat::kCsv) return kChunkBytes;
-  return std::clamp<std::size_t>(kSparseChunkBytesTimesColumns / layout.names.size(), 1,
-                                 kChunkBytes);
+double decoded(double value, const Missing& missing) {
+  return missing.is_code(value) ? std::numeric_limits<double>::quiet_NaN() : value;
+}
+
+std::size_t chunk_bytes_for(const Plan& plan) {
+  if (plan.layout.format == FileFormat::kCsv) return kChunkBytes;
+  const std::size_t dense = plan.numeric_columns.size() + plan.text_columns.size();
+  return std::clamp<std::size_t>(kSparseChunkBytesTimesColumns / (dense + 1), 1, kChunkBytes);
 }
 
 }  // namespace
@@ -34,7 +43,7 @@ std::size_t chunk_bytes_for(const Layout& layout) {
 RowReader::RowReader(TableFile& file, const std::vector<Form>& forms)
     : file_(file),
       plan_(file.layout, forms, file.missing),
-      chunk_bytes_(chunk_bytes_for(file.layout)),
+      chunk_bytes_(chunk_bytes_for(plan_)),
       texts_(file.job.threads()),
       chunks_(std::min(kChunksPerThread * file.job.threads(), kMostChunksPerRound)),
       lines_(file.stream.skipped_lines()),
@@ -131,6 +140,36 @@ void RowReader::copy_cells(const Chunk& chunk) {
   }
 }
 
+/// A short file of sparse rows can mean a great many cells in the columns that are not kept sparse.
+void RowReader::require_room_for(std::size_t rows) const {
+  if (file_.layout.format == FileFormat::kCsv) return;
+  const std::size_t row_bytes =
+      numbers_.size() * sizeof(double) + text_.size() * sizeof(std::int32_t);
+  if (const auto lack = memory_shortage(rows * row_bytes)) {
+    throw msg::too_many_cells(rows, numbers_.size() + text_.size(), *lack);
+  }
+  if (plan_.sparse_columns.empty()) return;
+  require_room(rows_, plan_.sparse_columns.size(), sparse_.values.size(), kCostOfTraining);
+}
+
+void RowReader::append_entries(const Piece& piece) {
+  for (const std::size_t end : piece.row_ends) {
+    sparse_.starts.push_back(static_cast<std::int64_t>(sparse_.values.size() + end));
+  }
+  sparse_.indexes.insert(sparse_.indexes.end(), piece.indexes.begin(), piece.indexes.end());
+  for (const double value : piece.values) sparse_.values.push_back(decoded(value, file_.missing));
+}
+
+Table RowReader::take_entries() {
+  const auto matrix = std::exchange(sparse_, {});
+  return Table::view({.rows = rows_,
+                      .columns = plan_.sparse_columns.size(),
+                      .starts = std::span(matrix.starts),
+                      .indexes = std::span(matrix.indexes),
+                      .values = std::span(matrix.values),
+                      .fill = decoded(0, file_.missing)});
+}
+
 double RowReader::sum_of(std::size_t numeric_column) {
   const double* const cells = numbers_[numeric_column].data();
   double sum = taken_sums_[numeric_column];
@@ -191,6 +230,8 @@ bool RowReader::read_more() {
 
   const double share = reads_all_ ? file_.stream.bytes().share_read() : 0;
   const double likely_rows = share > 0 ? kSpareRowFactor * static_cast<double>(rows_) / share : 0;
+  for (const Chunk& chunk : std::span(chunks_).first(chunks_cut_)) append_entries(chunk.piece);
+  require_room_for(std::max(rows_, static_cast<std::size_t>(kFewestRowsFactor * likely_rows)));
   for (NumberArray& numbers : numbers_) {
     numbers.grow(rows_, static_cast<std::size_t>(std::min<double>(likely_rows, limits::kRows)));
   }
@@ -210,12 +251,19 @@ std::vector<RawColumn> RowReader::take() {
   for (std::size_t j = 0; j < text_.size(); ++j) {
     columns[plan_.text_columns[j]] = std::exchange(text_[j], {});
   }
+  if (!plan_.sparse_columns.empty()) {
+    const Table sparse = take_entries();
+    for (std::size_t j = 0; j < plan_.sparse_columns.size(); ++j) {
+      columns[plan_.sparse_columns[j]].numbers = sparse.columns()[j];
+    }
+  }
   file_.rows = std::exchange(rows_, 0);
   return columns;
 }
 
 std::vector<RawColumn> RowReader::read_all() {
   reads_all_ = true;
+  require_room_for(file_.layout.fewest_rows);
   while (read_more()) {
   }
   if (rows_ == 0) throw msg::file_without_rows();

@@ -51,6 +51,9 @@ class RowReader {
   void place_chunks();
   void join_fields(std::size_t text_column);
   void copy_cells(const Chunk& chunk);
+  void require_room_for(std::size_t rows) const;
+  void append_entries(const Piece& piece);
+  Table take_entries();
   double sum_of(std::size_t numeric_column);
   [[nodiscard]] bool has_level(std::size_t column, const std::string& cell) const;
   bool are_totals(const std::vector<std::string>& cells);
@@ -71,6 +74,11 @@ class RowReader {
   std::uint64_t lines_;
   std::vector<NumberArray> numbers_;
   std::vector<RawColumn> text_;
+  struct {
+    std::vector<std::int64_t> starts = {0};
+    std::vector<std::int32_t> indexes;
+    std::vector<double> values;
+  } sparse_;  // a CSR matrix
 
   std::vector<double> taken_sums_;  // per numeric column, of the rows that were handed over
   std::string footer_;              // may be totals, so it waits for the rows above it

@@ -39,6 +39,10 @@ struct Draw {
   [[nodiscard]] std::int32_t weight() const {
     return static_cast<std::int32_t>(label_and_weight & 0x7fffffff);
   }
+  [[nodiscard]] ClassWeights weights() const {
+    const auto positive = static_cast<std::int32_t>(label()) * weight();
+    return {weight() - positive, positive};
+  }
 };
 
 struct Bag {

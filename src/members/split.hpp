@@ -23,6 +23,11 @@ struct Split {
   // For a category:
   std::span<const std::int32_t> levels = {};  ///< The codes that the node holds.
   const std::uint8_t* is_right = nullptr;     ///< By code, for those.
+
+  [[nodiscard]] bool sends_right(const FeatureCoding& coding, std::uint32_t code) const {
+    if (coding.categorical) return is_right[code] != 0;
+    return code == coding.values ? missing_right : code > last_left;
+  }
 };
 
 /// The node for a split whose children start at `left`. Any set of levels is added to the tree.

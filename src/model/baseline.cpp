@@ -9,6 +9,7 @@
 
 #include "base/sort.hpp"
 #include "data/coded_table.hpp"
+#include "data/sparse_columns.hpp"
 #include "model/bytes.hpp"
 
 namespace rocwood {
@@ -18,6 +19,12 @@ namespace {
 constexpr std::size_t kRowsForCuts = 1024;
 constexpr std::size_t kFewestRowsPerBin = 20;
 constexpr std::size_t kMostCorrelated = 40;
+
+/// A number is *rare* if it is 0 or missing in all but one of so many rows.
+constexpr std::size_t kRowsPerRareValue = 20;
+/// Of a text's words, no count of new rows could tell a change in most, and each costs time and
+/// memory. So only the commonest of the rare features are kept.
+constexpr std::size_t kMostRareFeatures = 1000;
 
 /// The rows that the shares are counted in. Those of a group lie together.
 struct BaselineSample {
@@ -174,16 +181,48 @@ bool is_missing_cell(const Column& column, std::size_t row) {
   return column.is_categorical() ? column.indexes()[row] < 0 : std::isnan(column.number(row));
 }
 
-double empty_share_of(const Table& table, const Schema& schema, const BaselineSample& sample) {
+/// How many cells are neither 0 nor missing, counted no further than `most`.
+std::size_t count_values(const Column& column, std::size_t most) {
+  const auto is_value = [](double cell) { return cell != 0 && !std::isnan(cell); };
+  const Column cells = column.is_sparse() ? column.stored_values() : column;
+  std::size_t count = is_value(column.fill()) ? column.rows() - cells.rows() : 0;
+  for (std::size_t i = 0; i < cells.rows() && count < most; ++i) {
+    count += is_value(cells.number(i)) ? 1 : 0;
+  }
+  return std::min(count, most);
+}
+
+/// The features that get a baseline, ascending.
+std::vector<std::size_t> features_to_watch(const Table& table, const Schema& schema, Job& job) {
+  std::vector<std::size_t> watched;
+  for (std::size_t i = 0; i < schema.features.size(); ++i) {
+    if (schema.features[i].used) watched.push_back(i);
+  }
+  if (watched.size() <= kMostRareFeatures) return watched;
+  const std::size_t many = table.rows() / kRowsPerRareValue + 1;
+  std::vector<std::size_t> counts(schema.features.size());
+  job.parallel_for(watched.size(), [&](std::size_t place, std::size_t /*worker*/) {
+    const Column& column = table.columns()[watched[place]];
+    counts[watched[place]] = column.is_categorical() ? many : count_values(column, many);
+  });
+  const auto kept = std::ranges::count(counts, many) + std::ptrdiff_t{kMostRareFeatures};
+  if (kept >= std::ssize(watched)) return watched;
+  std::nth_element(watched.begin(), watched.begin() + kept, watched.end(), [&](auto a, auto b) {
+    return std::pair(counts[b], a) < std::pair(counts[a], b);
+  });
+  watched.resize(kept);
+  std::ranges::sort(watched);
+  return watched;
+}
+
+double empty_share_of(const Table& table, std::span<const std::size_t> watched,
+                      const BaselineSample& sample) {
   double share = 0;
   for (std::size_t i = 0; i < sample.rows.size(); ++i) {
-    std::size_t feature = 0;
-    while (feature < schema.features.size() &&
-           (!schema.features[feature].used ||
-            is_missing_cell(table.columns()[feature], sample.rows[i]))) {
-      ++feature;
-    }
-    share += feature == schema.features.size() ? sample.weights[i] : 0;
+    const auto is_missing = [&](std::size_t feature) {
+      return is_missing_cell(table.columns()[feature], sample.rows[i]);
+    };
+    share += std::ranges::all_of(watched, is_missing) ? sample.weights[i] : 0;
   }
   return shortened(share);
 }
@@ -194,7 +233,7 @@ void correlate(const Table& table, const Schema& schema, const BaselineSample& s
   std::vector<std::vector<std::int16_t>> ranks;
   for (std::size_t i = 0; i < schema.features.size() && ranks.size() < kMostCorrelated; ++i) {
     const Feature& feature = schema.features[i];
-    if (!feature.used || feature.categorical) continue;
+    if (!baseline.features[i].is_known() || feature.categorical) continue;
     baseline.correlated.push_back(i);
     ranks.push_back(
         ranks_of(cells_of(table.columns()[i].select(rows), feature), baseline.features[i]));
@@ -206,6 +245,11 @@ void correlate(const Table& table, const Schema& schema, const BaselineSample& s
 
 std::vector<double> cells_of(const Column& column, const Feature& feature) {
   std::vector<double> cells(column.rows());
+  if (column.is_sparse()) {
+    std::ranges::fill(cells, column.fill());
+    for_each_entry(column, [&](std::uint32_t row, double value) { cells[row] = value; });
+    return cells;
+  }
   if (!feature.categorical) {
     for (std::size_t row = 0; row < cells.size(); ++row) cells[row] = column.number(row);
     return cells;
@@ -274,16 +318,17 @@ Baseline make_baseline(const Dataset& data, const LabelledRows& rows, const Sche
   Baseline baseline = {.digest = std::move(fingerprint.digest)};
   if (sample.rows.empty()) return baseline;
   baseline.features.resize(schema.features.size());
-  job.parallel_for(schema.features.size(), [&](std::size_t i, std::size_t /*worker*/) {
+  const std::vector<std::size_t> watched = features_to_watch(data.features, schema, job);
+  job.parallel_for(watched.size(), [&](std::size_t place, std::size_t /*worker*/) {
     job.check();
-    if (!schema.features[i].used) return;
+    const std::size_t i = watched[place];
     baseline.features[i] = describe_feature(data.features.columns()[i], schema.features[i],
                                             fingerprint.ranges[i], sample);
   });
   const std::vector<double>& weights = sample.weights;
   baseline.rows =
       std::round(1 / std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0));
-  baseline.empty_share = empty_share_of(data.features, schema, sample);
+  baseline.empty_share = empty_share_of(data.features, watched, sample);
   correlate(data.features, schema, sample, baseline);
   return baseline;
 }
@@ -295,7 +340,8 @@ void require_sound(const Baseline& baseline, const Schema& schema) {
   require(features.empty() || (features.size() == schema.features.size() && baseline.rows >= 1));
   for (std::size_t i = 0; i < features.size(); ++i) {
     const FeatureBaseline& each = features[i];
-    require(each.is_known() == schema.features[i].used);
+    const Feature& feature = schema.features[i];
+    require(each.is_known() ? feature.used : !feature.used || !feature.categorical);
     if (!each.is_known()) continue;
     require(each.bins() <= kBaselineBins && each.typical.size() == each.bins() &&
             each.shares.size() == each.bins() + 1 && std::ranges::all_of(each.shares, is_part) &&

@@ -25,7 +25,8 @@ struct FeatureBaseline {
   /// all other values.
   std::vector<double> cuts = {};
   std::vector<double> typical = {};  ///< A value of each bin.
-  /// Of all rows: each bin's, and then the missing cells'. None for a feature that is not used.
+  /// Of all rows: each bin's, and then the missing cells'. None for a feature that is not used,
+  /// nor for any but the commonest of a great many that are nearly always 0 or missing.
   std::vector<double> shares = {};
   double low = 0;  ///< A number's range.
   double high = 0;
@@ -41,7 +42,7 @@ struct FeatureBaseline {
 struct Baseline {
   std::vector<FeatureBaseline> features = {};  ///< As in the schema. None in a model of format 1.
   double rows = 0;         ///< How many equally weighted rows the shares are worth.
-  double empty_share = 0;  ///< Of the rows, those with every used feature missing.
+  double empty_share = 0;  ///< Of the rows, those with every known feature missing.
 
   /// Some numeric features, and rank_correlations() of them. Two columns with one distribution
   /// differ only in these.

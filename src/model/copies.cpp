@@ -10,6 +10,7 @@
 
 #include "base/catalogue/rows.hpp"
 #include "base/sort.hpp"
+#include "data/sparse_columns.hpp"
 #include "model/row_screening.hpp"
 #include "stats/intervals.hpp"
 
@@ -37,11 +38,24 @@ constexpr std::size_t kHashedRowsPerTask = 1024;
 constexpr int kRowBits = 30;
 
 /// A row's hash is the sum of its cells', so that some columns can be taken out again.
+std::uint64_t value_hash(std::size_t index, double value) {
+  const std::uint64_t bits = std::isnan(value) ? 1 : std::bit_cast<std::uint64_t>(value + 0.0);
+  return Random::mix(bits + (index + 1) * 0x9e3779b97f4a7c15);
+}
+
 std::uint64_t cell_hash(std::span<const Column> columns, std::size_t index, std::size_t row) {
   const Column& column = columns[index];
-  const double value = column.is_categorical() ? column.indexes()[row] : column.number(row) + 0.0;
-  const std::uint64_t bits = std::isnan(value) ? 1 : std::bit_cast<std::uint64_t>(value);
-  return Random::mix(bits + (index + 1) * 0x9e3779b97f4a7c15);
+  return value_hash(index, column.is_categorical() ? column.indexes()[row] : column.number(row));
+}
+
+/// Adds to each row with an entry how its hash differs from the fill's, which it returns.
+std::uint64_t hash_entries(const Column& column, std::size_t index,
+                           std::span<std::uint64_t> hashes) {
+  const std::uint64_t fill = value_hash(index, column.fill());
+  for_each_entry(column, [&](std::uint32_t row, double value) {
+    hashes[row] += value_hash(index, value) - fill;
+  });
+  return fill;
 }
 
 /// Calls visit(rows) for each set of two or more of the rows that have one hash, in rising order.
@@ -89,10 +103,20 @@ std::vector<Repeated> find_repeats(std::span<const Column> columns,
   }
   for (std::size_t first = 0; first < columns.size() && !open.empty();) {
     const std::size_t end = std::min(4 * std::max<std::size_t>(first, 1), columns.size());
+    std::vector<std::size_t> dense;
+    std::uint64_t fills = 0;
+    for (std::size_t j = first; j < end; ++j) {
+      if (columns[j].is_sparse()) {
+        fills += hash_entries(columns[j], j, hashes);
+      } else {
+        dense.push_back(j);
+      }
+    }
+    for (std::size_t i = 0; fills != 0 && i < open.size(); ++i) hashes[open[i]] += fills;
     job.parallel_for(pieces(open.size(), kHashedRowsPerTask), [&](std::size_t task, std::size_t) {
       job.check();
       const std::size_t last = std::min((task + 1) * kHashedRowsPerTask, open.size());
-      for (std::size_t j = first; j < end; ++j) {
+      for (const std::size_t j : dense) {
         for (std::size_t i = task * kHashedRowsPerTask; i < last; ++i) {
           hashes[open[i]] += cell_hash(columns, j, open[i]);
         }
@@ -127,31 +151,103 @@ struct ColumnBlock {
   std::vector<std::size_t> own_values;
 };
 
-/// `patterns` has a row of each, and begins with the `repeats` that repeat.
-ColumnBlock measure_block(std::span<const Column> columns, std::size_t block, std::size_t blocks,
-                          std::span<const std::uint32_t> patterns, std::size_t repeats, Job& job) {
-  ColumnBlock result = {std::vector<std::uint64_t>(patterns.size()), std::vector(repeats, 1.0),
-                        std::vector(repeats, 1.0), std::vector<std::size_t>(repeats)};
-  const std::size_t step = pieces(patterns.size(), kSampledPatterns);
-  std::vector<std::uint64_t> cells(patterns.size());
-  for (std::size_t j = columns.size() * block / blocks; j < columns.size() * (block + 1) / blocks;
-       ++j) {
+/// Measures one column after another. `patterns` has a row of each, and begins with the `repeats`
+/// that repeat.
+class BlockMeasurer {
+ public:
+  BlockMeasurer(std::span<const Column> columns, std::span<const std::uint32_t> patterns,
+                std::size_t repeats)
+      : columns_(columns),
+        patterns_(patterns),
+        step_(pieces(patterns.size(), kSampledPatterns)),
+        sampled_(static_cast<double>(pieces(patterns.size(), step_))),
+        block_{std::vector<std::uint64_t>(patterns.size()), std::vector(repeats, 1.0),
+               std::vector(repeats, 1.0), std::vector<std::size_t>(repeats)} {}
+
+  void add(std::size_t index, Job& job) {
+    if (columns_[index].is_sparse() && add_entries(index)) return;
     job.check();
-    std::vector<std::uint64_t> sample;
-    for (std::size_t i = 0; i < patterns.size(); ++i) {
-      result.hashes[i] += cells[i] = cell_hash(columns, j, patterns[i]);
-      if (i % step == 0) sample.push_back(cells[i]);
+    cells_.clear();
+    for (std::size_t i = 0; i < patterns_.size(); ++i) {
+      cells_.emplace_back(i, cell_hash(columns_, index, patterns_[i]));
     }
-    sort_values(sample);
-    for (std::size_t i = 0; i < repeats; ++i) {
-      const double equal = std::max(count_equal(sample, cells[i]), 1.0);
-      const double chance = equal / static_cast<double>(sample.size());
-      result.own_values[i] += equal == 1 ? 1 : 0;
-      result.joint[i] *= chance;
-      result.rarest[i] = std::min(result.rarest[i], chance);
+    sample_cells();
+    add_cells(0, 1);
+  }
+
+  ColumnBlock finish() {
+    for (std::uint64_t& hash : block_.hashes) hash += fills_.hash;
+    for (double& joint : block_.joint) joint *= fills_.joint;
+    for (double& rarest : block_.rarest) rarest = std::min(rarest, fills_.rarest);
+    return std::move(block_);
+  }
+
+ private:
+  static constexpr std::uint32_t kNoPattern = UINT32_MAX;
+
+  /// Every pattern is taken to have the fill, and those with an entry are corrected. That needs a
+  /// fill which is commoner than all entries, and it says whether it was.
+  bool add_entries(std::size_t index) {
+    const Column& column = columns_[index];
+    if (pattern_of_row_.empty()) {
+      pattern_of_row_.assign(column.rows(), kNoPattern);
+      for (std::uint32_t i = 0; i < patterns_.size(); ++i) pattern_of_row_[patterns_[i]] = i;
+    }
+    cells_.clear();
+    for_each_entry(column, [&](std::uint32_t row, double value) {
+      if (pattern_of_row_[row] == kNoPattern) return;
+      cells_.emplace_back(pattern_of_row_[row], value_hash(index, value));
+    });
+    sample_cells();
+    const double filled = sampled_ - static_cast<double>(sample_.size());
+    if (2 * filled <= sampled_ + 1) return false;
+    const std::uint64_t fill = value_hash(index, column.fill());
+    const double chance = filled / sampled_;
+    fills_ = {fills_.hash + fill, fills_.joint * chance, std::min(fills_.rarest, chance)};
+    add_cells(fill, chance);
+    return true;
+  }
+
+  void sample_cells() {
+    sample_.clear();
+    for (const auto& [pattern, hash] : cells_) {
+      if (pattern % step_ == 0) sample_.push_back(hash);
+    }
+    sort_values(sample_);
+  }
+
+  void add_cells(std::uint64_t fill, double chance_of_fill) {
+    for (const auto& [i, hash] : cells_) {
+      block_.hashes[i] += hash - fill;
+      if (i >= block_.joint.size()) continue;
+      const double equal = std::max(count_equal(sample_, hash), 1.0);
+      block_.own_values[i] += equal == 1 ? 1 : 0;
+      block_.joint[i] *= equal / sampled_ / chance_of_fill;
+      block_.rarest[i] = std::min(block_.rarest[i], equal / sampled_);
     }
   }
-  return result;
+
+  std::span<const Column> columns_;
+  std::span<const std::uint32_t> patterns_;
+  std::size_t step_;
+  double sampled_;
+  ColumnBlock block_;
+  struct {
+    std::uint64_t hash = 0;
+    double joint = 1;
+    double rarest = 1;
+  } fills_;
+  std::vector<std::uint32_t> pattern_of_row_;
+  std::vector<std::pair<std::uint32_t, std::uint64_t>> cells_;  // patterns, and their hashes
+  std::vector<std::uint64_t> sample_;
+};
+
+ColumnBlock measure_block(std::span<const Column> columns, std::size_t block, std::size_t blocks,
+                          std::span<const std::uint32_t> patterns, std::size_t repeats, Job& job) {
+  BlockMeasurer measurer(columns, patterns, repeats);
+  const std::size_t end = columns.size() * (block + 1) / blocks;
+  for (std::size_t j = columns.size() * block / blocks; j < end; ++j) measurer.add(j, job);
+  return measurer.finish();
 }
 
 /// How many other rows chance would give a pattern: if all columns were independent or, since they

@@ -80,6 +80,9 @@ Json write_value(const T& value) {
     return items;
   } else if constexpr (kPositional<T>) {
     Json::array_t items;
+    if constexpr (std::is_same_v<T, FeatureBaseline>) {
+      if (!value.is_known()) return items;  // as most of a sparse table's are
+    }
     items.reserve(std::tuple_size_v<decltype(kFields<T>)>);
     for_each_field<T>([&](auto field) { items.push_back(write_value(value.*field.member)); });
     return items;

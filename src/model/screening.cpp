@@ -1,5 +1,6 @@
 #include "model/training_set.hpp"
 
+#include <algorithm>
 #include <array>
 #include <limits>
 #include <optional>
@@ -43,7 +44,11 @@ bool is_row_counter(const Column& column, std::span<const std::uint32_t> source_
 }
 
 /// One value for all positives and another for all negatives.
-bool is_label_copy(const Column& column, std::span<const std::uint8_t> labels) {
+bool is_label_copy(const Column& column, std::span<const std::uint8_t> labels,
+                   std::size_t positives) {
+  if (const std::size_t stored = column.stored_rows().size(); column.is_sparse()) {
+    if (stored != positives && stored != labels.size() - positives) return false;
+  }
   std::array<std::optional<double>, 2> values;
   for (std::size_t row = 0; row < column.rows(); ++row) {
     const double value = column.is_categorical() ? column.indexes()[row] : column.number(row);
@@ -57,7 +62,7 @@ bool is_label_copy(const Column& column, std::span<const std::uint8_t> labels) {
 std::vector<std::string> column_names(const Table& table) {
   std::vector<std::string> names;
   names.reserve(table.columns().size());
-  std::unordered_set<std::string_view> taken;
+  std::unordered_set<std::string_view> taken(table.columns().size());
   for (const Column& column : table.columns()) {
     names.push_back(column.name().empty() ? reading::default_name(names.size()) : column.name());
     if (!taken.insert(names.back()).second) throw msg::column_named_twice(names.back());
@@ -97,15 +102,18 @@ ScreenedColumns screen_columns(const Dataset& data, Job& job) {
   std::vector<std::string> counters;
   std::vector<std::string> copies;
   const bool judged = data.features.rows() >= kFewestRowsToJudge;
+  const auto positives = static_cast<std::size_t>(std::ranges::count(data.labels, 1));
+  screened.descriptive.reserve(columns.size());
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    job.check();
+    if (!columns[i].is_sparse()) job.check();
     if (judged && is_identifier(columns[i])) {
       identifiers.push_back(screened.names[i]);
       columns[i] = Column::view(screened.names[i], &kNoValue, columns[i].rows(), 0);
     } else if (judged && is_row_counter(columns[i], data.source_rows)) {
       counters.push_back(screened.names[i]);
     } else {
-      if (judged && is_label_copy(columns[i], data.labels)) copies.push_back(screened.names[i]);
+      if (judged && is_label_copy(columns[i], data.labels, positives))
+        copies.push_back(screened.names[i]);
       screened.descriptive.push_back(columns[i]);
     }
   }

@@ -7,6 +7,7 @@
 #include "base/catalogue/rows.hpp"
 #include "base/catalogue/training.hpp"
 #include "base/notices.hpp"
+#include "data/sparse_columns.hpp"
 #include "model/row_screening.hpp"
 #include "stats/analysis.hpp"
 #include "stats/periods.hpp"
@@ -23,6 +24,12 @@ std::vector<std::uint8_t> undrawable_rows(const LabelledRows& rows) {
     if (rows.labels[row] == kLeftOut) marks[row] = 1;
   }
   return marks;
+}
+
+void require_room_to_train(const Table& table) {
+  std::size_t nonzeros = 0;
+  for (const Column& column : table.columns()) nonzeros += column.stored_rows().size();
+  if (nonzeros > 0) require_room(table.rows(), table.columns().size(), nonzeros, kCostOfTraining);
 }
 
 /// Keeps copies together, and warns of whatever else would mislead the figures.
@@ -113,6 +120,7 @@ void require_used_feature(const Schema& schema, std::size_t kept) {
 }
 
 TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job& job) {
+  require_room_to_train(data.features);
   LabelledRows rows(data);
   rows.require_both_classes();
   rows.require_columns(options.decision);

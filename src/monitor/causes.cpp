@@ -50,9 +50,9 @@ void raise(FeatureDrift& drift, Change change) {
 
 class CauseFinder {
  public:
-  CauseFinder(const ModelState& model, const RowSample& sample, double bar,
+  CauseFinder(const Watched& watched, const RowSample& sample, double bar,
               std::span<FeatureDrift> drifts)
-      : model_(model), sample_(sample), bar_(bar), drifts_(drifts), fits_(drifts.size()) {
+      : watched_(watched), sample_(sample), bar_(bar), drifts_(drifts), fits_(drifts.size()) {
     for (std::size_t i = 0; i < drifts.size(); ++i) {
       if (!may_be_mended(i)) continue;
       fits_[i] = judge(i).fit_of(sample.cells(i));
@@ -82,7 +82,7 @@ class CauseFinder {
   }
 
   void find_swaps_by_correlation() {
-    const Baseline& baseline = *model_.baseline;
+    const Baseline& baseline = watched_.baseline;
     std::vector<std::vector<std::int16_t>> ranks;
     ranks.reserve(baseline.correlated.size());
     for (const std::uint64_t i : baseline.correlated) {
@@ -115,12 +115,12 @@ class CauseFinder {
   }
 
  private:
-  [[nodiscard]] Judge judge(std::size_t feature) const { return {model_, feature, bar_}; }
+  [[nodiscard]] Judge judge(std::size_t feature) const { return {watched_, feature, bar_}; }
 
   [[nodiscard]] bool may_be_mended(std::size_t i) const {
-    const Feature& feature = model_.schema.features[i];
+    const Feature& feature = watched_.schema.features[i];
     const Change change = drifts_[i].change;
-    return feature.used && !feature.categorical && drifts_[i].psi && change != Change::kSwapped &&
+    return !feature.categorical && drifts_[i].psi && change != Change::kSwapped &&
            change != Change::kConstant && change != Change::kText;
   }
 
@@ -131,7 +131,7 @@ class CauseFinder {
   /// Whether two of the correlated features now go with the others as each other did in training.
   [[nodiscard]] bool traded_correlations(std::span<const std::int64_t> found, std::size_t a,
                                          std::size_t b) const {
-    const Baseline& baseline = *model_.baseline;
+    const Baseline& baseline = watched_.baseline;
     const auto at = [](std::span<const std::int64_t> all, std::size_t i, std::size_t j) {
       const auto [low, high] = std::minmax(i, j);
       return static_cast<double>(all[high * (high - 1) / 2 + low]) / 100;
@@ -169,7 +169,7 @@ class CauseFinder {
     }
   }
 
-  const ModelState& model_;
+  const Watched& watched_;
   const RowSample& sample_;
   double bar_;
   std::span<FeatureDrift> drifts_;
@@ -179,9 +179,9 @@ class CauseFinder {
 
 }  // namespace
 
-void explain_changes(const ModelState& model, const RowSample& sample, double bar,
+void explain_changes(const Watched& watched, const RowSample& sample, double bar,
                      std::span<FeatureDrift> drifts) {
-  CauseFinder finder(model, sample, bar, drifts);
+  CauseFinder finder(watched, sample, bar, drifts);
   finder.find_swaps_by_distribution();
   finder.find_swaps_by_correlation();
   finder.find_other_units();

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <chrono>
 
-#include "base/random.hpp"
-
 namespace rocwood::monitoring {
 namespace {
 
@@ -21,10 +19,6 @@ constexpr std::int64_t kDaysSinceMonday = 3;
 constexpr double kFarthestDay = 1e7;
 /// Doubles count stretches exactly up to here.
 constexpr double kFarthestStretch = 1e15;
-
-constexpr std::size_t kMostSampledRows = 4096;
-constexpr std::size_t kFewestSampledRows = 256;
-constexpr std::size_t kMostSampledCells = 1 << 23;
 
 std::int64_t floored(double value) {
   return static_cast<std::int64_t>(
@@ -139,36 +133,6 @@ std::vector<Counts> PeriodCounts::periods() const {
     all.push_back(std::move(counts));
   }
   return all;
-}
-
-RowSample::RowSample(std::size_t features)
-    : most_rows_(std::clamp(kMostSampledCells / std::max<std::size_t>(features, 1),
-                            kFewestSampledRows, kMostSampledRows)),
-      cells_(features) {}
-
-void RowSample::add(const std::vector<std::vector<double>>& cells, std::size_t rows) {
-  for (std::size_t row = 0; row < rows; ++row) {
-    const std::uint64_t ticket = Random(seen_++).next();
-    if (ticket > highest_ticket_) continue;
-    tickets_.push_back(ticket);
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      if (!cells[i].empty()) cells_[i].push_back(cells[i][row]);
-    }
-    while (tickets_.size() > most_rows_) halve();
-  }
-}
-
-void RowSample::halve() {
-  highest_ticket_ /= 2;
-  const auto thin = [&](auto& values) {
-    std::size_t kept = 0;
-    for (std::size_t row = 0; row < values.size(); ++row) {
-      if (tickets_[row] <= highest_ticket_) values[kept++] = values[row];
-    }
-    values.resize(kept);
-  };
-  for (std::vector<double>& cells : cells_) thin(cells);
-  thin(tickets_);
 }
 
 }  // namespace rocwood::monitoring

@@ -1,5 +1,4 @@
-// What a Monitor keeps of the rows that pass: counts for all of them and for each period, and a
-// sample.
+// What a Monitor keeps of the rows that pass: counts for all of them, and for each period.
 #pragma once
 
 #include <array>
@@ -88,30 +87,6 @@ class PeriodCounts {
   double first_ = HUGE_VAL;
   double last_ = -HUGE_VAL;
   std::map<std::int64_t, Counts> stretches_;
-};
-
-/// A uniform sample of the rows, by feature. Whether a row is in it depends only on its number and
-/// on how many rows there are.
-class RowSample {
- public:
-  explicit RowSample(std::size_t features);
-
-  /// `cells` has a list for each feature: one cell for each of the next `rows` rows, or none.
-  void add(const std::vector<std::vector<double>>& cells, std::size_t rows);
-
-  [[nodiscard]] std::size_t rows() const { return tickets_.size(); }
-  [[nodiscard]] const std::vector<double>& cells(std::size_t feature) const {
-    return cells_[feature];
-  }
-
- private:
-  void halve();
-
-  std::size_t most_rows_;
-  std::uint64_t seen_ = 0;
-  std::uint64_t highest_ticket_ = UINT64_MAX;
-  std::vector<std::uint64_t> tickets_;
-  std::vector<std::vector<double>> cells_;
 };
 
 }  // namespace rocwood::monitoring

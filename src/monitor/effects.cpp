@@ -2,8 +2,8 @@
 // distribution in training get another value, and are scored again.
 #include <algorithm>
 #include <limits>
-#include <map>
 #include <numeric>
+#include <utility>
 
 #include "base/random.hpp"
 #include "monitor/judging.hpp"
@@ -16,37 +16,10 @@ constexpr std::size_t kMostEffects = 100;
 
 constexpr double kNoCell = std::numeric_limits<double>::quiet_NaN();
 
-Column column_of(const std::vector<double>& cells, const Feature& feature) {
-  if (!feature.categorical) return Column::numbers(feature.name, cells);
-  std::map<std::size_t, std::int32_t> indexes_by_place;
-  std::vector<std::string> levels;
-  std::vector<std::int32_t> indexes(cells.size(), -1);
-  for (std::size_t row = 0; row < cells.size(); ++row) {
-    if (std::isnan(cells[row])) continue;
-    const auto place = static_cast<std::size_t>(cells[row]);
-    const auto [entry, is_new] = indexes_by_place.try_emplace(place, levels.size());
-    indexes[row] = entry->second;
-    if (!is_new) continue;
-    // Levels are in byte order, so one that begins with the last is none of them.
-    const std::string last = feature.levels.empty() ? "" : feature.levels.back();
-    levels.push_back(place < feature.levels.size() ? feature.levels[place] : last + "?");
-  }
-  return Column::categories(feature.name, std::move(indexes), std::move(levels));
-}
-
-Table table_of(const RowSample& sample, const Schema& schema) {
-  std::vector<Column> columns;
-  for (std::size_t i = 0; i < schema.features.size(); ++i) {
-    const Feature& feature = schema.features[i];
-    columns.push_back(feature.used ? column_of(sample.cells(i), feature)
-                                   : Column::view(feature.name, &kNoCell, sample.rows(), 0));
-  }
-  return Table(std::move(columns));
-}
-
 struct MovedRows {
   std::vector<std::uint32_t> rows;
   std::vector<double> cells;
+  std::size_t feature = 0;
 };
 
 /// Moves rows from the bins that have too many to those that have too few.
@@ -72,11 +45,9 @@ MovedRows move_to_baseline(std::span<const double> cells, const FeatureCounts& c
   return moved;
 }
 
-std::vector<std::size_t> most_changed(const Schema& schema, std::span<const FeatureDrift> drifts) {
-  std::vector<std::size_t> places;
-  for (std::size_t i = 0; i < drifts.size(); ++i) {
-    if (schema.features[i].used) places.push_back(i);
-  }
+std::vector<std::size_t> most_changed(std::span<const FeatureDrift> drifts) {
+  std::vector<std::size_t> places(drifts.size());
+  std::iota(places.begin(), places.end(), 0);
   std::ranges::stable_sort(places, std::greater(), [&](std::size_t i) {
     return std::pair(drifts[i].status, drifts[i].psi.value_or(HUGE_VAL));
   });
@@ -84,33 +55,63 @@ std::vector<std::size_t> most_changed(const Schema& schema, std::span<const Feat
   return places;
 }
 
+/// The rows of all the moves, one after another, each with its own feature changed.
+Table moved_table(const Table& table, std::span<const MovedRows> moves, const Watched& watched,
+                  const RowSample& sample) {
+  std::vector<std::uint32_t> rows;
+  for (const MovedRows& moved : moves)
+    rows.insert(rows.end(), moved.rows.begin(), moved.rows.end());
+  std::vector<Column> columns = table.select(rows).columns();
+  std::size_t first = 0;
+  for (const MovedRows& moved : moves) {
+    std::vector<double> cells(rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) cells[i] = sample.cells(moved.feature)[rows[i]];
+    std::ranges::copy(moved.cells, cells.data() + first);
+    first += moved.cells.size();
+    columns[watched.places[moved.feature]] =
+        column_of(cells, watched.schema.features[moved.feature]);
+  }
+  return Table(std::move(columns));
+}
+
 }  // namespace
 
-void measure_effects(const Model& model, const RowSample& sample, const Counts& counts,
-                     std::span<FeatureDrift> drifts, const Control& control) {
-  const Schema& schema = model.schema();
-  const Table table = table_of(sample, schema);
+void measure_effects(const Model& model, const Watched& watched, const RowSample& sample,
+                     const Counts& counts, std::span<FeatureDrift> drifts, const Control& control) {
+  const Table table = sample.table();
   const std::vector<double> scores = model.score(table, control);
-  for (const std::size_t i : most_changed(schema, drifts)) {
-    const Feature& feature = schema.features[i];
+
+  // Each table takes time for every column, so the moves share one until it is as long as the
+  // sample.
+  std::vector<MovedRows> waiting;
+  std::size_t waiting_rows = 0;
+  const auto score_waiting = [&] {
+    const std::vector<double> mended =
+        model.score(moved_table(table, waiting, watched, sample), control);
+    auto next = mended.begin();
+    for (const MovedRows& moved : std::exchange(waiting, {})) {
+      double sum = 0;
+      for (const std::uint32_t row : moved.rows) sum += std::abs(*next++ - scores[row]);
+      drifts[moved.feature].effect = sum / static_cast<double>(scores.size());
+    }
+    waiting_rows = 0;
+  };
+  const std::vector<Feature>& features = watched.schema.features;
+  for (const std::size_t i : most_changed(drifts)) {
     MovedRows moved =
         move_to_baseline(sample.cells(i), counts.features[i], static_cast<double>(counts.rows),
-                         ModelState::of(model).baseline->features[i], feature.categorical);
+                         watched.baseline.features[i], features[i].categorical);
     if (const std::optional<std::string>& partner = drifts[i].swapped_with) {
-      const auto other = std::ranges::find(schema.features, *partner, &Feature::name);
-      moved = {std::vector<std::uint32_t>(sample.rows()),
-               sample.cells(other - schema.features.begin())};
+      const auto other = std::ranges::find(features, *partner, &Feature::name);
+      moved = {std::vector<std::uint32_t>(sample.rows()), sample.cells(other - features.begin())};
       std::iota(moved.rows.begin(), moved.rows.end(), 0);
     }
-    std::vector<Column> columns = table.select(moved.rows).columns();
-    columns[i] = column_of(moved.cells, feature);
-    const std::vector<double> mended = model.score(Table(std::move(columns)), control);
-    double sum = 0;
-    for (std::size_t j = 0; j < mended.size(); ++j) {
-      sum += std::abs(mended[j] - scores[moved.rows[j]]);
-    }
-    drifts[i].effect = sum / static_cast<double>(scores.size());
+    moved.feature = i;
+    if (waiting_rows + moved.rows.size() > sample.rows()) score_waiting();
+    waiting_rows += moved.rows.size();
+    waiting.push_back(std::move(moved));
   }
+  score_waiting();
 }
 
 }  // namespace rocwood::monitoring

@@ -7,6 +7,7 @@
 
 #include "model/state.hpp"
 #include "monitor/counts.hpp"
+#include "monitor/sample.hpp"
 #include "rocwood/monitor.hpp"
 
 namespace rocwood::monitoring {
@@ -40,10 +41,10 @@ struct Judge {
   double trained_rows;
   double bar;
 
-  Judge(const ModelState& model, std::size_t index, double evidence_bar)
-      : feature(model.schema.features[index]),
-        baseline(model.baseline->features[index]),
-        trained_rows(model.baseline->rows),
+  Judge(const Watched& watched, std::size_t index, double evidence_bar)
+      : feature(watched.schema.features[index]),
+        baseline(watched.baseline.features[index]),
+        trained_rows(watched.baseline.rows),
         bar(evidence_bar) {}
 
   [[nodiscard]] Fit fit_of(const FeatureCounts& counts) const;
@@ -53,13 +54,13 @@ struct Judge {
   [[nodiscard]] FeatureDrift drift_of(const FeatureCounts& counts) const;
 };
 
-/// `drifts` has one for each feature of the schema. Names other units and swapped columns, and
+/// `drifts` has one for each watched feature. Names other units and swapped columns, and
 /// raises an alarm for them.
-void explain_changes(const ModelState& model, const RowSample& sample, double bar,
+void explain_changes(const Watched& watched, const RowSample& sample, double bar,
                      std::span<FeatureDrift> drifts);
 
-void measure_effects(const Model& model, const RowSample& sample, const Counts& counts,
-                     std::span<FeatureDrift> drifts, const Control& control);
+void measure_effects(const Model& model, const Watched& watched, const RowSample& sample,
+                     const Counts& counts, std::span<FeatureDrift> drifts, const Control& control);
 
 /// The scores that new rows should have, from the summary's ROC curve.
 class ExpectedScores {

@@ -68,11 +68,12 @@ struct Monitor::State {
       : model(std::move(given)),
         options(chosen),
         trained(ModelState::of(model)),
+        watched(trained),
         expected(trained),
         thresholds(expected.thresholds()),
         undated{.above = std::vector<std::uint64_t>(thresholds.size()),
-                .features = std::vector<FeatureCounts>(trained.baseline->features.size())},
-        sample(undated.features.size()) {}
+                .features = std::vector<FeatureCounts>(watched.places.size())},
+        sample(trained, watched) {}
 
   /// The counts that each row belongs in.
   std::vector<Counts*> counts_of(const Dataset& rows) {
@@ -109,29 +110,26 @@ struct Monitor::State {
     for (std::size_t first = 0; first < counts.size() && width > 0; first += step) {
       std::vector<std::uint32_t> rows(std::min(step, counts.size() - first));
       std::iota(rows.begin(), rows.end(), first);
-      std::vector<std::vector<double>> cells(width);
       job.parallel_for(width, [&](std::size_t i, std::size_t /*worker*/) {
         job.check();
-        const Feature& feature = trained.schema.features[i];
-        if (!feature.used) return;
+        const Feature& feature = watched.schema.features[i];
+        const std::size_t place = watched.places[i];
         const auto of = [&](std::size_t row) -> auto& { return counts[first + row]->features[i]; };
-        cells[i] = cells_of(found.table.columns()[i].select(rows), feature);
-        count_cells(cells[i], feature, trained.baseline->features[i], of);
-        for (std::size_t row = 0; found.texts[i] != nullptr && row < rows.size(); ++row) {
-          of(row).text += found.texts[i]->indexes()[first + row] >= 0 ? 1 : 0;
+        count_cells(cells_of(found.table.columns()[place].select(rows), feature), feature,
+                    watched.baseline.features[i], of);
+        for (std::size_t row = 0; found.texts[place] != nullptr && row < rows.size(); ++row) {
+          of(row).text += found.texts[place]->indexes()[first + row] >= 0 ? 1 : 0;
         }
       });
-      sample.add(cells, rows.size());
     }
+    sample.add(found.table);
   }
 
-  /// One for each feature of the schema.
+  /// One for each watched feature.
   [[nodiscard]] std::vector<FeatureDrift> drifts_of(const Counts& counts, double bar) const {
     std::vector<FeatureDrift> drifts(counts.features.size());
     for (std::size_t i = 0; i < drifts.size(); ++i) {
-      if (trained.schema.features[i].used) {
-        drifts[i] = Judge(trained, i, bar).drift_of(counts.features[i]);
-      }
+      drifts[i] = Judge(watched, i, bar).drift_of(counts.features[i]);
     }
     return drifts;
   }
@@ -200,6 +198,7 @@ struct Monitor::State {
   Model model;
   MonitorOptions options;
   const ModelState& trained;
+  Watched watched;
   ExpectedScores expected;
   std::vector<double> thresholds;
   Counts undated;
@@ -247,14 +246,17 @@ Monitoring Monitor::result(const Control& control) const {
   if (drifts.empty()) {
     found.notices.push_back(msg::no_baseline());
   } else {
-    explain_changes(state.trained, state.sample, bar, drifts);
-    measure_effects(state.model, state.sample, all, drifts, control);
+    explain_changes(state.watched, state.sample, bar, drifts);
+    measure_effects(state.model, state.watched, state.sample, all, drifts, control);
+    const auto used = std::ranges::count(state.trained.schema.features, true, &Feature::used);
+    if (used > std::ssize(drifts)) {
+      found.notices.push_back(msg::rare_features_unwatched(used - std::ssize(drifts)));
+    }
   }
   state.judge_periods(periods, bar, drifts, found);
 
-  const std::vector<ColumnType> types = feature_types(state.trained.schema);
+  const std::vector<ColumnType> types = feature_types(state.watched.schema);
   for (std::size_t i = 0; i < drifts.size(); ++i) {
-    if (!state.trained.schema.features[i].used) continue;
     drifts[i].is_date = types[i] == ColumnType::kDate;
     found.status = std::max(found.status, drifts[i].status);
     found.features.push_back(std::move(drifts[i]));

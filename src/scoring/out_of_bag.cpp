@@ -1,6 +1,9 @@
 #include "scoring/out_of_bag.hpp"
 
 #include <algorithm>
+#include <numeric>
+
+#include "scoring/sparse_voter.hpp"
 
 namespace rocwood {
 namespace {
@@ -48,6 +51,17 @@ void load_listed(const CodedTable& table, std::span<const std::uint32_t> rows, V
   }
 }
 
+/// Calls visit() with each block of some rows of a sparse table.
+void for_each_block_of(const CodedTable& table, std::span<const std::uint32_t> rows, Job& job,
+                       const std::function<void(SparseVoter&)>& visit) {
+  std::vector<std::uint32_t> missing(table.features().size());
+  std::ranges::transform(table.features(), missing.begin(), &CodedFeature::values);
+  for_each_sparse_block(rows.size(), missing, job, [&](SparseVoter& voter) {
+    voter.block = table.sparse_select(rows.subspan(voter.first, voter.count), missing.size());
+    visit(voter);
+  });
+}
+
 }  // namespace
 
 std::vector<std::uint64_t> rows_to_score(const RowFacts& rows, bool oob) {
@@ -62,6 +76,14 @@ std::vector<std::uint64_t> rows_to_score(const RowFacts& rows, bool oob) {
 void tally_out_of_bag(const CodedTable& table, const TalliedRows& rows,
                       std::span<const Member> members, std::size_t first_member, PartTally& tally,
                       Job& job) {
+  if (table.sparse() != nullptr) {
+    std::vector<std::uint32_t> all(table.rows());
+    std::iota(all.begin(), all.end(), 0);
+    return for_each_block_of(table, all, job, [&](SparseVoter& voter) {
+      voter.add_to_tally(members, rows, first_member, tally);
+      job.advance(voter.count * members.size());
+    });
+  }
   const TableShape shape = {table.rows(), table.features().size(), table.any_wide()};
   const auto add = [&](const PackedMembers& packed, std::size_t first) {
     const TalliedRows own = {rows.labels, rows.scored,
@@ -92,7 +114,14 @@ std::vector<double> score_coded_rows(const CodedTable& table, std::span<const Pa
         job.advance(voter.count * packed.members.size() * part.member_weight);
       });
     };
-    pack_in_turn(members, shape.rows * shape.features / 2, job, add);
+    if (table.sparse() == nullptr) {
+      pack_in_turn(members, shape.rows * shape.features / 2, job, add);
+    } else {
+      for_each_block_of(table, rows, job, [&](SparseVoter& voter) {
+        voter.add_outputs(members, &outputs[voter.first]);
+        job.advance(voter.count * part.weight());
+      });
+    }
     for (std::size_t i = 0; i < rows.size(); ++i) {
       votes[i] += part.member_weight * sum_of_votes(members[0].link, outputs[i], members.size());
     }

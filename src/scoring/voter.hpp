@@ -20,6 +20,20 @@ struct TalliedRows {
   std::span<const std::uint64_t> in_bag = {};
 };
 
+/// The places of some members in a tally.
+struct MemberRange {
+  std::size_t first;
+  std::size_t count;
+};
+
+/// Gives a member's outputs by row of the block. Only those of the chosen rows are read.
+using BlockOutputs =
+    std::function<const std::uint32_t*(std::size_t member, std::span<const std::uint32_t> chosen)>;
+
+/// Adds the members' votes on `count` rows from `first` on, which begins a word of RowBits.
+void tally_block(const TalliedRows& rows, std::size_t first, std::size_t count, MemberRange members,
+                 PartTally& tally, const BlockOutputs& outputs_of);
+
 /// One thread's block, which holds `count` rows of a table from `first` on.
 class Voter {
  public:

@@ -63,7 +63,6 @@ TEST(ReadFormats, LibsvmOmitsZeros) {
   EXPECT_REFUSED(read_text("1 1:5\n0 1:6 7\n", {}), "line 2", "INDEX:VALUE");
   EXPECT_REFUSED(read_text("1 1:5 1:6\n", {}), "line 1", "two values");
   EXPECT_REFUSED(read_text("1 99999999999999999999:5\n", {}), "line 1", "limit");
-  EXPECT_REFUSED(read_text(repeated("1 900000:5\n", 5000), {}), "cells", "limit");
 }
 
 struct Published {

@@ -89,7 +89,7 @@ TEST(ReadStream, OtherKindsOfFileSayWhatToDo) {
 
 TEST(ReadStream, LimitsAreRefused) {
   EXPECT_REFUSED(read_text(repeated("a,", limits::kColumns) + "y\n", {}, {.delimiter = ','}),
-                 "1,000,000 columns");
+                 "1,100,000 columns");
   const std::string rows = "x,y\n" + repeated("1,0\n", 300'000);
   EXPECT_REFUSED(read_text(rows + std::string(limits::kLineBytes + (1 << 20), 'x')), "line 300002",
                  "64 MiB");

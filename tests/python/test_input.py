@@ -280,7 +280,7 @@ def test_words_among_numbers_do_not_pass_silently(numbers):
         (np.zeros(4, [("a", float)]), "holds dicts or records"),
         (np.zeros((5, 2)), "y has the shape (4,), but X has 5 rows"),
         (np.ones((4, 2)), "all features are constant"),
-        (sparse.csr_array((4, 10**8)), "a dense copy takes 3.0 GiB"),
+        (sparse.csr_array((4, 10**8)), "100,000,000 columns and 0 nonzeros, and the limits are"),
         (pl.LazyFrame({"a": range(4)}), "collect its rows first"),
         (pl.DataFrame({"a": [[1]] * 4}), "column 'a' has the type List"),
         (pd.DataFrame({"a": [[1]] * 4}), "column 'a' has a cell of an unhashable type"),

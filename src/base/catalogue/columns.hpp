@@ -19,6 +19,19 @@ DATA_ERROR(
     "column {column} has {rows#row} but column {first} has {first_rows}; they must be equal");
 DATA_ERROR(bad_level_index, (column, levels, index),
            "column {column} has {levels#level} but a row with index {index}; use -1 for missing");
+DATA_ERROR(bad_sparse_starts, (are_rows, count, entries),
+           "the sparse matrix is damaged: it must have {count} {are_rows?row|column} starts that "
+           "rise from 0 to at most its {entries} indexes and values");
+DATA_ERROR(bad_sparse_index, (are_rows, place, index, limit),
+           "the sparse matrix is damaged: {are_rows?row|column} {place:plain} has the index "
+           "{index:plain}, but there are {limit} {are_rows?columns|rows}");
+DATA_ERROR(
+    sparse_too_large, (rows, columns, nonzeros, most_rows, most_columns, most_nonzeros),
+    "the table has {rows#row}, {columns#column} and {nonzeros#nonzero}, and the limits are "
+    "{most_rows}, {most_columns} and {most_nonzeros}; drop the rarest columns, or some rows");
+DATA_ERROR(sparse_needs_memory, (nonzeros, columns, shortage),
+           "{nonzeros#nonzero} in {columns#column} {shortage}; drop the rarest columns, or some "
+           "rows");
 DATA_ERROR(no_such_row, (row, rows), "no row {row:plain} among {rows#row}");
 DATA_ERROR(not_one_per_row, (count, noun, rows),
            "there are {count} {noun:plain}{count?|s} for {rows#row}; give one for each row");

@@ -21,6 +21,10 @@ WARNING(no_baseline, (),
         "scores were compared. Train it again to monitor the features.");
 NOTE(no_expected_scores, (),
      "Training left no scores of both classes, so only the features were compared.");
+NOTE(
+    rare_features_unwatched, (features),
+    "Not compared: {features#feature} that training seldom saw with a value other than 0. A change "
+    "in those shows only in the scores.");
 NOTE(few_rows_to_monitor, (rows), "In {rows#row}, only a gross change can be told from chance.");
 
 }  // namespace rocwood::msg

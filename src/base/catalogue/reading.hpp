@@ -167,9 +167,9 @@ DATA_ERROR(arff_late_weight, (),
 NOTE(arff_weights, (), "read the numbers in braces after the rows as their weights");
 DATA_ERROR(sparse_value_twice, (column), "the row has two values for column {column}");
 NOTE(read_as_libsvm, (), "read as LIBSVM, in which an absent value is 0 ({--format})");
-DATA_ERROR(libsvm_too_large, (rows, features, limit),
-           "{rows#row} of {features#feature} make over {limit} cells, which is the limit; rocwood "
-           "holds every cell in memory, so use fewer features");
+DATA_ERROR(too_many_cells, (rows, columns, shortage),
+           "{rows#row} of {columns#column} that cannot stay sparse {shortage}. Declare the "
+           "attributes as numeric and write the rows as sparse ones, or {--ignore} some");
 DATA_ERROR(libsvm_not_trained, (),
            "it is in LIBSVM form, which does not name its columns, and the model was not trained "
            "on that form; give the rows as CSV");

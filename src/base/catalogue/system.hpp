@@ -8,6 +8,9 @@ namespace rocwood::msg {
 OPTION_ERROR(unknown_kernels, (wanted, available),
              "ROCWOOD_KERNELS is {wanted}, but this processor runs only {available:12}");
 
+CLAUSE(memory_shortage, (megabytes, available),
+       "need at least {megabytes} MB of memory, and this process may have {available} MB");
+
 FILE_ERROR(cannot_write, (file, reason, error_number),
            "cannot write {file:plain}: {reason:plain}. Check that its folder exists, is writable "
            "and has room");

@@ -43,10 +43,14 @@ class Regression {
         logits_(table.rows(), loss_.prior()),
         changes_(table.rows()),
         job_(job) {
+    const std::vector<std::uint64_t> ones(all.size(), 1);
+    plan_.fill_all(all, ones.data(), histogram_.data(), job);
+    terms_.reserve(plan_.columns().size());
     for (const auto& [feature, first_bin, bins] : plan_.columns()) {
       job.check();
       const std::span rows = std::span(rows_by_bin_).subspan(first_bin, bins);
-      for_each_code(feature, [&](std::size_t /*row*/, std::uint32_t code) { ++rows[code]; });
+      std::adjacent_difference(&histogram_[first_bin], &histogram_[first_bin] + bins, rows.begin());
+      commonest_.push_back(std::ranges::max_element(rows) - rows.begin());
       terms_.emplace_back(table.features()[feature], rows, knots);
       starts_.push_back(starts_.back() + terms_.back().size());
     }
@@ -116,13 +120,21 @@ class Regression {
   }
 
  private:
+  /// It may leave out the rows with the code `skipped`, and visit rows that are not the member's.
   template <class Visit>
-  void for_each_code(std::uint32_t feature, const Visit& visit) const {
+  void for_each_code(std::uint32_t feature, std::uint32_t skipped, const Visit& visit) const {
     const auto over = [&](const auto* codes) {
       for (const Draw draw : all_) visit(draw.row, codes[draw.row]);
     };
-    const CodedFeature& coded = table_.features()[feature];
-    coded.is_wide() ? over(coded.wide_codes.data()) : over(table_.by_column().feature(feature));
+    const SparseCodes* sparse = table_.sparse();
+    if (sparse == nullptr) {
+      const CodedFeature& coded = table_.features()[feature];
+      coded.is_wide() ? over(coded.wide_codes.data()) : over(table_.by_column().feature(feature));
+    } else if (sparse->usual[feature] == skipped) {
+      for (const auto [row, code] : sparse->by_column[feature]) visit(row, code);
+    } else {
+      for (const Draw draw : all_) visit(draw.row, sparse->code(draw.row, feature));
+    }
   }
 
   [[nodiscard]] std::span<double> bins_of(std::size_t term) {
@@ -149,10 +161,7 @@ class Regression {
       gathered_[i] = whole;
       all += whole;
     }
-    for (const HistogramPlan::Pass pass : plan_.passes()) {
-      job_.check();
-      plan_.fill(pass, fitted, gathered_.data(), histogram_.data());
-    }
+    plan_.fill_all(fitted, gathered_.data(), histogram_.data(), job_);
     for (const auto& [feature, first_bin, bins] : plan_.columns()) {
       std::uint64_t before = 0;
       for (std::size_t bin = first_bin; bin < first_bin + bins; before = histogram_[bin++]) {
@@ -188,17 +197,23 @@ class Regression {
     return {std::move(slope), std::move(step)};
   }
 
-  /// What a change of the coefficients does to each row's logit.
+  /// What a change of the coefficients does to each row's logit. A term's commonest code adds
+  /// exactly 0, so the sums are the same whether or not a table leaves it out.
   void find_changes(std::span<const double> direction) {
-    for (const Draw draw : all_) changes_[draw.row] = direction[0];
+    std::ranges::fill(changes_, 0);
+    double shared = direction[0];
     for (std::size_t i = 0; i < terms_.size(); ++i) {
       const std::span values = bins_of(i);
       terms_[i].values(&direction[starts_[i]], values);
-      for_each_code(plan_.columns()[i].feature,
+      const double usual = values[commonest_[i]];
+      shared += usual;
+      for (double& value : values) value -= usual;
+      for_each_code(plan_.columns()[i].feature, commonest_[i],
                     [values, changes = changes_.data()](std::size_t row, std::uint32_t code) {
                       changes[row] += values[code];
                     });
     }
+    for (const Draw draw : all_) changes_[draw.row] += shared;
   }
 
   void apply_changes(double length) {
@@ -230,6 +245,7 @@ class Regression {
   HistogramPlan plan_;
   std::vector<Term> terms_;                // one for each of the plan's columns
   std::vector<std::size_t> starts_ = {1};  // of their coefficients
+  std::vector<std::uint32_t> commonest_;   // of their codes
   std::vector<double> coefficients_;
   std::vector<std::uint32_t> rows_by_bin_;
   std::vector<std::uint64_t> histogram_;

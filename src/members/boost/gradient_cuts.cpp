@@ -28,6 +28,10 @@ std::size_t count_lighter(std::span<const Gradients> lefts, std::int32_t rows) {
 
 }  // namespace
 
+float merit_penalty(const StepRule& rule) {
+  return static_cast<float>(std::min(rule.l2 / rule.hessian_unit, kLargestPenalty));
+}
+
 struct GradientCutter::Choice {
   float merit = kNoMerit;
   // Only if it was located:
@@ -46,10 +50,7 @@ struct GradientCutter::Levels {
 };
 
 GradientCutter::GradientCutter(const BoostKernels& kernels, const StepRule& rule, Gradients node)
-    : kernels_(kernels),
-      rule_(rule),
-      node_(node),
-      l2_(static_cast<float>(std::min(rule.l2 / rule.hessian_unit, kLargestPenalty))) {}
+    : kernels_(kernels), rule_(rule), node_(node), l2_(merit_penalty(rule)) {}
 
 /// The first of the best cuts that send one of `lefts`, and `also_left`, left.
 GradientCutter::Choice GradientCutter::choose(std::span<const Gradients> lefts, Gradients also_left,

@@ -57,6 +57,7 @@ void add_up_pass(const ByteView& codes, const HistogramPlan::Column* columns,
 HistogramPlan::HistogramPlan(const CodedTable& table, std::span<const std::uint32_t> features,
                              std::size_t threads)
     : table_(table) {
+  if (features.empty()) return;
   const std::size_t rounds = pieces(features.size(), kMostFeaturesInPass * threads);
   const std::size_t most = pieces(features.size(), rounds * threads);
   bool after_wide = true;
@@ -90,6 +91,33 @@ void HistogramPlan::fill(Pass pass, std::span<const Draw> draws, const std::uint
   const bool sparse = draws.size() < table_.rows() / kSparseNodeDivisor;
   kByCount[pass.count - 1](sparse ? table_.by_row() : table_.by_column(), &first, draws, values,
                            histogram);
+}
+
+void HistogramPlan::fill_all(std::span<const Draw> draws, const std::uint64_t* values,
+                             std::uint64_t* histogram, Job& job) const {
+  const SparseCodes* sparse = table_.sparse();
+  if (sparse == nullptr) {
+    for (const Pass pass : passes_) {
+      job.check();
+      fill(pass, draws, values, histogram);
+    }
+    return;
+  }
+  job.check();
+  std::vector<std::uint64_t> by_row(table_.rows());
+  for (std::size_t i = 0; i < draws.size(); ++i) by_row[draws[i].row] = values[i];
+  const std::uint64_t all = std::accumulate(by_row.begin(), by_row.end(), std::uint64_t{0});
+  std::fill_n(histogram, bins_, 0);
+  for (const auto& [feature, first_bin, count] : columns_) {
+    std::uint64_t* const bins = histogram + first_bin;
+    std::uint64_t rest = all;
+    for (const auto [row, code] : sparse->by_column[feature]) {
+      bins[code] += by_row[row];
+      rest -= by_row[row];
+    }
+    bins[sparse->usual[feature]] = rest;
+    std::partial_sum(bins, bins + count, bins);
+  }
 }
 
 void HistogramPlan::subtract(Pass pass, const std::uint64_t* __restrict child,

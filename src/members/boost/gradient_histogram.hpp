@@ -36,9 +36,13 @@ class HistogramPlan {
   [[nodiscard]] const std::vector<Pass>& passes() const { return passes_; }
   [[nodiscard]] std::size_t bins() const { return bins_; }
 
-  /// Sets the pass's bins. `values` are those of the draws, in their order.
+  /// Sets the pass's bins, for a dense table. `values` are those of the draws, in their order.
   void fill(Pass pass, std::span<const Draw> draws, const std::uint64_t* values,
             std::uint64_t* histogram) const;
+
+  /// The same for all passes, and for a table of either layout.
+  void fill_all(std::span<const Draw> draws, const std::uint64_t* values, std::uint64_t* histogram,
+                Job& job) const;
 
   /// Takes the pass's bins of `child` from those of `parent`.
   void subtract(Pass pass, const std::uint64_t* child, std::uint64_t* parent) const;

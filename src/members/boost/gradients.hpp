@@ -64,6 +64,9 @@ struct StepRule {
   }
 };
 
+/// The penalty in the hessian's unit, as merits have it.
+float merit_penalty(const StepRule& rule);
+
 struct GradientCut {
   double gain = 0;  ///< Over the node's own. There is no cut unless it is above 0.
   Gradients left = 0;

@@ -89,11 +89,20 @@ void RowLogits::take_steps(const Route& route, std::size_t first, std::span<std:
   std::copy_n(&first_exits_[first], count, exits.begin());
   for (const Route::Turn& turn : route.turns) {
     const std::uint32_t feature = route.tree.nodes[turn.node].feature;
-    const std::uint8_t* codes = table_.by_column().feature(feature) + first;
-    if (!turn.is_right.empty()) {
+    const std::uint8_t* codes = sides.data();
+    if (const SparseCodes* sparse = table_.sparse()) {
+      const auto byte_of = [&](std::uint32_t code) {
+        return static_cast<std::uint8_t>(turn.is_right.empty() ? code : turn.is_right[code]);
+      };
+      std::fill_n(sides.begin(), count, byte_of(sparse->usual[feature]));
+      for (const auto [row, code] : sparse->entries(feature, first, count)) {
+        sides[row - first] = byte_of(code);
+      }
+    } else if (!turn.is_right.empty()) {
       const std::uint32_t* levels = &table_.features()[feature].wide_codes[first];
       for (std::size_t i = 0; i < count; ++i) sides[i] = turn.is_right[levels[i]];
-      codes = sides.data();
+    } else {
+      codes = table_.by_column().feature(feature) + first;
     }
     moved[turn.node] += kernels_.divide_rows(turn.split, codes, count, exits.data());
   }

@@ -48,15 +48,19 @@ StepGrower::StepGrower(const CodedTable& table, const StepOptions& options)
 StepTree StepGrower::grow(const GradientSample& sample, Random& random, Job& job) {
   const std::vector<std::uint32_t> features = draw_features(random);
   const StepRule& rule = sample.rule;
-  const Round round = {rule,
-                       sample.gradients,
-                       HistogramPlan(table_, features, job.threads()),
-                       random.below(features.size()),
-                       options_.splitter == Splitter::kRandom ? random.next() : 0,
-                       job};
+  const bool is_sparse = table_.sparse() != nullptr;
+  const Round round = {
+      rule,
+      sample.gradients,
+      HistogramPlan(table_, std::span(features).first(is_sparse ? 0 : features.size()),
+                    job.threads()),
+      random.below(features.size()),
+      options_.splitter == Splitter::kRandom ? random.next() : 0,
+      job};
   spare_draws_.make_room(sample.draws.size());
   gathered_.make_room(sample.draws.size());
-  merits_.resize(2 * features.size());
+  merits_.resize(2 * round.plan.columns().size());
+  if (is_sparse) start_sparse(sample, features, round.first_choice);
   kept_histograms_ = 0;
   leaves_.clear();
   leaves_.push_back({sample.draws, spare_draws_.data(), sample.sums});
@@ -91,18 +95,23 @@ void StepGrower::set_steps(const StepRule& rule, StepTree& grown) {
 std::vector<std::uint32_t> StepGrower::draw_features(Random& random) {
   const std::size_t count = std::min(options_.max_features, usable_.size());
   random.choose(std::span(usable_), count);
-  std::vector<std::uint32_t> features(usable_.data(), usable_.data() + count);
-  std::ranges::sort(features);
+  std::vector<std::uint64_t> drawn(pieces(table_.features().size(), kRowsPerWord));
+  for (const std::uint32_t feature : std::span(usable_).first(count)) add_row(drawn, feature);
+  std::vector<std::uint32_t> features;
+  features.reserve(count);
+  for (std::size_t word = 0; word < drawn.size(); ++word) {
+    for_each_row(drawn[word], word, [&](std::uint32_t feature) { features.push_back(feature); });
+  }
   return features;
 }
 
-Buffer<Gradients> StepGrower::take_histogram(const Round& round) {
+Buffer<Gradients> StepGrower::take_histogram(std::size_t words) {
   Buffer<Gradients> histogram;
   if (!spare_histograms_.empty()) {
     histogram = std::move(spare_histograms_.back());
     spare_histograms_.pop_back();
   }
-  histogram.make_room(round.plan.bins() + kWidestVector);
+  histogram.make_room(words + kWidestVector);
   return histogram;
 }
 
@@ -113,15 +122,21 @@ bool StepGrower::may_split(const Leaf& leaf, const StepRule& rule) const {
 
 FeatureSums StepGrower::sums_of(const Round& round, const Leaf& leaf, std::size_t column) const {
   const HistogramPlan::Column& own = round.plan.columns()[column];
-  FeatureSums sums = {table_.features()[own.feature], &leaf.histogram[own.first_bin]};
+  return sums_of(round, leaf, own.feature, &leaf.histogram[own.first_bin]);
+}
+
+FeatureSums StepGrower::sums_of(const Round& round, const Leaf& leaf, std::uint32_t feature,
+                                const Gradients* up_to) const {
+  FeatureSums sums = {table_.features()[feature], up_to};
   if (options_.splitter == Splitter::kRandom) {
-    sums.place = Random(round.seed + (std::uint64_t{leaf.index} << 32) + own.feature).uniform();
+    sums.place = Random(round.seed + (std::uint64_t{leaf.index} << 32) + feature).uniform();
   }
   return sums;
 }
 
 /// Finds the leaf's cut. A sibling holds their parent's histogram, and gets its own and its cut.
 void StepGrower::search(const Round& round, Leaf& leaf, Leaf* sibling) {
+  if (sparse_) return search_sparse(round, leaf, sibling);
   const HistogramPlan& plan = round.plan;
   const std::span<const Draw> draws = leaf.draws;
   const std::size_t columns = plan.columns().size();
@@ -131,7 +146,7 @@ void StepGrower::search(const Round& round, Leaf& leaf, Leaf* sibling) {
     for (std::size_t i = 0; i < draws.size(); ++i) gathered[i] = gradients[draws[i].weight()];
     gradients = gathered;
   }
-  leaf.histogram = take_histogram(round);
+  leaf.histogram = take_histogram(plan.bins());
 
   const auto rate = [&](HistogramPlan::Pass pass, const Leaf& node, float* merits) {
     const GradientCutter cutter(*options_.kernels, round.rule, node.sums);
@@ -157,7 +172,7 @@ void StepGrower::search(const Round& round, Leaf& leaf, Leaf* sibling) {
   settle(round, leaf, std::span(merits_).first(columns));
 }
 
-/// Takes the best feature's cut, and lets the histogram go if it is of no use or there is no room.
+/// Takes the best feature's cut.
 void StepGrower::settle(const Round& round, Leaf& leaf, std::span<const float> merits) {
   std::size_t best = round.first_choice;
   for (std::size_t i = best; i < merits.size(); ++i) best = merits[i] > merits[best] ? i : best;
@@ -167,7 +182,12 @@ void StepGrower::settle(const Round& round, Leaf& leaf, std::span<const float> m
                    .best_cut(sums_of(round, leaf, best));
     leaf.cut.feature = round.plan.columns()[best].feature;
   }
-  const std::size_t bytes = round.plan.bins() * sizeof(Gradients);
+  keep_or_release(leaf, round.plan.bins());
+}
+
+/// Lets the histogram go if it is of no use or there is no room.
+void StepGrower::keep_or_release(Leaf& leaf, std::size_t words) {
+  const std::size_t bytes = words * sizeof(Gradients);
   if (leaf.cut.gain > 0 && kept_histograms_ * bytes < options_.histogram_bytes) {
     ++kept_histograms_;
   } else {
@@ -198,7 +218,12 @@ void StepGrower::branch(const Round& round, std::size_t place, StepTree& grown) 
   Leaf& larger = left_is_smaller ? leaves_.back() : leaves_[place];
   const bool goes_on = may_split(larger, round.rule);
   for (const std::int32_t level : cut.right_levels) is_right_[level] = 1;
-  if (goes_on) partition(feature, split, table_.by_column(), parent.draws, parent.spare);
+  if (goes_on && sparse_) {
+    sparse_->nodes.enter(parent.draws, {});
+    sparse_->nodes.partition(split, parent.spare);
+  } else if (goes_on) {
+    partition(feature, split, table_.by_column(), parent.draws, parent.spare);
+  }
   grown.tree.nodes[parent.index] = make_node(feature, split, first_child, grown.tree);
   for (const std::int32_t level : cut.right_levels) is_right_[level] = 0;
   grown.tree.nodes.resize(first_child + 2);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -12,6 +13,8 @@
 #include "base/random.hpp"
 #include "members/boost/gradient_histogram.hpp"
 #include "members/boost/gradient_sample.hpp"
+#include "members/boost/sparse_sums.hpp"
+#include "members/sparse_nodes.hpp"
 #include "members/tree.hpp"
 #include "rocwood/options.hpp"
 
@@ -46,7 +49,7 @@ struct StepTree {
   std::uint32_t depth = 0;
 };
 
-/// One booster's grower. Large nodes use all of the job's threads.
+/// One booster's grower. In a dense table, large nodes use all of the job's threads.
 class StepGrower {
  public:
   /// Only categories may be wide.
@@ -75,10 +78,26 @@ class StepGrower {
     Job& job;
   };
 
+  /// How the nodes read a sparse table.
+  struct Sparse {
+    SparseSums sums;
+    SparseNodes nodes;
+    std::vector<Gradients> scratch;  // the histogram of a node with few rows; else all 0
+    /// The columns that the tree has drawn, each with its turn: the lowest wins a tie.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> drawn = {};
+  };
+
   std::vector<std::uint32_t> draw_features(Random& random);
-  Buffer<Gradients> take_histogram(const Round& round);
+  void start_sparse(const GradientSample& sample, std::span<const std::uint32_t> features,
+                    std::size_t first_choice);
+  void search_sparse(const Round& round, Leaf& leaf, Leaf* sibling);
+  void find_sparse_cut(const Round& round, Leaf& leaf, const Gradients* histogram);
+  void keep_or_release(Leaf& leaf, std::size_t words);
+  Buffer<Gradients> take_histogram(std::size_t words);
   [[nodiscard]] bool may_split(const Leaf& leaf, const StepRule& rule) const;
   [[nodiscard]] FeatureSums sums_of(const Round& round, const Leaf& leaf, std::size_t column) const;
+  [[nodiscard]] FeatureSums sums_of(const Round& round, const Leaf& leaf, std::uint32_t feature,
+                                    const Gradients* up_to) const;
   void search(const Round& round, Leaf& leaf, Leaf* sibling);
   void settle(const Round& round, Leaf& leaf, std::span<const float> merits);
   void set_steps(const StepRule& rule, StepTree& grown);
@@ -94,6 +113,7 @@ class StepGrower {
   std::vector<std::uint8_t> is_right_;  // by level; all 0 between splits
   Buffer<Gradients> gathered_;
   Buffer<Draw> spare_draws_;
+  std::unique_ptr<Sparse> sparse_;  // made for the first tree
 };
 
 }  // namespace rocwood

@@ -69,6 +69,17 @@ OwnFeatures derive_for_member(const CodedTable& table, const TrainingCells& cell
   return own;
 }
 
+/// A sparse table of the features that `codes` has, and of the others as `read` gives them.
+CodedTable extended(SparseCodes codes, std::span<const FeatureCoding> features,
+                    const CodedTable::ReadCodes& read) {
+  std::vector<std::uint32_t> column(codes.rows);
+  for (std::size_t feature = codes.usual.size(); feature < features.size(); ++feature) {
+    read(feature, 0, column);
+    codes.append(SparseFeature::of(column));
+  }
+  return {features, std::move(codes)};
+}
+
 }  // namespace
 
 DerivedTable::DerivedTable(const Table& table, const CodedTable& coded, const TrainingRows& rows,
@@ -97,15 +108,11 @@ DerivedTable::DerivedTable(const Table& table, const CodedTable& coded, const Tr
   if (derivations_.empty()) return;
   const std::size_t columns = coded.features().size();
   const auto read = [&](std::size_t feature, std::size_t first, std::span<std::uint32_t> to) {
-    if (feature >= columns) {
-      std::copy_n(&codes[feature - columns][first], to.size(), to.begin());
-    } else if (const CodedFeature& own = coded.features()[feature]; own.is_wide()) {
-      std::copy_n(&own.wide_codes[first], to.size(), to.begin());
-    } else {
-      std::copy_n(coded.by_column().feature(feature) + first, to.size(), to.begin());
-    }
+    if (feature < columns) return coded.read(feature, first, to);
+    std::copy_n(&codes[feature - columns][first], to.size(), to.begin());
   };
-  table_.emplace(codings, coded.rows(), read, job);
+  table_ = coded.sparse() != nullptr ? extended(*coded.sparse(), codings, read)
+                                     : CodedTable(codings, coded.rows(), read, job);
 }
 
 std::span<const std::vector<std::uint32_t>> DerivedTable::features_for(
@@ -138,7 +145,8 @@ CodedTable DerivedTable::as_new_rows(std::span<const std::uint32_t> rows, Job& j
       to[i] = feature < columns ? table_->code(row, feature) : code(feature - columns, row, row, 0);
     }
   };
-  return {codings, rows.size(), read, job};
+  if (table_->sparse() == nullptr) return {codings, rows.size(), read, job};
+  return extended(table_->sparse_select(rows, columns), codings, read);
 }
 
 }  // namespace rocwood

@@ -12,11 +12,6 @@ namespace {
 /// Up to this many levels are ranked by comparing all pairs. A power of two.
 constexpr std::uint32_t kFewLevels = 64;
 
-ClassWeights weights_of(Draw draw) {
-  const auto positive = static_cast<std::int32_t>(draw.label()) * draw.weight();
-  return {draw.weight() - positive, positive};
-}
-
 /// Repeats every cut with the missing values on its left.
 void add_missing_left(Cuts& cuts) {
   if (cuts.missing.total() == 0) return;
@@ -54,12 +49,13 @@ std::size_t CutLister::most_cuts(const CodedTable& table) {
 void CutLister::enter(std::span<const Draw> draws, const CutRule& rule, const ByteView& codes,
                       Random* shuffle) {
   draws_ = draws;
+  node_draws_ = draws.size();
   rule_ = rule;
   codes_ = codes;
   shuffle_ = shuffle;
   if (draws.size() > kFewDraws) return;
   for (std::size_t i = 0; i < draws.size(); ++i) {
-    draw_weights_.arrays().set(i, weights_of(draws[i]));
+    draw_weights_.arrays().set(i, draws[i].weights());
   }
 }
 
@@ -86,7 +82,7 @@ bool CutLister::list(ClassArrays histogram, float to_beat, Cuts& cuts) {
 
 ClassArrays CutLister::wide_histogram(const CodedFeature& feature) {
   const ClassArrays bins = {wide_bins_.data(), wide_bins_.data() + wide_bins_.size() / 2};
-  fill_wide_histogram(feature.wide_codes.data(), draws_, bins);
+  fill_wide_histogram(words_of(feature), draws_, bins);
   return bins;
 }
 
@@ -104,7 +100,7 @@ void CutLister::list_by_pairs(const CodedFeature& feature, Cuts& cuts) {
   const std::size_t count = cuts.count = draws_.size();
   std::int32_t* codes = cuts.codes.data();
   if (feature.is_wide()) {
-    for (std::size_t i = 0; i < count; ++i) codes[i] = feature.wide_codes[draws_[i].row];
+    for (std::size_t i = 0; i < count; ++i) codes[i] = words_of(feature)[draws_[i].row];
   } else {
     const std::uint8_t* column = codes_.feature(cuts.feature);
     for (std::size_t i = 0; i < count; ++i) codes[i] = column[draws_[i].row * codes_.row_stride];
@@ -127,8 +123,7 @@ void CutLister::list_by_sorting(const CodedFeature& feature, bool promising_only
   }
   const std::span sorted(sorted_.data(), taken);
   for (std::uint64_t& entry : sorted) {
-    entry =
-        std::uint64_t{feature.wide_codes[entry >> 32]} << 32 | static_cast<std::uint32_t>(entry);
+    entry = std::uint64_t{words_of(feature)[entry >> 32]} << 32 | static_cast<std::uint32_t>(entry);
   }
   sort_values(sorted);
 
@@ -144,7 +139,7 @@ void CutLister::list_by_sorting(const CodedFeature& feature, bool promising_only
     }
     count += code != previous ? 1 : 0;
     previous = code;
-    sum = sum + weights_of({0, static_cast<std::uint32_t>(entry)});
+    sum = sum + Draw{0, static_cast<std::uint32_t>(entry)}.weights();
     cuts.codes[count - 1] = static_cast<std::int32_t>(code);
     left.set(count - 1, sum);
   }
@@ -163,10 +158,10 @@ void CutLister::list_levels(const CodedFeature& feature, ClassArrays histogram, 
     weights.set(count, level);
     count += level.total() > 0 ? 1 : 0;
   };
-  if (feature.codes() <= draws_.size()) {
+  if (!needs_every_draw(feature)) {
     for (std::uint32_t code = 0, end = feature.codes(); code < end; ++code) take(code);
   } else if (feature.is_wide()) {
-    for (const Draw& draw : draws_) take(feature.wide_codes[draw.row]);
+    for (const Draw& draw : draws_) take(words_of(feature)[draw.row]);
   } else {
     const std::uint8_t* column = codes_.feature(cuts.feature);
     for (const Draw& draw : draws_) take(column[draw.row * codes_.row_stride]);

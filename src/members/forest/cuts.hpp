@@ -16,6 +16,7 @@
 #include "data/coded_table.hpp"
 #include "members/bag.hpp"
 #include "members/forest/kernels.hpp"
+#include "members/sparse_nodes.hpp"
 
 namespace rocwood {
 
@@ -99,6 +100,18 @@ class CutLister {
   void enter(std::span<const Draw> draws, const CutRule& rule, const ByteView& codes,
              Random* shuffle);
 
+  /// In a sparse table, each feature comes with its own draws and codes.
+  void read_from(const NodeColumn& column) {
+    draws_ = column.draws;
+    codes_ = column.bytes;
+    words_ = column.words;
+  }
+
+  /// Whether the cuts follow the order of the node's draws, and not just their sums by code.
+  [[nodiscard]] bool needs_every_draw(const CodedFeature& feature) const {
+    return feature.categorical ? feature.codes() > node_draws_ : prefers_pairs(feature);
+  }
+
   /// Whether list() needs the histogram of this feature's byte codes.
   [[nodiscard]] bool needs_histogram(const CodedFeature& feature) const {
     if (feature.categorical) return !feature.is_wide();
@@ -115,10 +128,14 @@ class CutLister {
   static constexpr std::size_t kSortedDraws = 96;
 
   [[nodiscard]] bool prefers_refining(const CodedFeature& feature) const {
-    return draws_.size() > kSortedDraws && shuffle_ == nullptr && feature.direction == 0;
+    return node_draws_ > kSortedDraws && shuffle_ == nullptr && feature.direction == 0;
   }
   [[nodiscard]] bool prefers_pairs(const CodedFeature& feature) const {
-    return draws_.size() <= kFewDraws && draws_.size() * draws_.size() < 4 * feature.values + 32;
+    return node_draws_ <= kFewDraws && node_draws_ * node_draws_ < 4 * feature.values + 32;
+  }
+
+  [[nodiscard]] const std::uint32_t* words_of(const CodedFeature& feature) const {
+    return words_ != nullptr ? words_ : feature.wide_codes.data();
   }
 
   ClassArrays wide_histogram(const CodedFeature& feature);
@@ -131,6 +148,8 @@ class CutLister {
   const CodedTable& table_;
   const Kernels& kernels_;
   std::span<const Draw> draws_;
+  std::size_t node_draws_ = 0;
+  const std::uint32_t* words_ = nullptr;
   CutRule rule_ = {};
   ByteView codes_ = {};
   Random* shuffle_ = nullptr;

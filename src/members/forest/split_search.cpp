@@ -92,9 +92,12 @@ SplitSearch::SplitSearch(const CodedTable& table, const SplitOptions& options)
   for (std::uint32_t feature = 0; feature < table.features().size(); ++feature) {
     if (!table.features()[feature].is_constant()) usable_.push_back(feature);
   }
+  if (table.sparse() != nullptr) sparse_.emplace(table, options.max_features);
 }
 
-void SplitSearch::start_tree(Random random, std::int32_t lightest_side) {
+void SplitSearch::start_tree(std::span<const Draw> draws, Random random,
+                             std::int32_t lightest_side) {
+  if (sparse_) sparse_->start_tree(draws);
   random_ = random;
   rule_.lightest_side = lightest_side;
   order_ = usable_;
@@ -103,7 +106,11 @@ void SplitSearch::start_tree(Random random, std::int32_t lightest_side) {
 std::optional<Split> SplitSearch::find(OpenNode& node) {
   rule_.node = node.weights;
   perfect_ = perfect_gain(rule_);
-  codes_ = node_codes_.view_for(node.draws, node.copies);
+  if (sparse_) {
+    sparse_->enter(node.draws, node.weights);
+  } else {
+    codes_ = node_codes_.view_for(node.draws, node.copies);
+  }
   lister_.enter(node.draws, rule_, codes_,
                 options_.splitter == Splitter::kRandom ? &random_ : nullptr);
   next_undrawn_ = undrawn_constants_ = node.constants;
@@ -121,7 +128,9 @@ std::optional<Split> SplitSearch::find(OpenNode& node) {
     to_draw -= std::min(to_draw, count);
     draw_features(count);
     if (first == next_undrawn_) continue;
-    if (small && is_plainly_constant(order_[first], node.draws)) {
+    if (sparse_) {
+      try_sparse_features(first, node);
+    } else if (small && is_plainly_constant(order_[first], node.draws)) {
       std::swap(order_[first], order_[node.constants++]);
     } else {
       try_features(first, node);
@@ -129,6 +138,11 @@ std::optional<Split> SplitSearch::find(OpenNode& node) {
   }
   if (best_.gain < 0) return std::nullopt;
   return winning_split(node.weights);
+}
+
+std::size_t SplitSearch::partition(const Split& split, std::span<const Draw> draws, Draw* to) {
+  if (sparse_) return sparse_->partition(split, to);
+  return rocwood::partition(table_.features()[split.feature], split, codes_, draws, to);
 }
 
 // Known constants take their turn in the draw, as they would if they were tried again.
@@ -167,6 +181,23 @@ void SplitSearch::try_features(std::size_t first, OpenNode& node) {
   histograms_.fill(codes_, {counted.data(), count}, node.draws);
   for (std::size_t place = first; place < next_undrawn_; ++place) {
     try_feature(place, histograms_[histogram_of[place - first]], node);
+  }
+}
+
+void SplitSearch::try_sparse_features(std::size_t first, OpenNode& node) {
+  SparseNodes& nodes = *sparse_;  // NOLINT(*-unchecked-optional-access)
+  for (std::size_t place = first + 1; place < next_undrawn_; ++place) nodes.prefetch(order_[place]);
+  for (std::size_t place = first; place < next_undrawn_; ++place) {
+    const std::uint32_t index = order_[place];
+    if (!nodes.gather(index)) {
+      std::swap(order_[place], order_[node.constants++]);
+      continue;
+    }
+    const CodedFeature& feature = table_.features()[index];
+    const NodeColumn column = nodes.column(index, lister_.needs_every_draw(feature));
+    lister_.read_from(column);
+    if (lister_.needs_histogram(feature)) histograms_.fill(column.bytes, {&index, 1}, column.draws);
+    try_feature(place, histograms_[0], node);
   }
 }
 

@@ -38,14 +38,14 @@ class SplitSearch {
  public:
   SplitSearch(const CodedTable& table, const SplitOptions& options);
 
-  void start_tree(Random random, std::int32_t lightest_side);
+  void start_tree(std::span<const Draw> draws, Random random, std::int32_t lightest_side);
 
   /// The best split among max_features random features; of equals, the one drawn first. More are
   /// drawn until one convinces. The split is valid until the next call.
   std::optional<Split> find(OpenNode& node);
 
-  /// The codes that the last node's draws now refer to.
-  [[nodiscard]] const ByteView& codes() const { return codes_; }
+  /// Divides the last node's draws by its split, as rocwood::partition() does.
+  std::size_t partition(const Split& split, std::span<const Draw> draws, Draw* to);
 
  private:
   /// A feature's offer for the node.
@@ -60,6 +60,7 @@ class SplitSearch {
   void draw_features(std::size_t count);
   [[nodiscard]] bool is_plainly_constant(std::uint32_t feature, std::span<const Draw> draws) const;
   void try_features(std::size_t first, OpenNode& node);
+  void try_sparse_features(std::size_t first, OpenNode& node);
   void try_feature(std::size_t place, ClassArrays histogram, OpenNode& node);
   Offer random_offer(const CodedFeature& feature, const Cuts& cuts);
   Split winning_split(ClassWeights node);
@@ -68,6 +69,7 @@ class SplitSearch {
   SplitOptions options_;
   std::vector<std::uint32_t> usable_;
   NodeCodes node_codes_;
+  std::optional<SparseNodes> sparse_;  // in its place, for a sparse table
 
   // order_ holds the constant features, then those drawn for this node, then the rest.
   std::vector<std::uint32_t> order_;

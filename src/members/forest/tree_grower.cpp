@@ -26,7 +26,7 @@ Tree TreeGrower::grow(const Bag& bag, Random random, Job& job) {
   const double min_leaf_weight = static_cast<double>(options_.min_leaf) * bag.weight_per_draw;
   lightest_side_ = options_.min_leaf == 1 ? 1 : std::lround(std::min(min_leaf_weight, 0x1p29));
   ties_ = Random(random.next());
-  search_.start_tree(random, lightest_side_);
+  search_.start_tree(bag.draws, random, lightest_side_);
   spare_draws_.make_room(bag.draws.size());
   tree_.nodes.assign(1, Node());
   tree_.sets.clear();
@@ -122,7 +122,7 @@ void TreeGrower::branch(const Pending& parent, const Split& split) {
   const ClassWeights weights[] = {split.left, node.weights - split.left};
   const bool open[] = {can_split(weights[0], depth), can_split(weights[1], depth)};
   const std::size_t lefts =
-      open[0] || open[1] ? partition(feature, split, search_.codes(), node.draws, parent.spare) : 0;
+      open[0] || open[1] ? search_.partition(split, node.draws, parent.spare) : 0;
   const std::size_t bounds[] = {0, lefts, node.draws.size()};
   for (const std::uint32_t side : {1U, 0U}) {
     if (!open[side]) {
