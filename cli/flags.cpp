@@ -188,6 +188,15 @@ Setter store(std::optional<double>& target) {
   };
 }
 
+Setter store(std::size_t& target, std::size_t most) {
+  return [&target, most](const std::string& text) {
+    target = number_in<std::size_t>(text).value_or(0);
+    if (target == 0 || target > most) {
+      throw OptionError(fmt::format("give a whole number from 1 to {}", most));
+    }
+  };
+}
+
 Setter store(bool& target) {
   return [&target](const std::string& /*text*/) { target = true; };
 }

@@ -33,7 +33,8 @@ std::vector<Section> joined(std::initializer_list<std::vector<Section>> lists);
 
 Setter store(std::string& target);
 Setter store(std::optional<double>& target);
-Setter store(bool& target);  ///< For a switch.
+Setter store(bool& target);                           ///< For a switch.
+Setter store(std::size_t& target, std::size_t most);  ///< From 1 up.
 
 /// Adds the parts between commas, so that the flag may be repeated. A part's own comma is written
 /// \,

@@ -28,6 +28,7 @@ Command program() {
           tune_command(),
           threshold_command(),
           predict_command(),
+          explain_command(),
           evaluate_command(),
           monitor_command(),
           inspect_command(),

@@ -12,6 +12,7 @@
 #include "base/names.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
+#include "rocwood/report.hpp"
 
 namespace rocwood::cli {
 namespace {
@@ -33,9 +34,10 @@ ParquetEncoder parquet_encoder(const Output& output, const ScoreColumns& columns
   return encoder;
 }
 
-std::vector<std::string_view> score_columns(const Model& model) {
-  std::vector<std::string_view> names = {"score", "probability", "prediction"};
+std::vector<std::string> score_columns(const Model& model, std::size_t reasons) {
+  std::vector<std::string> names = {"score", "probability", "prediction"};
   if (model.review_threshold()) names.emplace_back("action");
+  for (std::size_t i = 1; i <= reasons; ++i) names.push_back("reason_" + std::to_string(i));
   return names;
 }
 
@@ -61,9 +63,10 @@ bool could_be_formula(std::string_view text) {
 
 /// A column named like one of ours gets a prefix, and more of them until the name is its own.
 std::string header_name(std::string name, const std::vector<std::string>& others,
-                        const Model& model) {
-  if (std::ranges::count(score_columns(model), name) == 0) return name;
-  while (std::ranges::count(others, name) > 0) name.insert(0, "input_");
+                        const std::vector<std::string>& own) {
+  if (std::ranges::count(own, name) == 0) return name;
+  while (std::ranges::count(others, name) + std::ranges::count(own, name) > 0)
+    name.insert(0, "input_");
   return name;
 }
 
@@ -80,47 +83,29 @@ Output* scores_output(Files& files, std::string_view flag, std::string path) {
   return output;
 }
 
-ScoresCsv::ScoresCsv(Output& output, Model model, const std::vector<std::string>& leading_columns,
-                     bool are_kept)
-    : output_(output),
-      model_(std::move(model)),
-      terminal_(output.is_terminal()),
-      parquet_(extension_of(output) == kParquet),
-      positive_(safe_cell(model_.schema().classes.positive)),
-      negative_(safe_cell(model_.schema().classes.negative)) {
-  if (parquet_) {
-    const auto& [negative, positive] = model_.schema().classes;
-    ScoreColumns columns = {.classes = {negative, positive}};
-    if (are_kept) columns.kept = leading_columns;
-    output.encode_with(parquet_encoder(output, columns));
-  }
-  for (const std::string& name : leading_columns) cell(header_name(name, leading_columns, model_));
-  for (const std::string_view name : score_columns(model_)) cell(name);
+CsvRows::CsvRows(Output& output, const std::vector<std::string>& leading,
+                 const std::vector<std::string>& own, const ScoreColumns& types)
+    : output_(output), terminal_(output.is_terminal()), parquet_(extension_of(output) == kParquet) {
+  if (parquet_) output.encode_with(parquet_encoder(output, types));
+  for (const std::string& name : leading) cell(header_name(name, leading, own));
+  for (const std::string& name : own) cell(name);
   pending_.back() = '\n';
 }
 
-void ScoresCsv::cell(std::string_view text) { pending_.append(safe_cell(text)).push_back(','); }
+void CsvRows::cell(std::string_view text) { add_safe(safe_cell(text)); }
 
-void ScoresCsv::end_row(double score) {
-  const bool scored = !std::isnan(score);
-  number(score);
-  number(scored ? model_.probability(score) : score);
-  if (scored) pending_ += model_.flags(score) ? positive_ : negative_;
-  if (model_.review_threshold()) {
-    pending_ += ',';
-    if (scored) pending_ += name(model_.action(score));
-  }
-  pending_ += '\n';
+void CsvRows::end_row() {
+  pending_.back() = '\n';
   if (pending_.size() >= kFlushSize) flush();
 }
 
-bool ScoresCsv::flush() {
+bool CsvRows::flush() {
   const bool read = output_.write(pending_);
   pending_.clear();
   return read;
 }
 
-std::string ScoresCsv::safe_cell(std::string_view text) const {
+std::string CsvRows::safe_cell(std::string_view text) const {
   std::string plain = terminal_ ? printable(text) : std::string(text);
   if (!parquet_ && could_be_formula(plain)) plain.insert(0, 1, '\'');
   // Some spreadsheets also split at semicolons and tabs.
@@ -130,13 +115,35 @@ std::string ScoresCsv::safe_cell(std::string_view text) const {
   return quoted + '"';
 }
 
-void ScoresCsv::number(double value) {
+void CsvRows::number(double value) {
   if (!std::isnan(value)) {
     std::array<char, 32> digits = {};
     const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr;
     pending_.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
   }
   pending_ += ',';
+}
+
+ScoresCsv::ScoresCsv(Output& output, Model model, const std::vector<std::string>& leading_columns,
+                     bool are_kept, std::size_t reasons)
+    : CsvRows(output, leading_columns, score_columns(model, reasons),
+              {{model.schema().classes.negative, model.schema().classes.positive},
+               are_kept ? leading_columns : std::vector<std::string>()}),
+      model_(std::move(model)),
+      reasons_(reasons),
+      positive_(safe_cell(model_.schema().classes.positive)),
+      negative_(safe_cell(model_.schema().classes.negative)) {}
+
+void ScoresCsv::end_with(double score, std::span<const Reason> reasons) {
+  const bool scored = !std::isnan(score);
+  number(score);
+  number(scored ? model_.probability(score) : score);
+  add_safe(!scored ? std::string_view() : model_.flags(score) ? positive_ : negative_);
+  if (model_.review_threshold()) add_safe(scored ? name(model_.action(score)) : std::string_view());
+  for (std::size_t i = 0; i < reasons_; ++i) {
+    cell(i < reasons.size() ? to_text(reasons[i], model_.schema()) : "");
+  }
+  end_row();
 }
 
 }  // namespace rocwood::cli

@@ -1,4 +1,5 @@
-// The commands, one to a file but for tune, which is in train.cpp. run.cpp lists them.
+// The commands, one to a file but for tune and explain, which are with train and predict. run.cpp
+// lists them.
 #pragma once
 
 #include <array>
@@ -17,6 +18,7 @@ Command train_command();
 Command tune_command();
 Command threshold_command();
 Command predict_command();
+Command explain_command();
 Command evaluate_command();
 Command monitor_command();
 Command inspect_command();

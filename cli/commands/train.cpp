@@ -19,7 +19,7 @@ void write_oob_scores(Output& output, const Training& training, const Dataset& r
   for (std::size_t row = 0; row < training.oob_scores.size(); ++row) {
     csv.cell(std::to_string(1 + (rows.source_rows.empty() ? row : rows.source_rows[row])));
     csv.cell(rows.labels[row] != 0 ? classes.positive : classes.negative);
-    csv.end_row(training.oob_scores[row]);
+    csv.end_with(training.oob_scores[row]);
   }
   csv.flush();
 }

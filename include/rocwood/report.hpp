@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "rocwood/compare.hpp"
+#include "rocwood/explain.hpp"
 #include "rocwood/monitor.hpp"
 #include "rocwood/study.hpp"
 #include "rocwood/summary.hpp"
@@ -28,6 +29,9 @@ std::string to_text(const Monitoring& monitoring, const TextOptions& options = {
 std::string to_text(const SplitDimensionStudy& study, const TextOptions& options = {});
 std::string to_text(const ClassSamplingStudy& study, const TextOptions& options = {});
 std::string to_text(const OneSidedNoiseStudy& study, const TextOptions& options = {});
+
+/// Such as "amount = 1250 (+0.214)". It holds the name and the level as they are, safe or not.
+std::string to_text(const Reason& reason, const Schema& schema);
 
 /// One object, in ASCII, as docs/reference/json.md describes. A schema adds the key "schema".
 std::string to_json(const Summary& summary, const Spelling& spelling = {});

@@ -6,6 +6,7 @@
 #include "rocwood/control.hpp"
 #include "rocwood/diagnose.hpp"
 #include "rocwood/error.hpp"
+#include "rocwood/explain.hpp"
 #include "rocwood/model.hpp"
 #include "rocwood/monitor.hpp"
 #include "rocwood/notice.hpp"

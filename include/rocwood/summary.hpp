@@ -379,6 +379,48 @@ struct Importance {
   /// The drop in each class's strength when the feature is permuted among out-of-bag rows.
   std::optional<double> positive_strength_drop = {};
   std::optional<double> negative_strength_drop = {};
+  /// The mean of those two drops, which is about 0 for noise. Unless TrainOptions::importance asked
+  /// for them, it comes from a sample. None if training scored no row, or had them in partitions.
+  std::optional<double> permutation = {};
+};
+
+// ---- What the features do ----
+
+/// A point with neither a number nor a level is for a missing value.
+struct ResponsePoint {
+  std::optional<double> number = {};
+  std::optional<std::string> level = {};
+  double score = 0;  ///< The mean score of the rows if they all had this value.
+  double share =
+      0;  ///< Of the rows, those that have it, or a number nearer to it than to the next.
+};
+
+/// A response curve, or partial dependence.
+struct Response {
+  std::string feature = {};
+  bool is_date = false;  ///< Whether its numbers are seconds since 1970.
+  /// Rising numbers, or the commonest levels. Any point for missing values is the last.
+  std::vector<ResponsePoint> points = {};
+};
+
+/// A feature's mean SHAP value in the rows of one class.
+struct Driver {
+  std::string feature = {};
+  double in_errors = 0;
+  std::optional<double> in_correct = {};  ///< None if every row of the class is an error.
+};
+
+struct ErrorDrivers {
+  std::uint64_t errors = 0;  ///< How many rows were sampled for each of the two means.
+  std::uint64_t correct = 0;
+  /// The few whose two means differ most in the direction of the error, the largest first.
+  std::vector<Driver> features = {};
+};
+
+/// The features that push false alarms up, and those that hold misses down.
+struct Drivers {
+  ErrorDrivers false_alarms = {};
+  ErrorDrivers misses = {};
 };
 
 // ---- Tuning ----
@@ -498,6 +540,9 @@ struct Summary {
   std::optional<ScoreRange> score_range = {};  ///< Only for ScoreSource::kScores.
 
   std::optional<AdditiveFacts> additive = {};
+
+  std::vector<Response> responses = {};  ///< Of the few features that the model relies on most.
+  std::optional<Drivers> drivers = {};   ///< Only from evaluate().
 };
 
 }  // namespace rocwood

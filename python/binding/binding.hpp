@@ -75,6 +75,7 @@ void bind_options(nb::module_& module);
 void bind_tables(nb::module_& module);
 void bind_model(nb::module_& module);
 void bind_scoring(nb::class_<Model>& type);
+void bind_explaining(nb::class_<Model>& type);
 void bind_results(nb::module_& module);
 void bind_trees(nb::module_& module);
 void bind_distributed(nb::module_& module);

@@ -124,6 +124,7 @@ void bind_model(nb::module_& module) {
       .def("evaluate", evaluate_model, any, any, progress);
   bind_facts(type);
   bind_scoring(type);
+  bind_explaining(type);
   module.def("train", train_model<TrainOptions, train>, any, any, any, progress);
   module.def("tune", train_model<TuneOptions, tune>, any, any, any, progress);
 }

@@ -43,7 +43,8 @@ void each_option(const Visit& visit) {
 
 std::map<std::string, std::string, std::less<>> list_spellings() {
   // These few belong to no struct of options.
-  std::map<std::string, std::string, std::less<>> spellings = {{"details", "to_text(details=True)"},
+  std::map<std::string, std::string, std::less<>> spellings = {{"background", "background"},
+                                                               {"details", "to_text(details=True)"},
                                                                {"threshold-a", "threshold_a"},
                                                                {"threshold-b", "threshold_b"}};
   each_option([&](const char* /*call*/, const Option& option) {

@@ -54,7 +54,8 @@ std::optional<ConvertedTable> to_csv(nb::handle formats, const BinaryTable& give
 
 ParquetEncoder to_parquet(nb::handle formats, const ScoreColumns& columns) {
   nb::object encoder = formats.attr("to_parquet")(
-      nb::make_tuple(to_str(columns.classes[0]), to_str(columns.classes[1])), columns.kept);
+      nb::make_tuple(to_str(columns.classes[0]), to_str(columns.classes[1])), columns.kept,
+      columns.only_numbers);
   if (encoder.is_none()) return {};
   return [encode = shared(std::move(encoder))](std::string_view rows) {
     return with_python(

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from rocwood._boost import RocBoostClassifier
     from rocwood._compare import compare
     from rocwood._diagnose import diagnose
+    from rocwood._explanation import Explanation
     from rocwood._forest import RocForestClassifier
     from rocwood._messages import RocwoodWarning
     from rocwood._methods import load
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from rocwood._tune import tune
 
 __all__ = [
+    "Explanation",
     "Record",
     "Result",
     "RocAdditiveClassifier",
@@ -42,6 +44,7 @@ __all__ = [
 
 # Each name is imported on first use, so that the `rocwood` command does not wait for scikit-learn.
 _HOMES = {
+    "Explanation": "_explanation",
     "Record": "_results",
     "Result": "_results",
     "RocAdditiveClassifier": "_additive",

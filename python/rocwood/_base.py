@@ -14,6 +14,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
 from rocwood import _core, _running
+from rocwood._explanation import Explanation, explanation_of
 from rocwood._labels import (
     Classes,
     classes_from,
@@ -31,6 +32,8 @@ from rocwood._trained import ACTIONS, Trained, kept_for_python
 from rocwood._wrappers import positive_as_recoded, warn_of_lost_threshold
 
 Estimator = TypeVar("Estimator", bound="BaseRocClassifier")
+
+_MOST_REASONS = 1000
 
 
 class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -235,6 +238,52 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Give the natural logarithm of `predict_proba`."""
         with np.errstate(divide="ignore"):
             return np.log(self.predict_proba(X))
+
+    def explain(self, X: Any, background: Any = None) -> Explanation:
+        """Give each feature's SHAP value for each row: what it adds to the row's `predict_score`.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or table
+            As for `predict`.
+        background : array, sparse matrix or table, optional
+            Rows to compare with, in place of those of training. A model of format 1 needs them.
+
+        Returns
+        -------
+        Explanation
+        """
+        trained = self._fitted()
+        table = trained.table(X, self)
+        found = trained.model.explain(table, self._background(background), *self._how())
+        return explanation_of(trained, X, table, found)
+
+    def predict_reasons(self, X: Any, n_reasons: int = 3, background: Any = None) -> NDArray[Any]:
+        """Give the features that raised each row's score most, as in ``amount = 1250 (+0.214)``.
+
+        Parameters
+        ----------
+        X, background
+            As for `explain`.
+        n_reasons : int, default=3
+            A row that has fewer gets empty strings for the rest.
+
+        Returns
+        -------
+        ndarray of shape (n_samples, n_reasons)
+        """
+        is_whole = isinstance(n_reasons, int | np.integer) and not isinstance(n_reasons, bool)
+        if not is_whole or not 1 <= n_reasons <= _MOST_REASONS:
+            raise ValueError(
+                f"n_reasons must be a whole number from 1 to {_MOST_REASONS}, not {n_reasons!r}"
+            )
+        trained = self._fitted()
+        rows, against = trained.table(X, self), self._background(background)
+        texts = trained.model.reasons(rows, int(n_reasons), against, *self._how())
+        return np.array(texts, object).reshape(-1, n_reasons)
+
+    def _background(self, rows: Any) -> _core.Table | None:
+        return None if rows is None else self._fitted().table(rows, self)
 
     def evaluate(
         self,

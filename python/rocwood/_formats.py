@@ -62,10 +62,10 @@ class Formats:
         return table
 
     def to_parquet(
-        self, classes: tuple[str, str], kept: list[str]
+        self, classes: tuple[str, str], kept: list[str], only_numbers: bool
     ) -> Callable[[bytes], bytes] | None:
         try:
             from rocwood._formats_scores import ParquetScores
         except ModuleNotFoundError:
             return None
-        return ParquetScores(classes, [self._types.get(name) for name in kept]).encode
+        return ParquetScores(classes, [self._types.get(name) for name in kept], only_numbers).encode

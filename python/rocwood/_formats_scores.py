@@ -32,11 +32,12 @@ class _Outbox(io.RawIOBase):
 
 
 class ParquetScores:
-    def __init__(self, classes: tuple[str, str], kept_types: list[Any]) -> None:
+    def __init__(self, classes: tuple[str, str], kept_types: list[Any], only_numbers: bool) -> None:
         """`kept_types` are Arrow's for the first columns, or None where the input had none."""
         label = _label_type(classes)
         self._own_types = {"score": pa.float64(), "probability": pa.float64(), "row": pa.int64()}
         self._own_types |= {"prediction": label, "label": label}
+        self._only_numbers = only_numbers
         self._kept_types = [_restorable(kind) for kind in kept_types]
         self._rows = bytearray()
         self._outbox = _Outbox()
@@ -56,7 +57,8 @@ class ParquetScores:
         if has_header:
             names = next(python_csv.reader(io.TextIOWrapper(io.BytesIO(text), "utf-8", newline="")))
             own = [
-                self._own_types.get(name, pa.string()) for name in names[len(self._kept_types) :]
+                pa.float64() if self._only_numbers else self._own_types.get(name, pa.string())
+                for name in names[len(self._kept_types) :]
             ]
             schema = pa.schema(zip(names, self._kept_types + own, strict=True))
             self._writer = parquet.ParquetWriter(self._outbox, schema)

@@ -184,7 +184,7 @@ class DaskRocForestClassifier(RocForestClassifier):
         Returns
         -------
         Result
-            With the keys of `summary_`.
+            With the keys of `summary_`. Only rows in memory get ``responses`` and ``drivers``.
         """
         collection = as_collection(X)
         roles = {

@@ -1,21 +1,35 @@
 """The report's main figures, on matplotlib axes.
 
-Each function takes a fitted model or a summary, draws on `ax` or on new axes, and returns the axes.
+Most take a fitted model or a summary. Each draws on `ax` or on new axes, and returns them.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from numpy.typing import NDArray
 
-__all__ = ["bounds", "gains", "importances", "precision_recall", "reliability", "roc", "scores"]
+    from rocwood._explanation import Explanation
+
+__all__ = [
+    "bounds",
+    "contributions",
+    "gains",
+    "importances",
+    "precision_recall",
+    "reliability",
+    "responses",
+    "roc",
+    "scores",
+]
 
 # Told apart with any kind of colour vision.
 _COLOURS = {"positive": "#d55e00", "negative": "#0072b2"}
 _GUIDE: dict[str, Any] = {"color": "0.5", "linewidth": 0.8, "linestyle": ":"}
+_MOST_DOTS = 2000  # for one feature
 
 
 def roc(
@@ -144,8 +158,9 @@ def reliability(result: Any, ax: "Axes | None" = None) -> "Axes":
 def importances(result: Any, ax: "Axes | None" = None, *, top: int = 20) -> "Axes":
     """Draw the most important features as bars.
 
-    They show the drop in each class's strength for a model trained with ``importance=True``, and
-    otherwise the share of impurity, or of boosters' loss, removed.
+    They show the drop in strength when the feature is shuffled, for each class if the model was
+    trained with ``importance=True``. Without that measure they show the share of impurity, or of
+    boosters' loss, removed.
 
     Parameters
     ----------
@@ -157,8 +172,11 @@ def importances(result: Any, ax: "Axes | None" = None, *, top: int = 20) -> "Axe
     features = _summary(result)["importances"]
     if not features:
         raise ValueError("only a model's own summary_ has importances")
-    permuted = any(feature["positive_strength_drop"] is not None for feature in features)
-    keys = [f"{side}_strength_drop" for side in _COLOURS] if permuted else ["impurity"]
+    by_class = any(feature["positive_strength_drop"] is not None for feature in features)
+    permuted = by_class or features[0].get("permutation") is not None
+    keys = ["permutation" if permuted else "impurity"]
+    if by_class:
+        keys = [f"{side}_strength_drop" for side in _COLOURS]
     values = np.array([[feature[key] or 0.0 for key in keys] for feature in features])
     shown = np.argsort(-values.sum(axis=1), kind="stable")[:top]
     kinds = {"impurity": "forest", "loss": "boost"}
@@ -170,9 +188,186 @@ def importances(result: Any, ax: "Axes | None" = None, *, top: int = 20) -> "Axe
         ax.barh(places, column, height, color=_COLOURS[side], label=side.capitalize())
     ax.set_yticks(range(len(shown)), [_plain(features[index]["feature"]) for index in shown])
     ax.set_ylim(len(shown) - 0.5, -0.5)
-    if permuted:
+    if by_class:
         ax.legend()
     return ax
+
+
+def responses(
+    model: Any,
+    X: Any = None,
+    ax: "Axes | Sequence[Axes] | None" = None,
+    *,
+    features: Sequence[str | int] | str | None = None,
+    top: int = 6,
+) -> "NDArray[Any]":
+    """Draw how the mean score follows each leading feature, over the spread of the rows.
+
+    Parameters
+    ----------
+    model : fitted model, or a summary if there is no X
+    X : array, sparse matrix or table, optional
+        The rows to average over. Without them it draws the curves of the summary.
+    ax : matplotlib.axes.Axes, or one for each curve, optional
+    features : list of names or positions, optional
+        These in place of those that the model relies on most. It needs X.
+    top : int, default=6
+        The most of the latter.
+
+    Returns
+    -------
+    ndarray of matplotlib.axes.Axes
+    """
+    curves = _response_curves(model, X, features, top)
+    if not curves:
+        raise ValueError("no feature stands out in this summary; give X, and features to draw")
+    if ax is None:
+        columns = min(len(curves), 3)
+        rows = -(-len(curves) // columns)
+        figure = _pyplot().figure(figsize=(4 * columns, 3 * rows), layout="constrained")
+        ax = [figure.add_subplot(rows, columns, place + 1) for place in range(len(curves))]
+    axes = np.ravel(np.array(ax, object))[: len(curves)]
+    if len(axes) < len(curves):
+        raise ValueError(f"there are {len(curves)} curves, so ax needs as many axes")
+    highest = max((point["score"] for curve in curves for point in curve["points"]), default=0)
+    for own, curve in zip(axes, curves, strict=True):
+        own.set(xlabel=_plain(curve["feature"]), ylabel="Mean score", ylim=(0, 1.1 * highest or 1))
+        _draw_response(own, curve)
+    return axes
+
+
+def _response_curves(model: Any, X: Any, features: Any, top: int) -> list[Any]:
+    _require_count(top)
+    if X is None:
+        if features is not None:
+            raise ValueError("features needs X, the rows to draw their curves from")
+        return list(_summary(model).get("responses", []))[:top]
+    if not hasattr(model, "_fitted"):
+        raise ValueError("with X, give a fitted rocwood model")
+    trained = model._fitted()
+    chosen = [] if features is None else [features] if isinstance(features, str) else features
+    names = [each if isinstance(each, str) else trained.features[each].name for each in chosen]
+    return list(trained.model.responses(trained.table(X, model), names, top, *model._how()))
+
+
+def _draw_response(ax: "Axes", curve: Mapping[str, Any]) -> None:
+    points = curve["points"]
+    numbered = [point for point in points if point["number"] is not None]
+    # The spread takes the lowest third of the axes, on a scale of its own.
+    spread: dict[str, Any] = {"color": "0.85", "transform": ax.get_xaxis_transform(), "zorder": 0}
+    if len(numbered) < 3:
+        score, share = _series(points, "score", "share") if points else (np.empty(0),) * 2
+        ax.bar(range(len(points)), 0.3 * share / share.max(initial=1e-9), **spread)
+        ax.plot(score, "o")
+        names = [
+            _cell_text(point["number"] if point["level"] is None else point["level"])
+            for point in points
+        ]
+        slant: dict[str, Any] = {"rotation": 45, "ha": "right"} if len("".join(names)) > 30 else {}
+        ax.set_xticks(range(len(points)), names, **slant)
+        return
+
+    number, score, share = _series(numbered, "number", "score", "share")
+    logarithmic = not curve["is_date"] and number[0] > 0 and number[-1] > 8 * np.median(number)
+    place = np.log(number) if logarithmic else number
+    padded = np.r_[2 * place[0] - place[1], place, 2 * place[-1] - place[-2]]
+    edges = (padded[:-1] + padded[1:]) / 2
+    density = share / np.maximum(np.diff(edges), np.ptp(edges) / 200)
+    if logarithmic:
+        ax.set_xscale("log")
+        edges = np.exp(edges)
+    if curve["is_date"]:
+        number, edges = number.astype("datetime64[s]"), edges.astype("datetime64[s]")
+        ax.tick_params(axis="x", labelrotation=30)
+    ax.plot(number, score, ".-")
+    ax.fill_between(edges, 0.3 * np.r_[density, 0] / density.max(), step="post", **spread)
+    if len(numbered) < len(points):
+        name = f"If missing ({points[-1]['share']:.1%} of rows)"
+        ax.axhline(points[-1]["score"], color="#cc8400", linestyle="--", label=name)
+        ax.legend(fontsize="small")
+
+
+def contributions(
+    found: "Explanation", ax: "Axes | None" = None, *, row: int | None = None, top: int = 12
+) -> "Axes":
+    """Draw SHAP values: a dot for each row and feature, or one row's way from base value to score.
+
+    Parameters
+    ----------
+    found : Explanation
+        From a model's `explain`.
+    ax : matplotlib.axes.Axes, optional
+    row : int, optional
+        The position of the one row to draw. An explanation of a single row needs none.
+    top : int, default=12
+        How many features to show.
+    """
+    _require_count(top)
+    if not hasattr(found, "_dense_values") or len(found) == 0:
+        raise ValueError("give what a model's explain() returns for one row or more")
+    if row is not None or len(found) == 1:
+        return _draw_waterfall(found, range(len(found))[row or 0], ax, top)
+
+    features, values = found._dense_values()
+    shown = np.argsort(-np.abs(values).mean(axis=0), kind="stable")[:top]
+    rows = slice(None, None, -(-len(found) // _MOST_DOTS))
+    data = found._dense_data(features[shown], rows)
+    ax = _axes(ax, "Contribution to the score")
+    ax.axvline(0, **_GUIDE)
+    jitter = np.random.default_rng(0).uniform(-0.3, 0.3, len(data))
+    for line, (column, cells) in enumerate(zip(shown, data.T, strict=True)):
+        ranked = ~np.isnan(cells) & (features[column] not in found._levels)
+        # A value's colour is its rank, with ties at their middle.
+        known = np.sort(cells[ranked])
+        rank = np.searchsorted(known, cells) + np.searchsorted(known, cells, "right")
+        x, y = values[rows, column], line + jitter
+        ax.scatter(x[~ranked], y[~ranked], s=8, color="0.6", linewidths=0)
+        shade: dict[str, Any] = {"cmap": "coolwarm", "vmin": 0, "vmax": 1, "linewidths": 0}
+        dots = ax.scatter(x[ranked], y[ranked], s=8, c=rank[ranked] / (2 * len(known)), **shade)
+    ax.set_yticks(range(len(shown)), [_plain(found.feature_names[j]) for j in features[shown]])
+    ax.set_ylim(len(shown) - 0.5, -0.5)
+    if len(shown) > 0:
+        bar = ax.figure.colorbar(dots, ax=ax, label="Value (grey: a level, or missing)", aspect=40)
+        bar.set_ticks([0, 1], labels=["Low", "High"])
+    return ax
+
+
+def _draw_waterfall(found: "Explanation", row: int, ax: "Axes | None", top: int) -> "Axes":
+    features, values = found._dense_values()
+    order = np.argsort(-np.abs(values[row]), kind="stable")[: np.count_nonzero(values[row])]
+    shown, others = order[:top], order[top:]
+    cells = found._cells(features[shown], slice(row, row + 1))[0]
+    names = [
+        f"{_plain(found.feature_names[feature])} = {_cell_text(cell)}"
+        for feature, cell in zip(features[shown], cells, strict=True)
+    ]
+    steps = values[row, shown]
+    if len(others) > 0:
+        names.append(f"{len(others):,} more")
+        steps = np.append(steps, values[row, others].sum())
+    base, score = found.base_values[row], found.scores[row]
+    ax = _axes(ax, f"Score, from the base value {base:.3g} to {score:.3g}")
+    colours = [_COLOURS["positive" if step > 0 else "negative"] for step in steps]
+    bars = ax.barh(range(len(steps)), steps, left=score - np.cumsum(steps), color=colours)
+    ax.bar_label(bars, [f"{step:+.2g}" for step in steps], padding=2, fontsize="small")
+    for end in (base, score):
+        ax.axvline(end, **_GUIDE)
+    ax.set_yticks(range(len(steps)), names)
+    ax.set_ylim(max(len(steps), 1) - 0.5, -0.5)
+    ax.use_sticky_edges = False
+    ax.margins(x=0.15)
+    return ax
+
+
+def _cell_text(cell: Any) -> str:
+    if isinstance(cell, str):
+        return _plain(cell)
+    return "(missing)" if cell is None or np.isnan(cell) else f"{cell:g}"
+
+
+def _require_count(top: int) -> None:
+    if not isinstance(top, int | np.integer) or top < 1:
+        raise ValueError(f"top must be a whole number from 1 up, not {top!r}")
 
 
 def _summary(result: Any) -> Mapping[str, Any]:
@@ -192,13 +387,17 @@ def _series(points: list[Mapping[str, Any]], *keys: str) -> list[Any]:
     return [np.array([point[key] for point in points]) for key in keys]
 
 
+def _pyplot() -> Any:
+    try:
+        from matplotlib import pyplot
+    except ImportError as error:
+        raise ImportError("rocwood.plot needs matplotlib: pip install matplotlib") from error
+    return pyplot
+
+
 def _axes(ax: "Axes | None", x_label: str, y_label: str = "") -> "Axes":
     if ax is None:
-        try:
-            from matplotlib import pyplot
-        except ImportError as error:
-            raise ImportError("rocwood.plot needs matplotlib: pip install matplotlib") from error
-        ax = pyplot.subplots(layout="constrained")[1]
+        ax = _pyplot().subplots(layout="constrained")[1]
     ax.set(xlabel=x_label, ylabel=y_label)
     return ax
 

@@ -42,7 +42,8 @@ using ParquetEncoder = std::function<std::string(std::string_view rows)>;
 struct ScoreColumns {
   std::array<std::string, 2> classes = {};
   std::vector<std::string> kept =
-      {};  ///< The first columns, as the table that was read names them.
+      {};                     ///< The first columns, as the table that was read names them.
+  bool only_numbers = false;  ///< In all columns after those, whatever their names.
 };
 
 /// Each gives nothing if its library is not installed. A failure is a std::runtime_error.

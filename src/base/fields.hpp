@@ -92,7 +92,12 @@ ROCWOOD_RECORD(AdditiveFacts, F(members), F(knots), F(l2), F(seed), F(weighted),
 ROCWOOD_RECORD(KindVotes, F(method), F(share), F(positive), F(negative));
 ROCWOOD_RECORD(Mixing, F(kinds), F(positive), F(negative), F(alike_positive), F(alike_negative));
 ROCWOOD_RECORD(Importance, F(feature), F(impurity), F(positive_strength_drop),
-               F(negative_strength_drop));
+               F(negative_strength_drop), F(permutation));
+ROCWOOD_RECORD(ResponsePoint, F(number), F(level), F(score), F(share));
+ROCWOOD_RECORD(Response, F(feature), F(is_date), F(points));
+ROCWOOD_RECORD(Driver, F(feature), F(in_errors), F(in_correct));
+ROCWOOD_RECORD(ErrorDrivers, F(errors), F(correct), F(features));
+ROCWOOD_RECORD(Drivers, F(false_alarms), F(misses));
 ROCWOOD_RECORD(TriedSetting, F(method), F(max_features), F(min_leaf), F(criterion), F(splitter),
                F(sampling), F(sample_positives), F(sample_negatives), F(max_leaves),
                F(learning_rate), F(asymmetry), F(subsample), F(merit), F(search_trees), F(trees),
@@ -104,7 +109,8 @@ ROCWOOD_RECORD(Summary, F(source), F(rows), F(features), F(groups), F(positive),
                F(confidence), F(auc), F(partial_auc), F(diagnostics), R(decision), F(unlabeled),
                F(tuning), F(notes), F(warnings), F(notices), F(forest), F(boost), F(importances),
                F(reliability), F(curves), F(segments), F(backtest), F(population_prevalence),
-               F(copies), F(provenance), F(gains), F(score_range), F(additive));
+               F(copies), F(provenance), F(gains), F(score_range), F(additive), F(responses),
+               F(drivers));
 ROCWOOD_RECORD(Notice, F(code), F(severity), F(arguments), F(count), F(pattern));
 ROCWOOD_RECORD(Argument, F(name), F(value));
 ROCWOOD_RECORD(OptionName, F(name));

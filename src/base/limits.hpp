@@ -17,6 +17,7 @@ inline constexpr std::uint64_t kSegments = 1'000;
 inline constexpr double kAmount = 1e100;
 inline constexpr std::uint64_t kFewestPeriods = 3;
 inline constexpr std::uint64_t kPeriods = 100;
+inline constexpr std::uint64_t kReasons = 1'000;
 
 inline constexpr std::uint64_t kBoosterBins = 256;
 inline constexpr std::uint64_t kListedValues = 100;  ///< Of one option of a study.

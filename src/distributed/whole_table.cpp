@@ -48,9 +48,11 @@ Training finish_whole_table(const WholeTable& table, TreeRange forest, const Tal
                             const ScoreChanges& changes, Job& job) {
   const TrainingSet& set = table.unpacked(job);
   const TrainOptions& options = table.options;
-  Grown grown =
-      forest_of_trees(set, options, ForestRecipe(set, options).sample_facts(), std::move(forest),
-                      strength_drops(changes, set.rows.labels, tally.counts()));
+  const ForestRecipe recipe(set, options);
+  const Permuted permuted = options.importance
+                                ? Permuted{strength_drops(changes, set.rows.labels, tally.counts())}
+                                : recipe.permute_sample(forest, tally, job);
+  Grown grown = forest_of_trees(set, options, recipe.sample_facts(), std::move(forest), permuted);
   grown.votes = tally.moments();
   require_splits(grown, options);
   return make_model(set, options, std::move(grown), std::nullopt, job);

@@ -15,6 +15,12 @@ namespace {
 
 constexpr std::size_t kDerivedNamed = 5;
 
+// How many rows of each class a booster has permuted, for a few hundredths of the work of growing
+// it.
+constexpr std::size_t kRowsPerPermutedRow = 200;
+constexpr std::size_t kFewestPermuted = 16;
+constexpr std::size_t kMostPermuted = 1000;
+
 std::string words_for_derived(const DerivedFeature& feature, const Schema& schema) {
   const auto name = [&](std::uint32_t index) { return quote(schema.features[index].name); };
   std::string operand;
@@ -84,18 +90,23 @@ Grown part_of_boosters(const TrainingSet& set, const DerivedTable& derived, Grow
     tally = PartTally(Link::kLogistic, table.rows(), members.size());
     tally_out_of_bag(table, {rows.labels, scored, all.in_bag}, members, 0, tally, job);
   }
-  StrengthDrops drops;
-  if (options.importance) {
-    const auto recall = [&](std::size_t place, std::size_t /*thread*/, RowBits in_bag) {
-      std::copy_n(&all.in_bag[place * in_bag.size()], in_bag.size(), in_bag.begin());
-    };
-    const PermutationPlan how = {
-        rows.labels, tally.votes.counts(), first_member, options.seed, recall, &derived};
-    drops = strength_drops(permute_members(table, members, how, job), how.labels, how.voters);
+  const auto recall = [&](std::size_t place, std::size_t /*thread*/, RowBits in_bag) {
+    std::copy_n(&all.in_bag[place * in_bag.size()], in_bag.size(), in_bag.begin());
+  };
+  const PermutationPlan how = {
+      rows.labels, tally.votes.counts(), first_member, options.seed, recall, &derived};
+  Permuted permuted = {.sampled = !options.importance};
+  if (permuted.sampled) {
+    const std::size_t some =
+        std::clamp(table.rows() / kRowsPerPermutedRow, kFewestPermuted, kMostPermuted);
+    permuted.drops = sample_strength_drops(table, members, how, some, job);
+  } else {
+    permuted.drops =
+        strength_drops(permute_members(table, members, how, job), how.labels, how.voters);
   }
   Grown grown = {.sums = all.sums,
                  .votes = tally.moments(),
-                 .importances = list_importances(set.schema, all.sums, drops)};
+                 .importances = list_importances(set.schema, all.sums, permuted)};
   grown.parts.push_back({std::move(all.boosters)});
   return grown;
 }

@@ -1,6 +1,7 @@
 #include "model/grow_forest.hpp"
 
 #include <algorithm>
+#include <memory>
 
 #include "scoring/out_of_bag.hpp"
 
@@ -27,6 +28,16 @@ ForestFacts describe_forest(const TrainOptions& options, std::size_t features,
           .mean_depth = static_cast<double>(sums.deepest_levels) / trees,
           .seed = options.seed,
           .weighted = sample.weighted};
+}
+
+PermutationPlan plan_permuting(const ForestRecipe& recipe, const TreeRange& range,
+                               const Tally& tally, Job& job) {
+  const auto scratch = std::make_shared<std::vector<Sampler::Scratch>>(job.threads());
+  const auto redraw = [&recipe, first = range.first, scratch](std::size_t place, std::size_t thread,
+                                                              RowBits in_bag) {
+    recipe.sampler.draw(first + place, (*scratch)[thread], in_bag);
+  };
+  return {recipe.sampler.rows().labels, tally.counts(), range.first, recipe.plan.seed, redraw};
 }
 
 }  // namespace
@@ -82,19 +93,31 @@ std::pair<TreeRange, Tally> ForestRecipe::grow(Job& job) const {
 }
 
 ScoreChanges ForestRecipe::permute(const TreeRange& range, const Tally& tally, Job& job) const {
-  std::vector<Sampler::Scratch> scratch(job.threads());
-  const auto redraw = [&](std::size_t place, std::size_t thread, RowBits in_bag) {
-    sampler.draw(range.first + place, scratch[thread], in_bag);
-  };
-  return permute_members(table, members_of(range.trees),
-                         {sampler.rows().labels, tally.counts(), range.first, plan.seed, redraw},
+  return permute_members(table, members_of(range.trees), plan_permuting(*this, range, tally, job),
                          job);
 }
 
+Permuted ForestRecipe::permute_sample(const TreeRange& forest, const Tally& tally, Job& job) const {
+  constexpr std::size_t kFewestTrees = 16;
+  constexpr std::size_t kFewestPermutedRows = 1000;
+  constexpr std::size_t kMostPermutedRows = 50'000;
+  // Permuting a row of each class for one tree costs about as much as growing on 10 draws, or as
+  // scoring 400 rows.
+  const std::size_t trees = forest.trees.size();
+  const std::size_t work = forest.sums.draws / 10 + trees * table.rows() / 400;
+  const std::size_t rows = std::clamp(work / 32, kFewestPermutedRows, kMostPermutedRows);
+  // Drawing a tree's bag again takes time too.
+  const std::span some =
+      std::span(forest.trees).first(std::max(trees / 4, std::min(trees, kFewestTrees)));
+  return {sample_strength_drops(table, members_of(some), plan_permuting(*this, forest, tally, job),
+                                pieces(rows, some.size()), job),
+          true};
+}
+
 Grown forest_of_trees(const TrainingSet& set, const TrainOptions& options,
-                      const SampleFacts& sample, TreeRange range, const StrengthDrops& drops) {
+                      const SampleFacts& sample, TreeRange range, const Permuted& permuted) {
   Grown grown = {.sums = range.sums,
-                 .importances = list_importances(set.schema, range.sums, drops),
+                 .importances = list_importances(set.schema, range.sums, permuted),
                  .forest = describe_forest(options, set.features, sample, range.sums)};
   grown.parts.push_back({std::move(range.trees)});
   return grown;
@@ -105,11 +128,11 @@ Grown grow_forest(const TrainingSet& set, const TrainOptions& options, std::uint
   ForestRecipe recipe(set, options);
   recipe.plan.first_tree = first_member;
   auto [range, tally] = recipe.grow(job);
-  StrengthDrops drops;
-  if (options.importance) {
-    drops = strength_drops(recipe.permute(range, tally, job), set.rows.labels, tally.counts());
-  }
-  Grown grown = forest_of_trees(set, options, recipe.sample_facts(), std::move(range), drops);
+  const Permuted permuted = options.importance
+                                ? Permuted{strength_drops(recipe.permute(range, tally, job),
+                                                          set.rows.labels, tally.counts())}
+                                : recipe.permute_sample(range, tally, job);
+  Grown grown = forest_of_trees(set, options, recipe.sample_facts(), std::move(range), permuted);
   grown.votes = tally.moments();
   return grown;
 }

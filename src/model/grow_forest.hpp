@@ -30,6 +30,11 @@ struct ForestRecipe {
   /// `tally` is of the whole forest.
   [[nodiscard]] ScoreChanges permute(const TreeRange& range, const Tally& tally, Job& job) const;
 
+  /// The same on a sample of the whole forest's trees and rows, for a few hundredths of the work of
+  /// growing them.
+  [[nodiscard]] Permuted permute_sample(const TreeRange& forest, const Tally& tally,
+                                        Job& job) const;
+
   [[nodiscard]] SampleFacts sample_facts() const {
     return {sampler.sample_sizes(), !sampler.rows().weights.empty()};
   }
@@ -43,6 +48,6 @@ struct ForestRecipe {
 
 /// The part that these trees make. It reads only the columns of `set`, and leaves the votes empty.
 Grown forest_of_trees(const TrainingSet& set, const TrainOptions& options,
-                      const SampleFacts& sample, TreeRange range, const StrengthDrops& drops);
+                      const SampleFacts& sample, TreeRange range, const Permuted& permuted);
 
 }  // namespace rocwood

@@ -27,7 +27,13 @@ struct Grown {
 Grown grow_part(const TrainingSet& set, const TrainOptions& options, std::uint64_t first_member,
                 Job& job);
 
-// Its kinds, and a step that they share. `drops` may be empty.
+/// What permuting the features showed.
+struct Permuted {
+  StrengthDrops drops = {};  ///< May be empty.
+  bool sampled = false;      ///< A sample is too small to tell of each class alone.
+};
+
+// Its kinds, and a step that they share.
 Grown grow_forest(const TrainingSet& set, const TrainOptions& options, std::uint64_t first_member,
                   Job& job);
 Grown grow_boosted(const TrainingSet& set, const TrainOptions& options, std::uint64_t first_member,
@@ -35,7 +41,7 @@ Grown grow_boosted(const TrainingSet& set, const TrainOptions& options, std::uin
 Grown grow_additive(const TrainingSet& set, const TrainOptions& options, std::uint64_t first_member,
                     Job& job);
 std::vector<Importance> list_importances(const Schema& schema, const GrowthSums& sums,
-                                         const StrengthDrops& drops);
+                                         const Permuted& permuted);
 
 /// Joins those that have one part each, of which at most one is additive. The facts are those of
 /// each kind's first part, but for counts and means. A row has a score only if every part gave it

@@ -37,7 +37,7 @@ template <class T>
 inline constexpr bool kPositional =
     kIsAnyOf<T, RateBound, BoundPoint, RocPoint, CurvePoint, ReliabilityBin, LikelyPositive,
              Importance, Feature, FeatureBaseline, Gain, Rung, PrecisionRung, ShareEvidence,
-             Forecast, Balance, DesignEffect>;
+             Forecast, Balance, DesignEffect, ResponsePoint>;
 
 }  // namespace rocwood
 
@@ -256,6 +256,11 @@ void check(const Summary& summary) {
   expect(!decision.guideline || decision.region, "guideline");
   check_regions(summary.diagnostics, decision);
   check_curves(summary);
+  for (const Response& response : summary.responses) {
+    for (const ResponsePoint& point : response.points) {
+      expect(is_share(point.score) && is_share(point.share), "points");
+    }
+  }
   for (const Notice& notice : summary.notices) {
     expect(notice.pattern.size() <= kLongestPattern, "pattern");
   }

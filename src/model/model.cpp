@@ -4,6 +4,7 @@
 
 #include "base/notices.hpp"
 #include "data/classes.hpp"
+#include "model/explaining.hpp"
 #include "model/labelled_rows.hpp"
 #include "model/state.hpp"
 #include "rocwood/option_table.hpp"
@@ -127,6 +128,8 @@ Summary evaluate(const Model& model, const Dataset& data, const Control& control
   columns.add_to(surprises);
   count_strange_rows(data.features, state.schema, *state.baseline, surprises);
   append(summary.notices, surprises.notices(state.schema));
+  summary.responses = responses_on_new_rows(state, columns.inputs(), rows.view(), job);
+  summary.drivers = find_drivers(state, columns.inputs(), rows.view(), votes.scores, job);
   complete_summary(summary, state.schema.features.size(), state.schema.classes, notices_of(data));
   return summary;
 }

@@ -8,8 +8,8 @@ namespace {
 void add_importance_share(Importance& sum, const Importance& part, double share) {
   sum.feature = part.feature;
   sum.impurity += share * part.impurity;
-  for (const auto drop :
-       {&Importance::positive_strength_drop, &Importance::negative_strength_drop}) {
+  for (const auto drop : {&Importance::positive_strength_drop, &Importance::negative_strength_drop,
+                          &Importance::permutation}) {
     if (const auto& value = part.*drop) sum.*drop = (sum.*drop).value_or(0) + share * *value;
   }
 }

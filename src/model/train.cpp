@@ -7,6 +7,7 @@
 
 #include "base/catalogue/training.hpp"
 #include "base/notices.hpp"
+#include "model/explaining.hpp"
 #include "model/forward.hpp"
 #include "model/grown.hpp"
 #include "model/row_screening.hpp"
@@ -54,6 +55,28 @@ std::vector<double> score_as_new_rows(const TrainingSet& set, std::span<const Pa
   return score_coded_rows(set.derived.as_new_rows(rows, job), parts, all, job);
 }
 
+ModelState finish_state(const TrainingSet& set, const TrainOptions& options, Grown grown,
+                        Analysis analysis, Job& job) {
+  if (grown.forest) warn_of_ties(grown.sums, analysis.summary);
+  analysis.summary.importances = std::move(grown.importances);
+  if (grown.boost) warn_of_boosters(*grown.boost, options, analysis.summary);
+  complete_summary(analysis.summary, set.schema.features.size(), set.schema.classes, set.notices,
+                   set.source_rows);
+  analysis.summary.provenance = {std::string(version()), {}, chosen_options(options)};
+  if (!set.baseline.digest.empty()) analysis.summary.provenance->digest = set.baseline.digest;
+
+  Ensemble ensemble = make_ensemble(set.longest_table().features(), std::move(grown.parts), job,
+                                    set.derived.derivations());
+  return {set.schema,
+          std::make_shared<const Scorer>(std::move(ensemble)),
+          std::move(analysis.calibration),
+          rule_of(analysis.summary),
+          options,
+          std::move(analysis.summary),
+          std::make_shared<const Baseline>(set.baseline),
+          shared(std::move(analysis.sketch))};
+}
+
 }  // namespace
 
 std::vector<std::string> doubts_of(std::span<const Notice> notices, const LabelledRows& rows) {
@@ -77,7 +100,7 @@ Grown grow_part(const TrainingSet& set, const TrainOptions& options, std::uint64
 }
 
 std::vector<Importance> list_importances(const Schema& schema, const GrowthSums& sums,
-                                         const StrengthDrops& drops) {
+                                         const Permuted& permuted) {
   const std::vector<std::uint64_t>& falls = sums.impurity_falls;
   const auto all = static_cast<double>(std::accumulate(falls.begin(), falls.end(), 0ULL));
   std::vector<Importance> importances(falls.size());
@@ -85,9 +108,12 @@ std::vector<Importance> list_importances(const Schema& schema, const GrowthSums&
     importances[i].feature = schema.features[i].name;
     importances[i].impurity = all > 0 ? static_cast<double>(falls[i]) / all : 0;
   }
-  for (std::size_t i = 0; i < drops.size(); ++i) {
-    if (!std::isnan(drops[i][0])) importances[i].negative_strength_drop = drops[i][0];
-    if (!std::isnan(drops[i][1])) importances[i].positive_strength_drop = drops[i][1];
+  for (std::size_t i = 0; i < permuted.drops.size(); ++i) {
+    const auto [negative, positive] = permuted.drops[i];
+    if (!std::isnan(negative + positive)) importances[i].permutation = (negative + positive) / 2;
+    if (permuted.sampled) continue;
+    if (!std::isnan(negative)) importances[i].negative_strength_drop = negative;
+    if (!std::isnan(positive)) importances[i].positive_strength_drop = positive;
   }
   return importances;
 }
@@ -120,27 +146,16 @@ Training make_model(const TrainingSet& set, const TrainOptions& options, Grown g
   analysis.summary.copies = set.rows.copies;
   analysis.summary.tuning = std::move(tuning);
   std::vector<double> scores = std::move(grown.votes.scores);
-  return {finish_model(set, options, std::move(grown), std::move(analysis), job),
-          std::move(scores)};
+  ModelState state = finish_state(set, options, std::move(grown), std::move(analysis), job);
+  // Leaving out the scores is for speed, and leaves no fair choice of features.
+  if (!scores.empty()) state.summary.responses = responses_in_training(state, set, job);
+  return {ModelState::to_model(std::move(state)), std::move(scores)};
 }
 
 Model finish_model(const TrainingSet& set, const TrainOptions& options, Grown grown,
                    Analysis analysis, Job& job) {
-  if (grown.forest) warn_of_ties(grown.sums, analysis.summary);
-  analysis.summary.importances = std::move(grown.importances);
-  if (grown.boost) warn_of_boosters(*grown.boost, options, analysis.summary);
-  complete_summary(analysis.summary, set.schema.features.size(), set.schema.classes, set.notices,
-                   set.source_rows);
-  analysis.summary.provenance = {std::string(version()), {}, chosen_options(options)};
-  if (!set.baseline.digest.empty()) analysis.summary.provenance->digest = set.baseline.digest;
-
-  Ensemble ensemble = make_ensemble(set.longest_table().features(), std::move(grown.parts), job,
-                                    set.derived.derivations());
-  return ModelState::to_model({set.schema, std::make_shared<const Scorer>(std::move(ensemble)),
-                               std::move(analysis.calibration), rule_of(analysis.summary), options,
-                               std::move(analysis.summary),
-                               std::make_shared<const Baseline>(set.baseline),
-                               shared(std::move(analysis.sketch))});
+  return ModelState::to_model(
+      finish_state(set, options, std::move(grown), std::move(analysis), job));
 }
 
 void require_splits(const Grown& grown, const TrainOptions& options) {

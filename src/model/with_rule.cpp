@@ -128,6 +128,7 @@ Model with_rule(const Model& model, const Dataset& data, const ThresholdOptions&
   summary.boost = trained.boost;
   summary.additive = trained.additive;
   summary.importances = trained.importances;
+  summary.responses = trained.responses;
   summary.copies = rows.copies;
   summary.provenance = trained.provenance;
   if (summary.provenance) summary.provenance->threshold_digest = digest;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/catalogue/advice.hpp"
+#include "base/importance.hpp"
 #include "base/member_traits.hpp"
 #include "base/text.hpp"
 #include "report/figures.hpp"
@@ -19,7 +20,6 @@ namespace rocwood {
 namespace report {
 namespace {
 
-constexpr std::size_t kFeaturesNamed = 4;
 constexpr std::size_t kFeaturesListed = 10;
 constexpr std::size_t kSegmentsListed = 8;
 constexpr std::size_t kLikelyPositivesNamed = 5;
@@ -118,46 +118,52 @@ void add_unlabeled(Page& page, const Summary& summary, const Wording& wording, b
                                                           : kLikelyPositivesNamed));
 }
 
-void add_importance_table(Page& page, const std::vector<Importance>& features, std::size_t most,
-                          bool permuted, std::string_view removed, const Wording& wording) {
-  const std::string title(removed);
-  std::vector<Cells> rows = {permuted ? Cells{title, "positives", "negatives", "feature"}
-                                      : Cells{title, "feature"}};
-  for (std::size_t i = 0; i < std::min(most, features.size()); ++i) {
-    Cells& row = rows.emplace_back(Cells{percent(features[i].impurity)});
-    if (permuted) {
-      row.push_back(decimal(features[i].positive_strength_drop));
-      row.push_back(decimal(features[i].negative_strength_drop));
+void add_importance_table(Page& page, const Summary& summary, std::size_t most, bool by_class,
+                          const Wording& wording) {
+  const std::string removed = traits_of(summary).removed;
+  const bool permuted = permutation_of(summary.importances[0]).has_value();
+  std::vector<Cells> rows = {by_class   ? Cells{removed, "positives", "negatives", "feature"}
+                             : permuted ? Cells{removed, "shuffled", "feature"}
+                                        : Cells{removed, "feature"}};
+  for (const Importance& feature : by_importance(summary.importances, most)) {
+    Cells& row = rows.emplace_back(Cells{percent(feature.impurity)});
+    if (by_class) {
+      row.push_back(small_figure(feature.positive_strength_drop));
+      row.push_back(small_figure(feature.negative_strength_drop));
+    } else if (permuted) {
+      row.push_back(small_figure(feature.permutation));
     }
-    row.push_back(features[i].feature);
+    row.push_back(feature.feature);
   }
   page.gap();
-  page.paragraph(fmt::format(
-      "Importance: the share of {} removed{}.", removed,
-      permuted ? ", and the strength that each class loses when the feature is shuffled" : ""));
-  page.table(permuted ? "rrrl" : "rl", rows);
-  if (features.size() > most) {
-    page.paragraph(wording.of(msg::how_to_list(features.size() - most)));
+  page.paragraph(
+      fmt::format("Importance: the share of {} removed{}.", removed,
+                  by_class ? ", and the strength that each class loses when the feature is shuffled"
+                  : permuted ? ", and the strength lost when the feature is shuffled"
+                             : ""));
+  page.table(std::string(rows[0].size() - 1, 'r') + 'l', rows);
+  if (summary.importances.size() > most) {
+    page.paragraph(wording.of(msg::how_to_list(summary.importances.size() - most)));
   }
   page.gap();
 }
 
 void add_importance(Page& page, const Summary& summary, const Wording& wording, bool details) {
   if (summary.importances.empty()) return;
-  const std::vector<Importance> features = by_importance(summary.importances);
-  const bool permuted = std::any_of(features.begin(), features.end(), was_permuted);
-  if (details || permuted) {
-    add_importance_table(page, features, details ? features.size() : kFeaturesListed, permuted,
-                         traits_of(summary).removed, wording);
-    return;
+  const bool by_class = std::ranges::any_of(summary.importances, was_permuted);
+  if (details || by_class) {
+    add_importance_table(page, summary, details ? SIZE_MAX : kFeaturesListed, by_class, wording);
+  } else {
+    page.entry("Relies on", reliance_words(summary));
   }
-  std::string leading;
-  for (std::size_t i = 0; i < std::min(kFeaturesNamed, features.size()); ++i) {
-    if (features[i].impurity <= 0) break;
-    leading += fmt::format("{}{} ({})", i > 0 ? ", " : "", quote(features[i].feature),
-                           percent(features[i].impurity));
-  }
-  if (!leading.empty()) page.entry("Relies on", leading + ".");
+}
+
+void add_drivers(Page& page, const Summary& summary) {
+  if (!summary.drivers) return;
+  const std::string raising = driver_words(summary.drivers->false_alarms);
+  const std::string lowering = driver_words(summary.drivers->misses);
+  if (!raising.empty()) page.entry("Drivers", "False alarms are pushed up by " + raising + ".");
+  if (!lowering.empty()) page.entry("Drivers", "Misses are held down by " + lowering + ".");
 }
 
 void add_bounds(Page& page, const Summary& summary, bool details) {
@@ -207,6 +213,7 @@ std::string to_text(const Summary& summary, const TextOptions& options) {
   if (options.details) page.entry("Model", report::provenance_words(summary.provenance, wording));
   report::add_unlabeled(page, summary, wording, options.details);
   report::add_importance(page, summary, wording, options.details);
+  if (options.details) report::add_drivers(page, summary);
   // The bounds take every label as true, so they give up their room to unlabeled rows, and to
   // tables.
   const bool crowded = summary.unlabeled || summary.backtest || !summary.segments.empty();

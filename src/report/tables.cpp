@@ -171,19 +171,4 @@ std::vector<Cells> margin_table(const Diagnostics& diagnostics) {
           row("all rows", diagnostics.all)};
 }
 
-std::vector<Importance> by_importance(std::vector<Importance> features) {
-  const auto key = [](const Importance& feature) {
-    return std::pair(
-        feature.positive_strength_drop.value_or(0) + feature.negative_strength_drop.value_or(0),
-        feature.impurity);
-  };
-  std::stable_sort(features.begin(), features.end(),
-                   [&](const Importance& a, const Importance& b) { return key(a) > key(b); });
-  return features;
-}
-
-bool was_permuted(const Importance& feature) {
-  return feature.positive_strength_drop || feature.negative_strength_drop;
-}
-
 }  // namespace rocwood::report

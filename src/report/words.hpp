@@ -105,9 +105,20 @@ std::string gains_words(const Summary& summary);
 /// Each class's strength and correlation under a head; no rows without them.
 std::vector<Cells> margin_table(const Diagnostics& diagnostics);
 
-/// The most important first. Permutation importance orders the features where it was measured.
-std::vector<Importance> by_importance(std::vector<Importance> features);
+/// At most so many, the most important first.
+std::vector<Importance> by_importance(const std::vector<Importance>& features, std::size_t most);
 
+/// The few features that stand out, each with its importance.
+std::string reliance_words(const Summary& summary);
+
+/// The few features that do most to cause each kind of error.
+std::string driver_words(const ErrorDrivers& drivers);
+
+/// An importance or a contribution, with three decimals, or as many as show two digits of the
+/// `largest` that it stands beside. It is never "-0.000".
+std::string small_figure(std::optional<double> value, double largest = 1, bool with_sign = false);
+
+/// Whether each class's own drop was measured.
 bool was_permuted(const Importance& feature);
 
 // What the search found. The summary must have a tuning.

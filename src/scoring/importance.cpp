@@ -1,7 +1,9 @@
 #include "scoring/out_of_bag.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <memory>
+#include <numeric>
 #include <utility>
 
 #include "base/random.hpp"
@@ -101,6 +103,46 @@ class Permuter {
   std::vector<std::uint32_t> changed_;
 };
 
+/// At most so many of the rows that are out of the bag. It strides through them from a random
+/// start, so its time follows the sample and not the rows.
+std::vector<std::uint32_t> some_out_of_bag(std::span<const std::uint32_t> rows,
+                                           std::span<const std::uint64_t> in_bag, std::size_t most,
+                                           Random& random) {
+  constexpr double kGoldenShare = 0.618;
+  std::vector<std::uint32_t> some;
+  if (rows.empty()) return some;
+  auto stride = static_cast<std::size_t>(kGoldenShare * static_cast<double>(rows.size()));
+  while (std::gcd(stride, rows.size()) != 1) ++stride;
+  std::size_t place = random.below(rows.size());
+  for (std::size_t seen = 0; seen < rows.size() && some.size() < most; ++seen) {
+    if (!has_row(in_bag, rows[place])) some.push_back(rows[place]);
+    place += stride;
+    if (place >= rows.size()) place -= rows.size();
+  }
+  return some;
+}
+
+StrengthDrops drops_among(const ScoreChanges& changes, const std::array<double, 2>& class_rows) {
+  StrengthDrops drops(changes.by_feature.size());
+  for (std::size_t feature = 0; feature < drops.size(); ++feature) {
+    for (const int label : {0, 1}) {
+      const std::int64_t change = changes.by_feature[feature][label];
+      // A margin moves twice as far as a score: with it for positives, against it for negatives.
+      drops[feature][label] = 2 * static_cast<double>(label == 1 ? -change : change) /
+                              (class_rows[label] * kExtraPrecision * kFullVote);
+    }
+  }
+  return drops;
+}
+
+ScoreChanges sum_of_changes(std::span<const std::unique_ptr<Permuter>> permuters) {
+  ScoreChanges changes;
+  for (const auto& permuter : permuters) {
+    if (permuter) changes += {permuter->changes()};
+  }
+  return changes;
+}
+
 }  // namespace
 
 ScoreChanges& ScoreChanges::operator+=(const ScoreChanges& other) {
@@ -133,12 +175,7 @@ ScoreChanges permute_members(const CodedTable& table, std::span<const Member> me
     }
     job.advance();
   });
-
-  ScoreChanges changes;
-  for (const auto& permuter : permuters) {
-    if (permuter) changes += {permuter->changes()};
-  }
-  return changes;
+  return sum_of_changes(permuters);
 }
 
 StrengthDrops strength_drops(const ScoreChanges& changes, std::span<const std::uint8_t> labels,
@@ -147,16 +184,44 @@ StrengthDrops strength_drops(const ScoreChanges& changes, std::span<const std::u
   for (std::size_t row = 0; row < voters.size(); ++row) {
     if (voters[row] > 0) ++class_rows[labels[row]];
   }
-  StrengthDrops drops(changes.by_feature.size());
-  for (std::size_t feature = 0; feature < drops.size(); ++feature) {
-    for (const int label : {0, 1}) {
-      const std::int64_t change = changes.by_feature[feature][label];
-      // A margin moves twice as far as a score: with it for positives, against it for negatives.
-      drops[feature][label] = 2 * static_cast<double>(label == 1 ? -change : change) /
-                              (class_rows[label] * kExtraPrecision * kFullVote);
-    }
+  return drops_among(changes, class_rows);
+}
+
+StrengthDrops sample_strength_drops(const CodedTable& table, std::span<const Member> members,
+                                    const PermutationPlan& plan, std::size_t rows_of_class,
+                                    Job& job) {
+  std::vector<std::uint32_t> all;
+  std::array<std::vector<std::uint32_t>, 2> by_label;
+  for (std::uint32_t row = 0; row < plan.voters.size(); ++row) {
+    if (plan.voters[row] == 0) continue;
+    all.push_back(row);
+    by_label[plan.labels[row]].push_back(row);
   }
-  return drops;
+  if (all.empty()) return {};
+
+  std::vector<std::unique_ptr<Permuter>> permuters(job.threads());
+  std::array<std::atomic<std::uint64_t>, 2> counts = {};
+  job.begin("measuring importance", members.size());
+  job.parallel_for(members.size(), [&](std::size_t place, std::size_t worker) {
+    auto& permuter = permuters[worker];
+    if (!permuter) permuter = std::make_unique<Permuter>(table, plan.derived);
+    std::vector<std::uint64_t> in_bag(pieces(table.rows(), kRowsPerWord));
+    plan.find_bag(place, worker, in_bag);
+    Random random(plan.seed, Purpose::kImportance, plan.first_member + place);
+    for (const std::uint8_t label : {0, 1}) {
+      const auto rows = some_out_of_bag(by_label[label], in_bag, rows_of_class, random);
+      auto donors = some_out_of_bag(all, in_bag, rows.size(), random);
+      random.shuffle(std::span(donors));
+      for (std::size_t i = 0; i < rows.size(); ++i) {
+        if (i % 256 == 0) job.check();
+        permuter->add(members[place], rows[i], donors[i], label, 1);
+      }
+      counts[label] += rows.size();
+    }
+    job.advance();
+  });
+  return drops_among(sum_of_changes(permuters),
+                     {static_cast<double>(counts[0]), static_cast<double>(counts[1])});
 }
 
 }  // namespace rocwood

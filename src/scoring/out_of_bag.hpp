@@ -76,4 +76,10 @@ using StrengthDrops = std::vector<std::array<double, 2>>;
 StrengthDrops strength_drops(const ScoreChanges& changes, std::span<const std::uint8_t> labels,
                              std::span<const std::uint32_t> voters);
 
+/// Estimates those drops from at most so many rows of each class for each member. It takes only
+/// rows that have voters, and gives nothing if there are none.
+StrengthDrops sample_strength_drops(const CodedTable& table, std::span<const Member> members,
+                                    const PermutationPlan& plan, std::size_t rows_of_class,
+                                    Job& job);
+
 }  // namespace rocwood

@@ -156,6 +156,13 @@ std::vector<double> score_sparse(const Ensemble& ensemble, std::span<InputColumn
 
 }  // namespace
 
+void code_input(const Ensemble& ensemble, std::span<InputColumn> columns, std::size_t place,
+                std::size_t first, std::span<std::uint32_t> codes) {
+  if (place < columns.size())
+    return code_cells(ensemble.inputs[place], columns[place], first, codes);
+  code_derived(ensemble, ensemble.derived[place - columns.size()], columns, first, codes);
+}
+
 const PackedEnsemble& Scorer::packed(const Job& job) const {
   if (!is_packed_.load(std::memory_order_acquire)) {
     // The caller's callbacks might score with this model, so none may run under the lock.

@@ -23,6 +23,11 @@ struct InputColumn {
   std::uint64_t unseen = 0;
 };
 
+/// Codes at most kRowsCodedAtOnce rows, from `first` on, in the input or the derived feature at a
+/// place. Their codes are as a coder gives them.
+void code_input(const Ensemble& ensemble, std::span<InputColumn> columns, std::size_t place,
+                std::size_t first, std::span<std::uint32_t> codes);
+
 /// It packs the trees when it first scores, so that a model which is only trained and saved holds
 /// them once. Many threads may use it at once.
 class Scorer {

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 from program import rows_of, run, summary, write_rows
 
-# For each page: the words that make it, and the charts it must have.
+# For each page: the words that make it, and the charts it must have besides response curves.
 SUMMARY_CHARTS = 10
 PAGES = {
     "promise": ("train {table} --max-far 0.02 --importance", SUMMARY_CHARTS),
@@ -99,15 +99,21 @@ def counts_on(page):
     return tuple(int(page.inner_text(each).replace(",", "")) for each in ids)
 
 
+def is_curve(response):
+    return sum(point["number"] is not None for point in response["points"]) > 2
+
+
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_is_whole_and_fits_a_phone(browser, reports, name):
-    path, _ = reports(name)
+    path, result = reports(name)
     assert not re.search(r"\{\{|\b(nan|inf)\b|https?:", path.read_text())
     with opened(browser, path, PHONE) as page:
         assert page.locator("main > :first-child").get_attribute("class") == "lead"
-        assert page.locator("svg.chart").count() == PAGES[name][1]
+        curves = [each for each in result.get("responses", []) if is_curve(each)]
+        charts = PAGES[name][1] + len(curves)
+        assert page.locator("svg.chart").count() == charts
         titles = page.locator(".axis-title").all_text_contents()
-        assert len(list(filter(None, titles))) == 2 * PAGES[name][1]
+        assert len(list(filter(None, titles))) == 2 * charts
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE
         assert page.evaluate(CRAMPED_TEXT) == []
         assert all(size >= SMALLEST_TEXT for size in page.evaluate(TEXT_SIZES))
@@ -155,6 +161,28 @@ def test_without_scripts_only_the_slider_is_missing(browser, reports):
         assert page.locator("svg.chart").first.is_visible()
 
 
+def test_the_regions_curves_are_drawn_on_request(browser, reports):
+    with opened(browser, reports("promise")[0], java_script_enabled=False) as page:
+        curve = page.locator("svg.chart .tertiary").first
+        assert not curve.is_visible()
+        page.get_by_label("Curves of regions I and III").check()
+        assert curve.is_visible()
+
+
+def test_an_evaluation_shows_what_drives_each_error(browser, reports):
+    path, result = reports("evaluate")
+    with opened(browser, path) as page:
+        figures = page.locator("#drivers figure").all()
+        sides = {"false_alarms": "negative", "misses": "positive"}
+        for figure, (errors, side) in zip(figures, sides.items(), strict=True):
+            names = [driver["feature"] for driver in result["drivers"][errors]["features"]]
+            assert figure.locator("td:first-child").all_inner_texts() == names
+            assert f"{result['diagnostics'][side]['correlation']:.3f}" in figure.inner_text()
+        drawn = page.locator("#responses h3").all_inner_texts()
+        assert "amount" in drawn
+        assert sorted(drawn) == sorted(each["feature"] for each in result["responses"])
+
+
 def test_print_keeps_the_counts_and_fits_the_paper(browser, reports):
     with opened(browser, reports("costs")[0], width=690) as page:
         page.emulate_media(media="print")
@@ -162,7 +190,7 @@ def test_print_keeps_the_counts_and_fits_the_paper(browser, reports):
         assert page.locator("#cost").is_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= 690
         assert min(page.evaluate(TEXT_SIZES)) >= SMALLEST_TEXT
-        assert 2 <= len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 5
+        assert 2 <= len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 7
 
 
 @pytest.mark.parametrize("words", ["train --importance", "study split-dimension --trials 2"])

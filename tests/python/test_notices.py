@@ -76,7 +76,7 @@ def test_a_code_stands_once_in_the_catalogue():
 
 def test_every_option_in_the_catalogue_exists():
     text = "".join(path.read_text() for path in (ROOT / "src/base/catalogue").glob("*.hpp"))
-    known = {row["name"] for row in _core.option_table()} | {"details", "keep"}
+    known = {row["name"] for row in _core.option_table()} | {"background", "details", "keep"}
     assert set(re.findall(r"\{--(?:no-)?([a-z0-9-]+)", text)) - known == set()
 
 

@@ -90,12 +90,18 @@ def test_plotted_bounds_lie_on_their_side_of_the_rates(model, ax):
 def test_the_importance_plot_ranks_features(numbers, ax):
     model = forest().fit(*numbers)
     widths = [bar.get_width() for bar in plot.importances(model, ax, top=3).patches]
-    assert_allclose(widths, np.sort(model.feature_importances_)[:-4:-1])
+    assert widths == sorted(each.permutation for each in model.summary_.importances)[:-4:-1]
+    unscored = forest(oob_score=False).fit(*numbers)
+    ax.clear()
+    widths = [bar.get_width() for bar in plot.importances(unscored, ax, top=3).patches]
+    assert_allclose(widths, np.sort(unscored.feature_importances_)[:-4:-1])
 
 
 @pytest.mark.parametrize("name", plot.__all__)
-def test_every_plot_renders_whatever_the_names(model, name):
-    ax = getattr(plot, name)(model.summary_)
+def test_every_plot_renders_whatever_the_names(model, mixed, name):
+    rows = mixed[0].rename(columns={"amount": ODD_NAME})[:20]
+    given = model.explain(rows) if name == "contributions" else model.summary_
+    ax = np.ravel(getattr(plot, name)(given))[0]
     ax.figure.canvas.draw()
     assert ax.has_data()
     assert ax.get_xlabel()

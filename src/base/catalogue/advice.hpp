@@ -45,7 +45,7 @@ CLAUSE(of_the_forest, (reason), "{reason} That is of the forest; boosters do not
 // A view's own words that name options.
 CLAUSE(how_to_set_threshold, (), " Set it with {--max-far}, {--max-miss} or {--cost-miss}.");
 CLAUSE(how_to_be_exact, (), "[; {--holdout} makes it exact]");
-CLAUSE(how_to_permute, (), " {--importance} adds how much each class relies on it.");
+CLAUSE(how_to_permute, (), "[ {--importance} measures each class apart, on all rows.]");
 CLAUSE(how_to_list, (more), "and {more} more[, which {--details} lists]");
 
 }  // namespace rocwood::msg

@@ -37,6 +37,11 @@ class DerivedTable {
   [[nodiscard]] std::uint32_t code(std::size_t index, std::size_t row, std::size_t donor,
                                    std::uint32_t donated) const;
 
+  /// A row's own cell in a feature that some derivation comes from.
+  [[nodiscard]] double source_cell(std::size_t row, std::uint32_t feature) const {
+    return cells_.at(row, feature);
+  }
+
   /// Some rows of the longer table, as new rows would be coded. There must be a longer table.
   [[nodiscard]] CodedTable as_new_rows(std::span<const std::uint32_t> rows, Job& job) const;
 

@@ -7,11 +7,13 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "report/figures.hpp"
 
 namespace rocwood::report::html {
 namespace {
 
 constexpr double kMostSteps = 6;
+constexpr double kDaySeconds = 86'400;
 constexpr double kRoundingSlack = 1e-6;  // of a step
 constexpr double kLeastRange = 1e-6;     // of the values' size, so that ticks can tell them apart
 
@@ -45,6 +47,16 @@ std::vector<Tick> log_ticks(const Axis& axis) {
   return ticks;
 }
 
+/// A date is long, so there are only three, and none at an end of the axis.
+std::vector<Tick> date_ticks(const Axis& axis) {
+  std::vector<Tick> ticks;
+  for (const double place : {0.15, 0.5, 0.85}) {
+    const double day = std::round(std::lerp(axis.from, axis.to, place) / kDaySeconds) * kDaySeconds;
+    if (ticks.empty() || ticks.back().value != day) ticks.push_back({day, time_text(day, true)});
+  }
+  return ticks;
+}
+
 }  // namespace
 
 Axis share_axis(std::string title) { return {std::move(title), Unit::kPercent, 0, 1}; }
@@ -52,6 +64,11 @@ Axis share_axis(std::string title) { return {std::move(title), Unit::kPercent, 0
 Axis log_share_axis(std::string title, double least) {
   const double from = std::pow(10.0, std::floor(std::log10(std::clamp(least, 1e-10, 0.1))));
   return {std::move(title) + ", log scale", Unit::kPercent, from, 1, true};
+}
+
+Axis date_axis(std::string title, double least, double most) {
+  return {std::move(title), Unit::kDate, std::floor(least / kDaySeconds) * kDaySeconds,
+          (std::floor(most / kDaySeconds) + 1) * kDaySeconds};
 }
 
 Axis covering(Axis axis, double least, double most) {
@@ -77,6 +94,7 @@ double place_on(const Axis& axis, double value) {
 
 std::vector<Tick> ticks_of(const Axis& axis) {
   if (axis.logarithmic) return log_ticks(axis);
+  if (axis.unit == Unit::kDate) return date_ticks(axis);
   // covering() may have added most of two steps to the range that it chose its step for.
   const double step = round_step((axis.to - axis.from) * kMostSteps / (kMostSteps + 1), axis.unit);
   std::vector<Tick> ticks;

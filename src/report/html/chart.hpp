@@ -12,7 +12,7 @@ namespace rocwood::report::html {
 
 // A chart's axis: its range, and where its ticks fall.
 
-enum class Unit { kNumber, kPercent, kCount };
+enum class Unit { kNumber, kPercent, kCount, kDate };
 
 struct Axis {
   std::string title;
@@ -27,6 +27,9 @@ Axis share_axis(std::string title);
 
 /// Shares from the power of ten at or below `least` to 100%.
 Axis log_share_axis(std::string title, double least);
+
+/// Seconds since 1970, from the start of one day to that of another.
+Axis date_axis(std::string title, double least, double most);
 
 /// The axis with a round range that holds `least` and `most`.
 Axis covering(Axis axis, double least, double most);
@@ -56,6 +59,7 @@ struct Series {
   std::vector<Point> points = {};
   int marks = kLine;
   std::vector<Point> band = {};  ///< The outline of an interval around it.
+  bool on_request = false;       ///< Hidden until the reader ticks its name in the legend.
 
   /// Adds the point if it is defined.
   void add(double x, std::optional<double> y);
@@ -103,6 +107,12 @@ std::vector<Point> histogram_outline(const std::vector<double>& heights, double 
 
 /// Gives the charts one range on this axis, so that they compare at a glance.
 void share_range(const std::vector<Chart*>& charts, Axis Chart::*axis);
+
+/// Empty for a chart without points.
+Markup figure(Chart chart);
+/// Something else in the place of a chart.
+Markup figure(std::string_view title, const Markup& body);
+Markup side_by_side(const Markup& figures);
 
 /// Side by side where there is room. A chart without points is left out.
 Markup draw(const std::vector<Chart>& charts);

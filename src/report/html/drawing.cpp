@@ -103,7 +103,7 @@ Markup marks_of(const Series& series, const Plot& plot) {
   if ((series.marks & kArea) != 0) marks += mark("band", series, plot.area(series.points));
   if ((series.marks & kLine) != 0) marks += mark("line", series, plot.line(series.points));
   if ((series.marks & kDots) != 0) marks += mark("dots", series, plot.dots(series.points));
-  return marks;
+  return series.on_request ? fill("on-request", {{"marks", marks}}) : marks;
 }
 
 Markup key_of(const Series& series) {
@@ -112,7 +112,7 @@ Markup key_of(const Series& series) {
   if ((series.marks & kArea) != 0) marks += mark("band", series, "M1,6H25V12H1");
   if ((series.marks & kLine) != 0) marks += mark("line", series, "M1,6H25");
   if ((series.marks & kDots) != 0) marks += mark("dots", series, "M13,6h0");
-  return fill("key", {{"marks", marks}, {"name", series.name}});
+  return fill(series.on_request ? "key-to-tick" : "key", {{"marks", marks}, {"name", series.name}});
 }
 
 Markup cursor_of(const Cursor& cursor, const Plot& plot) {
@@ -130,7 +130,9 @@ Markup cursor_of(const Cursor& cursor, const Plot& plot) {
                          {"stops", stops}});
 }
 
-Markup draw_chart(Chart chart) {
+}  // namespace
+
+Markup figure(Chart chart) {
   std::erase_if(chart.series, [](const Series& series) { return series.points.empty(); });
   if (chart.series.empty()) return {};
   for (const auto axis : {&Chart::x, &Chart::y}) {
@@ -159,12 +161,18 @@ Markup draw_chart(Chart chart) {
        {"caption", chart.caption}});
 }
 
-}  // namespace
+Markup figure(std::string_view title, const Markup& body) {
+  return fill("figure", {{"title", title}, {"body", body}});
+}
+
+Markup side_by_side(const Markup& figures) {
+  return figures.html().empty() ? figures : fill("charts", {{"items", figures}});
+}
 
 Markup draw(const std::vector<Chart>& charts) {
-  Markup items;
-  for (const Chart& chart : charts) items += draw_chart(chart);
-  return items.html().empty() ? items : fill("charts", {{"items", items}});
+  Markup figures;
+  for (const Chart& chart : charts) figures += figure(chart);
+  return side_by_side(figures);
 }
 
 }  // namespace rocwood::report::html

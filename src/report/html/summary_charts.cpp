@@ -17,7 +17,6 @@ constexpr double kTallestLinearBin = 0.3;
 /// With fewer rows in a class, bins are merged in pairs so that the shape shows through the noise.
 constexpr std::uint64_t kRowsForFineBins = 1000;
 constexpr int kChanceSteps = 60;
-constexpr const char* kTrendStyle = "tertiary dotted";
 
 Axis score_axis(const Summary& summary, std::string title) {
   Axis axis = {std::move(title), Unit::kNumber, 0, 1};
@@ -136,18 +135,22 @@ Chart roc_chart(const Summary& summary) {
   const Cursor cursor = cursor_along(summary, false, [](const RocPoint& point) {
     return Point{point.far, point.det};
   });
+  const auto trend = [](const char* name, const std::vector<CurvePoint>& curve) -> Series {
+    return {
+        .name = name, .style = "tertiary dotted", .points = points_of(curve), .on_request = true};
+  };
   return {.title = summary.score_range ? "ROC curve" : "ROC curve and its bounds",
           .x = share_axis(kFarTitle),
           .y = share_axis(kDetTitle),
           .series = {path_of(cursor, "Observed"),
                      {"Lower bound", "secondary dashed", points_of(curves.roc_lower_bound)},
-                     {"Regions I, III", kTrendStyle, points_of(curves.region_i)},
-                     {"", kTrendStyle, points_of(curves.region_iii)},
-                     diagonal("Chance")},
+                     diagonal("Chance"),
+                     trend("Curves of regions I and III", curves.region_i),
+                     trend("", curves.region_iii)},
           .caption = curves.roc_lower_bound.empty()
                          ? "The ring is the threshold."
-                         : "The ring is the threshold. The curves of regions I and III show a "
-                           "trend, and bound nothing.",
+                         : "The ring is the threshold. The regions' curves show a trend, "
+                           "and bound nothing.",
           .zones = far_zones(summary),
           .cursor = cursor};
 }
@@ -158,7 +161,7 @@ Chart log_roc_chart(const Summary& summary) {
   chart.title = "The same at low false alarm rates";
   chart.x = log_share_axis(kFarTitle, 0.5 / static_cast<double>(summary.negative.scored));
   chart.caption = "A FAR of 0 is drawn at the left edge.";
-  std::erase_if(chart.series, [](const Series& series) { return series.style == kTrendStyle; });
+  std::erase_if(chart.series, [](const Series& series) { return series.on_request; });
   Series& chance = chart.series.back();
   chance.points.clear();
   for (int step = 0; step <= kChanceSteps; ++step) {

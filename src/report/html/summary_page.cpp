@@ -2,21 +2,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 
-#include "base/catalogue/advice.hpp"
-#include "base/member_traits.hpp"
 #include "base/text.hpp"
 #include "report/figures.hpp"
 #include "report/html/blocks.hpp"
+#include "report/html/feature_sections.hpp"
 #include "report/html/summary_charts.hpp"
 #include "report/words.hpp"
 
 namespace rocwood {
 namespace report::html {
 namespace {
-
-constexpr std::size_t kFeaturesDrawn = 20;
 
 std::string_view summary_kind(const Summary& summary) {
   if (summary.score_range) return "Threshold for a column of scores";
@@ -116,50 +112,6 @@ Markup unlabeled_section(const Summary& summary, const Wording& wording) {
                {"Likeliest", likely_words(unlabeled, unlabeled.likely_positives.size())}}));
 }
 
-/// A name as messages cut it short, without their quotes.
-std::string short_name(const std::string& name) {
-  const std::string quoted = quote(name);
-  return quoted.substr(1, quoted.size() - 2);
-}
-
-Markup importance_section(const Summary& summary, const Wording& wording) {
-  std::vector<Importance> features = by_importance(summary.importances);
-  const bool permuted = std::any_of(features.begin(), features.end(), was_permuted);
-  features.resize(std::min(features.size(), kFeaturesDrawn));
-  double most_impurity = std::numeric_limits<double>::min();
-  double most_drop = most_impurity;
-  for (const Importance& feature : features) {
-    most_impurity = std::max(most_impurity, feature.impurity);
-    most_drop = std::max({most_drop, feature.positive_strength_drop.value_or(0),
-                          feature.negative_strength_drop.value_or(0)});
-  }
-  const auto drop_bar = [&](std::optional<double> drop, std::string_view colour) {
-    return bar(decimal(drop), drop.value_or(0) / most_drop, colour);
-  };
-
-  std::vector<std::vector<Markup>> rows = {
-      {Markup("Feature"), Markup(traits_of(summary).any_by_folds ? "Share" : "Impurity")}};
-  if (permuted) rows[0].insert(rows[0].begin() + 1, {Markup("Positives"), Markup("Negatives")});
-  for (const Importance& feature : features) {
-    std::vector<Markup>& row = rows.emplace_back(1, short_name(feature.feature));
-    if (permuted) {
-      row.push_back(drop_bar(feature.positive_strength_drop, "positive"));
-      row.push_back(drop_bar(feature.negative_strength_drop, "negative"));
-    }
-    row.push_back(bar(percent(feature.impurity), feature.impurity / most_impurity, "muted"));
-  }
-  const std::string share =
-      fmt::format("feature's share of the {} that the model removed.", traits_of(summary).removed);
-  std::string caption =
-      permuted ? "The strength that each class loses when the feature is shuffled, and the " + share
-               : "Each " + share + wording.of(msg::how_to_permute());
-  if (summary.importances.size() > features.size()) {
-    caption += fmt::format(" These are the first {} of {}.", features.size(),
-                           with_commas(summary.importances.size()));
-  }
-  return section("importance", "What the model relies on", table(caption, rows, "bars"));
-}
-
 Markup votes_section(const Summary& summary, const Wording& wording) {
   if (!summary.diagnostics.all.strength) return {};
   return section(
@@ -189,10 +141,11 @@ std::string to_html(const Summary& summary, const HtmlOptions& options) {
                       segments_section(summary) + threshold_section(summary) +
                       gains_section(summary) + tuning_section(summary) +
                       unlabeled_section(summary, wording) + importance_section(summary, wording) +
+                      response_section(summary) +
                       section("probabilities", "How far to trust the probabilities",
                               paragraph(calibration_words(summary)) +
                                   draw({calibration_chart(summary), probability_chart(summary)})) +
-                      votes_section(summary, wording) +
+                      driver_section(summary) + votes_section(summary, wording) +
                       method_section({{"Data", data_words(summary)},
                                       {"Forest", forest_words(summary)},
                                       {"Boosting", boost_words(summary)},

@@ -45,6 +45,9 @@ def figures(summary):
     ]
     if promise := found["decision"]["promise"]:
         promise["doubts"] = None
+    found["responses"] = None
+    for importance in found["importances"]:
+        importance["permutation"] = None
     return {**found, "notes": None, "warnings": None, "notices": others, "provenance": None}
 
 

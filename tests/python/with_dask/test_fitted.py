@@ -56,7 +56,8 @@ def test_partitions_are_evaluated_as_rows_in_memory_are(client, fitted, table):
     frame = cut(rows, 0, 10, 700)
     with pytest.warns(RocwoodWarning, match="unseen levels in 'country'"):
         found = fitted.evaluate(frame, "fraud", "weight")
-    assert_close(found.to_dict(), fitted.evaluate(rows, rows.fraud, rows.weight).to_dict())
+    expected = fitted.evaluate(rows, rows.fraud, rows.weight).to_dict()
+    assert_close(found.to_dict(), expected | {"responses": [], "drivers": None})
     with pytest.raises(ValueError, match=r"^groups needs all rows"):
         fitted.evaluate(frame, "fraud", groups="customer")
     with pytest.raises(ValueError, match="y names the column 'fraud', but X is neither"):

@@ -52,6 +52,7 @@ def test_spread_rows_give_the_trees_and_figures_of_one_machine(client, table, pa
     found.fit(features(frame), frame.fraud, *(frame[c] for c in columns))
     assert found.spread_ == "rows"
     assert not hasattr(found, "oob_scores_")
+    assert "by their splits in training" in " ".join(str(found.summary_).split())
     assert found.threshold_ == expected.threshold_
     np.testing.assert_array_equal(found.predict_score(table), expected.predict_score(table))
     assert_close(figures(found.summary_), figures(expected.summary_))

@@ -1,0 +1,95 @@
+#include "scoring/dependence.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <numeric>
+#include <utility>
+
+#include "scoring/voter.hpp"
+
+namespace rocwood {
+namespace {
+
+/// One thread's copy of the rows.
+class SweptRows {
+ public:
+  SweptRows(const Ensemble& ensemble, std::span<const InputColumn> columns, std::size_t rows,
+            Job& job)
+      : ensemble_(ensemble), columns_(columns.begin(), columns.end()), codes_(rows), voter_(job) {
+    voter_.count = rows;
+    voter_.block.reshape(rows, ensemble.width(),
+                         std::ranges::any_of(ensemble.inputs, &Input::is_wide));
+    for (std::size_t place = 0; place < ensemble.width(); ++place) load(place);
+  }
+
+  /// Gives an input other cells, and with it the features that are derived from it.
+  void set(std::size_t place, const InputColumn& cells) {
+    columns_[place] = cells;
+    load(place);
+    for (std::size_t index = 0; index < ensemble_.derived.size(); ++index) {
+      const auto sources = sources_of(ensemble_.derived[index].derivation.feature());
+      if (std::ranges::count(sources, ensemble_.inputs[place].feature) > 0) {
+        load(columns_.size() + index);
+      }
+    }
+  }
+
+  double mean_vote_of(const PackedMembers& part) {
+    std::vector<std::uint64_t> outputs(voter_.count);
+    voter_.add_outputs(part, outputs.data());
+    const std::size_t members = part.members.size();
+    std::uint64_t votes = 0;
+    for (const std::uint64_t sum : outputs) votes += sum_of_votes(part.link(), sum, members);
+    return mean_vote(votes, members * outputs.size());
+  }
+
+ private:
+  void load(std::size_t place) {
+    code_input(ensemble_, columns_, place, 0, codes_);
+    const bool is_level = place < columns_.size() && ensemble_.inputs[place].is_categorical();
+    const std::size_t values =
+        is_level ? ensemble_.inputs[place].levels : ensemble_.edges(place).size() + 1;
+    voter_.block.set_feature<std::uint32_t>(place, codes_, values, is_level);
+  }
+
+  const Ensemble& ensemble_;
+  std::vector<InputColumn> columns_;
+  std::vector<std::uint32_t> codes_;
+  Voter voter_;
+};
+
+}  // namespace
+
+std::vector<std::vector<double>> partial_dependence(const Ensemble& ensemble,
+                                                    std::span<const PartSample> parts,
+                                                    std::span<const InputColumn> columns,
+                                                    std::size_t rows, std::span<const Sweep> sweeps,
+                                                    Job& job) {
+  if (sweeps.empty()) return {};
+  std::vector<PackedMembers> packed;
+  packed.reserve(parts.size());
+  for (const PartSample& part : parts) packed.emplace_back(part.members, job);
+
+  std::vector<std::vector<double>> means(sweeps.size());
+  std::vector<std::unique_ptr<SweptRows>> workers(job.threads());
+  job.begin("drawing response curves", sweeps.size());
+  job.parallel_for(sweeps.size(), [&](std::size_t index, std::size_t worker) {
+    auto& swept = workers[worker];
+    if (!swept) swept = std::make_unique<SweptRows>(ensemble, columns, rows, job);
+    const Sweep& sweep = sweeps[index];
+    for (std::uint32_t value = 0; value < sweep.values.column->rows(); ++value) {
+      const Column same = sweep.values.column->select(std::vector(rows, value));
+      swept->set(sweep.place, {&same, sweep.values.levels});
+      double& mean = means[index].emplace_back();
+      for (std::size_t part = 0; part < parts.size(); ++part) {
+        mean += parts[part].share * swept->mean_vote_of(packed[part]);
+      }
+      mean = std::min(mean, 1.0);  // the shares are rounded
+    }
+    swept->set(sweep.place, columns[sweep.place]);
+    job.advance();
+  });
+  return means;
+}
+
+}  // namespace rocwood
