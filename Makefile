@@ -20,7 +20,7 @@ ifndef SIDE_BY_SIDE
 .NOTPARALLEL:
 endif
 .PHONY: build install demo docs papers bench test test-cpp test-cli test-python test-install test-wheel test-sanitize \
-        bench-boosting bench-explaining bench-tuning bench-advice bench-asymmetry bench-dask \
+        bench-boosting bench-explaining bench-tuning bench-advice bench-asymmetry bench-dask bench-species \
         install-r test-r test-r-tarball lint lint-format lint-python lint-r lint-tidy format clean \
         build-packages test-packages tool-packages check-build r-build
 
@@ -69,6 +69,9 @@ bench-explaining: check-build $(VENV)/.peers
 
 bench-tuning bench-advice bench-asymmetry: bench-%: check-build $(VENV)/.peers
 	PYTHONPATH=build/check/python $(VENV)/python benchmarks/$*.py "$(NEEDED_DATA)" $(BENCH)
+
+bench-species: check-build
+	PYTHONPATH=build/check/python $(VENV)/python benchmarks/species.py "$(NEEDED_DATA)" $(BENCH)
 
 bench-dask: check-build
 	PYTHONPATH=build/check/python $(VENV)/python benchmarks/dask_scale.py build/dask-table $(BENCH)

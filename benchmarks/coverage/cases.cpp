@@ -44,6 +44,11 @@ constexpr Population kHeavyFar = {
 constexpr Population kSegments = {
     .name = "segments", .units = 1500, .positive_share = 0.4, .segment_gap = 0.15};
 
+constexpr Population kPatches = {
+    .name = "patches", .units = 400, .positive_share = 0.15, .grouped = true, .patch = 1};
+constexpr Population kWidePatches = {
+    .name = "wide-patch", .units = 400, .positive_share = 0.15, .grouped = true, .patch = 10};
+
 constexpr std::int64_t kFewTrees = 100;
 
 Model fit_plainly(Dataset data, const TrainOptions& options) {
@@ -58,6 +63,7 @@ Model fit_tuned(Dataset data, const TrainOptions& options) {
 
 Model fit_ignoring_groups(Dataset data, const TrainOptions& options) {
   data.groups.clear();
+  data.coordinates = {};
   return fit_plainly(std::move(data), options);
 }
 
@@ -97,6 +103,21 @@ void add_dependent_rows(std::vector<Case>& cases) {
     // Copies of the positives leave a limit on false alarms alone.
     if (population.copies > 1) cases.erase(cases.end() - 2);
   }
+}
+
+/// The defaults for unlabeled rows, and spatial blocks.
+void add_species(std::vector<Case>& cases) {
+  TrainOptions options = {.forest = {.trees = kFewTrees}, .unlabeled = true};
+  for (const Population& population : {kRare, kTies, kGroups, kPatches}) {
+    add_both_limits(cases, {"unlabeled", population, options, fit_plainly});
+  }
+  add_both_limits(cases, {"unlabeled-500", kSmooth, {.unlabeled = true}, fit_plainly});
+  add_both_limits(cases, {"undeclared", kPatches, options, fit_ignoring_groups, true});
+  cases.erase(cases.end() - 2);  // small samples of the negatives hardly recognise their patches
+  add_both_limits(cases, {"unlabeled", kWidePatches, options, fit_plainly, true});
+  cases.erase(cases.end() - 2);
+  options.unlabeled = false;
+  add_both_limits(cases, {"bootstrap", kPatches, options, fit_plainly});
 }
 
 /// Trains without a rule, and then gives the saved model one.
@@ -189,6 +210,7 @@ std::vector<Case> all_cases() {
   add_both_limits(cases, {"tune", kTies, held, fit_tuned});
   add_both_limits(cases, {"undeclared", kGroups, plain, fit_ignoring_groups, true});
   add_dependent_rows(cases);
+  add_species(cases);
   add_other_rules(cases);
   return cases;
 }

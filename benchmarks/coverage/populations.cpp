@@ -67,6 +67,17 @@ void add_group(std::uint32_t group, int label, const Noise& shared, TableBuilder
   }
 }
 
+void scatter_groups(double patch, Dataset& data, Random& random) {
+  constexpr double kLand = 100;
+  for (std::vector<double>& axis : data.coordinates) {
+    std::vector<double> corners(data.groups.back() + 1);
+    for (double& corner : corners) corner = (kLand - patch) * random.uniform();
+    for (const std::uint32_t group : data.groups)
+      axis.push_back(corners[group] + patch * random.uniform());
+  }
+  data.groups.clear();
+}
+
 /// One for each period of training, and one for the next.
 std::vector<double> draw_moves(const Population& population, Random& random) {
   std::vector<double> moves;
@@ -122,6 +133,7 @@ Drawn draw_training_set(const Population& population, Random& random) {
     }
     ++unit;
   }
+  if (population.patch > 0) scatter_groups(population.patch, data, random);
   data.features = table.finish();
   return drawn;
 }

@@ -37,6 +37,10 @@ struct Population {
   double segment_gap = 0;  ///< There are three equal segments, moved so far apart.
 
   bool as_levels = false;  ///< Every other feature is seen as a category of about 120 levels.
+
+  /// Above 0, groups are not declared. Each is a square patch of this side in a land of side 100,
+  /// and its rows have coordinates. So the blocks have a side of about 10, and cut some patches.
+  double patch = 0;
 };
 
 struct Drawn {

@@ -63,6 +63,7 @@ void merge_conventions(Schema& merged, const Schema& more, const ColumnRoles& ro
   first.exact_ids = first.exact_ids && second.exact_ids;
   if (merged.label_column.empty()) merged.label_column = more.label_column;
   if (merged.groups_column.empty()) merged.groups_column = more.groups_column;
+  if (merged.coordinate_columns.empty()) merged.coordinate_columns = more.coordinate_columns;
 }
 
 /// Adds the features that `merged` does not yet read in the same way. Gives the place of each

@@ -9,7 +9,7 @@ namespace {
 template <class Study, class Options>
 Command with_study(Command command, Study (*study)(Dataset, const Options&, const Control&),
                    std::vector<std::string_view> lacks = {}) {
-  lacks.insert(lacks.end(), {"time", "sampling-weights", "segments", "amounts"});
+  lacks.insert(lacks.end(), {"time", "sampling-weights", "segments", "amounts", "coordinates"});
   const auto given = std::make_shared<TableArguments>();
   const auto options = std::make_shared<Options>();
   command.sections = given->sections({data_argument(given->data)},

@@ -10,6 +10,7 @@ namespace {
 struct TrainArguments : TableArguments {
   std::string model;
   std::string oob_scores;
+  bool names_method = false;
 };
 
 /// `rows` needs only its labels and source rows.
@@ -71,22 +72,31 @@ void save_and_show(const Model& model, Output* output, View& view) {
 Command train_command() {
   const auto given = std::make_shared<TrainArguments>();
   const auto options = std::make_shared<TrainOptions>();
+  std::vector<Option> table = options_of(*options);
+  table[0].set = [given, set = table[0].set](const std::vector<OptionValue>& method) {
+    given->names_method = true;
+    set(method);
+  };
   const auto run = [given, options] {
+    // Who asks for a forest by name gets no other members unasked.
+    std::optional<double>& share = options->forest.additive_share;
+    if (given->names_method && options->method == Method::kForest && options->unlabeled) {
+      share = share.value_or(0);
+    }
     if (!given->oob_scores.empty() && !options->oob) {
       throw OptionError("--oob-scores needs the scores that --no-oob skips; leave out one of them");
     }
     fit_and_show(*given, *options, train);
   };
-  return {
-      .name = "train",
-      .purpose = "Grow one kind of model on a labelled table, and say how well it does",
-      .examples = {"train payments.csv --label fraud --max-far 0.01 -o fraud.rocwood",
-                   "train payments.csv --label fraud --max-far 0.01 --method boost",
-                   "train visits.csv --label disease --groups patient --max-miss 0.1",
-                   "train loans.csv.gz --label status --positive bad --cost-miss 5",
-                   "train sites.csv --label recorded --unlabeled --oob-scores scores.csv"},
-      .sections = training_sections(*given, sections_of(options_of(*options), &options->method)),
-      .run = run};
+  return {.name = "train",
+          .purpose = "Grow one kind of model on a labelled table, and say how well it does",
+          .examples = {"train payments.csv --label fraud --max-far 0.01 -o fraud.rocwood",
+                       "train payments.csv --label fraud --max-far 0.01 --method boost",
+                       "train visits.csv --label disease --groups patient --max-miss 0.1",
+                       "train loans.csv.gz --label status --positive bad --cost-miss 5",
+                       "train sites.csv --label recorded --unlabeled --coordinates x,y"},
+          .sections = training_sections(*given, sections_of(table, &options->method)),
+          .run = run};
 }
 
 Command tune_command() {

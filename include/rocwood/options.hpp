@@ -18,7 +18,8 @@ using MaxFeatures = std::variant<FeatureRule, std::int64_t, double>;
 
 enum class Method { kForest, kBoost, kAdditive };
 enum class Criterion { kGini, kEntropy };
-enum class Splitter { kBest, kRandom };
+/// Only a forest takes kAuto. It is kBest, but with unlabeled rows some trees get kRandom.
+enum class Splitter { kBest, kRandom, kAuto };
 enum class Voting { kSoft, kHard };
 enum class Sampling { kAuto, kBootstrap, kPerClass };
 
@@ -33,7 +34,7 @@ struct ForestOptions {
   std::int64_t min_leaf = 1;                      ///< Fewest draws in a leaf.
   std::optional<std::int64_t> max_depth = {};
   Criterion criterion = Criterion::kGini;
-  Splitter splitter = Splitter::kBest;
+  Splitter splitter = Splitter::kAuto;
   std::int64_t max_bins = 256;    ///< 0 gives exact splits.
   Voting voting = Voting::kSoft;  ///< A leaf votes its share of positives, or 0 or 1.
 
@@ -42,6 +43,8 @@ struct ForestOptions {
   std::optional<Amount> sample_positives = {};  ///< Default: 63.2% of the smaller class.
   std::optional<Amount> sample_negatives = {};
   bool replace = false;  ///< Whether per-class draws are with replacement.
+  /// The share of the score that additive members give. Default: 0, or 0.4 with unlabeled rows.
+  std::optional<double> additive_share = {};
 
   bool operator==(const ForestOptions&) const = default;
 };
@@ -95,6 +98,8 @@ struct DecisionOptions {
   std::optional<std::int64_t> periods = {};  ///< In the backtest of rows that have times.
   std::optional<double> max_alerts = {};     ///< The most of all rows that may be flagged.
   std::optional<double> min_precision = {};  ///< The least of the flagged rows that are positive.
+  /// The side of the squares that rows with coordinates are grouped in, in their units.
+  std::optional<double> block_size = {};
 };
 
 struct TrainOptions {

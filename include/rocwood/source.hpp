@@ -61,6 +61,7 @@ struct ColumnRoles {
   std::string amounts = {};                   ///< --amounts: it is still a feature.
   std::vector<std::string> increasing = {};   ///< --increasing
   std::vector<std::string> decreasing = {};   ///< --decreasing
+  std::vector<std::string> coordinates = {};  ///< --coordinates: x and y.
 };
 
 /// Rows to train on. Every column without a role is a feature, and one without a name is x0, x1 and
@@ -74,7 +75,7 @@ Table read_features(const Source& source, const Schema& schema);
 Table read_features(const Source& source, const Schema& schema, std::vector<Notice>& notices);
 
 /// Gives `data` the first column of `source` in a role that is named as its option is, such as
-/// "groups" or "sampling-weights".
+/// "groups" or "sampling-weights". The role "coordinates" takes both of its two columns.
 void read_role(Dataset& data, std::string_view role, const Source& source);
 
 /// Which class is positive if none is named. The command line takes the first of a pair such as

@@ -14,6 +14,7 @@
 
 #include "rocwood/notice.hpp"
 #include "rocwood/options.hpp"
+#include "rocwood/species.hpp"
 
 namespace ROCWOOD_API rocwood {
 
@@ -341,9 +342,10 @@ struct ForestFacts {
   bool weighted = false;
   /// Above 1, tune() pooled so many settings, and the dimension and the sample are the best one's.
   std::uint64_t settings = 1;
+  std::uint64_t random_trees = 0;  ///< Those that drew their cuts at random.
 };
 
-/// How boosters were grown. A model of several kinds of member is a blend, which tune() makes.
+/// How boosters were grown. A model of several kinds of member is a blend.
 struct BoostFacts {
   std::uint64_t members = 0;
   std::uint64_t trees = 0;       ///< In all members.
@@ -541,8 +543,13 @@ struct Summary {
 
   std::optional<AdditiveFacts> additive = {};
 
-  std::vector<Response> responses = {};  ///< Of the few features that the model relies on most.
-  std::optional<Drivers> drivers = {};   ///< Only from evaluate().
+  std::vector<Response> responses = {};   ///< Of the few features that the model relies on most.
+  std::optional<Drivers> drivers = {};    ///< Only from evaluate().
+  std::optional<double> block_size = {};  ///< With coordinates: `groups` are squares of this side.
+  std::optional<PresenceFigures> presence = {};  ///< Of a model that learned from unlabeled rows.
+  /// Only for new rows: the true skill statistic, DET - FAR. Without an interval it has -1 to 1.
+  std::optional<Estimate> tss = {};
+  std::optional<MaxTss> max_tss = {};
 };
 
 }  // namespace rocwood

@@ -1,6 +1,7 @@
 // Tables in memory. A column either owns its values or borrows them; copying one is cheap.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -207,6 +208,9 @@ struct Dataset {
   std::string segments_column = {};
   std::vector<double> amounts = {};  ///< The money at stake in each row, or none. NaN counts as 0.
   std::string amounts_column = {};
+  /// Each row's x and each row's y, or none. Rows are then grouped in square blocks.
+  std::array<std::vector<double>, 2> coordinates = {};
+  std::vector<std::string> coordinate_columns = {};  ///< Two, or none.
 
   /// The features that the score may only rise with, or only fall with. One without a name is x0,
   /// x1 and so on.
@@ -238,6 +242,7 @@ struct Schema {
   std::string amounts_column = {};
   std::vector<std::string> increasing = {};  ///< The features that the score only rises with.
   std::vector<std::string> decreasing = {};
+  std::vector<std::string> coordinate_columns = {};  ///< Two, or none.
 };
 
 }  // namespace rocwood

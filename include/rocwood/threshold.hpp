@@ -24,6 +24,7 @@ struct ThresholdOptions {
   std::optional<std::int64_t> periods = {};
   bool calibrate = false;  ///< Whether to fit the probabilities to the rows as well.
   std::uint64_t seed = 0;  ///< Picks the row that stands for each group.
+  std::optional<double> block_size = {};
 };
 
 /// Throws OptionError. The functions below begin with this.

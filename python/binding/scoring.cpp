@@ -3,6 +3,7 @@
 
 #include "borrowed.hpp"
 #include "call.hpp"
+#include "rocwood/maps.hpp"
 
 namespace rocwood::python {
 namespace {
@@ -72,6 +73,27 @@ nb::object shares_of(const Model& model, nb::handle rows, int threads, nb::handl
   return to_array(std::move(shares), {scores.size(), 2});
 }
 
+/// Scores the windows of a map, and warns once of what was strange in all of them.
+struct WindowScorer {
+  Model model;
+  Surprises found = {};
+
+  nb::object scores(const Table& cells, int threads, bool calibrated) {
+    std::vector<double> all = without_gil(threads, nb::none(), [&](const Control& control) {
+      return model.score(cells, control, &found);
+    });
+    for (double& score : all) score = calibrated ? model.probability(score) : score;
+    return to_array(std::move(all));
+  }
+};
+
+nb::tuple mess_of(const Model& model, const Table& table, int threads) {
+  Mess found = without_gil(threads, nb::none(),
+                           [&](const Control& control) { return mess(model, table, control); });
+  return nb::make_tuple(to_array(std::move(found.similarities)),
+                        to_array(std::move(found.features)));
+}
+
 }  // namespace
 
 void bind_scoring(nb::class_<Model>& type) {
@@ -80,7 +102,12 @@ void bind_scoring(nb::class_<Model>& type) {
   type.def("scores", scores_of, any, any, progress)
       .def("flags", flags_of, any, any, progress)
       .def("actions", actions_of, any, any, progress)
-      .def("shares", shares_of, any, any, progress, any, any);
+      .def("shares", shares_of, any, any, progress, any, any)
+      .def("mess", mess_of);
+  nb::class_<WindowScorer>(type, "WindowScorer")
+      .def(nb::init<Model>())
+      .def("scores", &WindowScorer::scores)
+      .def("warn", [](const WindowScorer& self) { warn(self.found.notices(self.model.schema())); });
 }
 
 }  // namespace rocwood::python

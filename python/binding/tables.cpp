@@ -125,6 +125,10 @@ void set_labels(Dataset& data, const Values<std::uint8_t>& labels, Names classes
   data.label_column = std::move(name);
 }
 
+void read_coordinates(Dataset& data, nb::handle table) {
+  read_role(data, "coordinates", source_of(table));
+}
+
 void bind_sources(nb::module_& module) {
   nb::enum_<ColumnType>(module, "ColumnType")
       .value("number", ColumnType::kNumber)
@@ -170,6 +174,7 @@ void bind_tables(nb::module_& module) {
              self.increasing = std::move(increasing);
              self.decreasing = std::move(decreasing);
            })
+      .def("read_coordinates", read_coordinates)
       .def("set_front_end",
            [](Dataset& self, std::string text) { self.conventions.front_end = std::move(text); });
 

@@ -7,7 +7,7 @@ from rocwood._core import version as __version__
 
 if TYPE_CHECKING:
     from rocwood import dask as dask
-    from rocwood import plot, study
+    from rocwood import maps, plot, study
     from rocwood._additive import RocAdditiveClassifier
     from rocwood._auto import RocAutoClassifier
     from rocwood._boost import RocBoostClassifier
@@ -35,6 +35,7 @@ __all__ = [
     "compare",
     "diagnose",
     "load",
+    "maps",
     "plot",
     "study",
     "threshold",

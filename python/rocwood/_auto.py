@@ -65,6 +65,7 @@ class RocAutoClassifier(BaseRocClassifier):
         every_segment: bool = False,
         n_periods: int | None = None,
         monotonic_cst: Constraints = None,
+        block_size: float | None = None,
     ) -> None:
         self._keep_parameters(locals())
 

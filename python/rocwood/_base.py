@@ -26,7 +26,14 @@ from rocwood._labels import (
 )
 from rocwood._parameters import documented, parameters_of
 from rocwood._results import Record, Result, announced
-from rocwood._rows import Constraints, TrainingRows, add_roles, labelled_rows, training_rows
+from rocwood._rows import (
+    Constraints,
+    TrainingRows,
+    add_roles,
+    labelled_rows,
+    roles_in,
+    training_rows,
+)
 from rocwood._sources import name_of, source_of, warn_if_misaligned
 from rocwood._trained import ACTIONS, Trained, kept_for_python
 from rocwood._wrappers import positive_as_recoded, warn_of_lost_threshold
@@ -76,6 +83,7 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         sampling_weight: ArrayLike | None = None,
         segments: ArrayLike | None = None,
         amounts: ArrayLike | None = None,
+        coordinates: ArrayLike | None = None,
     ) -> Estimator:
         """Train, score the training rows out of bag, and set the threshold.
 
@@ -101,18 +109,15 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             The summary also gives the error rates for each of these values.
         amounts : array-like of shape (n_samples,), optional
             The money at stake in each row. The summary also gives the share of it that is caught.
+        coordinates : array or table of shape (n_samples, 2), optional
+            The x and y of each row. The rows in one square block are kept together as a group, so
+            figures and promises are about places that the members did not see.
 
         Returns
         -------
         self
         """
-        roles = {
-            "time": time,
-            "sampling_weight": sampling_weight,
-            "segments": segments,
-            "amounts": amounts,
-        }
-        rows = self._training_rows(X, y, sample_weight, groups, **roles)
+        rows = self._training_rows(X, y, **roles_in(locals()))
         seed = _running.seed(self.random_state)
         options = {**self._options(rows.data.rows), "random_state": seed}
         threads, progress = self._how()
@@ -133,14 +138,12 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         warn_of_lost_threshold(self.__dict__)
         model.summary().warn()
 
-    def _training_rows(
-        self, X: Any, y: Any, sample_weight: Any, groups: Any, **roles: Any
-    ) -> TrainingRows:
+    def _training_rows(self, X: Any, y: Any, **roles: Any) -> TrainingRows:
         if not isinstance(self.calibrate, bool | np.bool_):
             raise ValueError(f"calibrate must be True or False, not {self.calibrate!r}")
         positive = positive_as_recoded(self.pos_label, y, bool(one_sided(self.__dict__)))
         columns = self.categorical_features, self.monotonic_cst
-        rows = training_rows(X, y, sample_weight, groups, positive, *columns, **roles)
+        rows = training_rows(X, y, positive, *columns, **roles)
         rows.data.set_front_end(_to_keep(rows.classes, bool(self.calibrate), rows.column_labels))
         return rows
 
@@ -296,12 +299,13 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         sampling_weight: ArrayLike | None = None,
         segments: ArrayLike | None = None,
         amounts: ArrayLike | None = None,
+        coordinates: ArrayLike | None = None,
     ) -> Result:
         """Summarise the errors on new labelled rows, at `threshold_`, and check any promise.
 
         Parameters
         ----------
-        X, y, sample_weight, groups, time, sampling_weight, segments, amounts
+        X, y, sample_weight, groups, time, sampling_weight, segments, amounts, coordinates
             As for `fit`. One class alone will do.
 
         Returns
@@ -309,20 +313,15 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Result
             With the keys of `summary_`, but for ``schema`` and ``tuning``.
         """
-        roles = {"time": time, "sampling_weight": sampling_weight, "segments": segments}
-        data = self._new_rows(X, y, sample_weight, groups, amounts=amounts, **roles)
+        data = self._new_rows(X, y, **roles_in(locals()))
         return announced(self._fitted().model.evaluate(data, *self._how()))
 
-    def _new_rows(
-        self, X: Any, y: Any, sample_weight: Any, groups: Any, **roles: Any
-    ) -> _core.Dataset:
+    def _new_rows(self, X: Any, y: Any, **roles: Any) -> _core.Dataset:
         trained = self._fitted()
         positives = match_classes(label_vector(y), trained.classes)
-        warn_if_misaligned(X, y=y, sample_weight=sample_weight, groups=groups, **roles)
+        warn_if_misaligned(X, y=y, **roles)
         table = trained.table(X, self)
-        return labelled_rows(
-            table, positives, trained.classes, name_of(y), sample_weight, groups, **roles
-        )
+        return labelled_rows(table, positives, trained.classes, name_of(y), **roles)
 
     @documented("threshold")
     def with_rule(
@@ -336,6 +335,7 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         sampling_weight: ArrayLike | None = None,
         segments: ArrayLike | None = None,
         amounts: ArrayLike | None = None,
+        coordinates: ArrayLike | None = None,
         max_far: float | None = None,
         max_miss: float | None = None,
         max_alerts: float | None = None,
@@ -347,6 +347,7 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         prevalence: float | None = None,
         every_segment: bool = False,
         n_periods: int | None = None,
+        block_size: float | None = None,
         recalibrate: bool = False,
         random_state: _running.RandomState = 0,
     ) -> Estimator:
@@ -357,7 +358,7 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         X, y : optional
             Labelled rows that the model was not trained on, to set the rule on. Without them, the
             threshold is the one that training would have set, or a slightly safer one.
-        sample_weight, groups, time, sampling_weight, segments, amounts
+        sample_weight, groups, time, sampling_weight, segments, amounts, coordinates
             Of those rows, as for `fit`.
         {options}
 
@@ -367,8 +368,7 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             Its parameters have the new rule, and its `summary_` the figures at the new threshold.
         """
         given = {**locals(), "random_state": _running.seed(random_state)}
-        roles = ("sample_weight", "groups", "time", "sampling_weight", "segments", "amounts")
-        of_rows = {name: given[name] for name in roles}
+        of_rows = roles_in(given)
         if (X is None or y is None) and any(each is not None for each in (X, y, *of_rows.values())):
             raise ValueError("with_rule needs both X and y to set a rule on labelled rows")
         trained = self._fitted()

@@ -65,6 +65,7 @@ class RocBoostClassifier(BaseRocClassifier):
         prevalence: float | None = None,
         every_segment: bool = False,
         n_periods: int | None = None,
+        block_size: float | None = None,
         calibrate: bool = False,
         pos_label: Any = None,
         categorical_features: Iterable[str | int] | None = None,

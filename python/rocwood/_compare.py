@@ -10,7 +10,7 @@ from rocwood._base import BaseRocClassifier
 from rocwood._labels import Classes, find_classes, label_vector, match_classes
 from rocwood._parameters import documented
 from rocwood._results import Result, announced
-from rocwood._rows import labelled_rows
+from rocwood._rows import labelled_rows, roles_in
 from rocwood._sources import listing, name_of, vector, warn_if_misaligned
 
 
@@ -23,6 +23,7 @@ def compare(
     *,
     groups: ArrayLike | None = None,
     sampling_weight: ArrayLike | None = None,
+    coordinates: ArrayLike | None = None,
     pos_label: Any = None,
     threshold_a: float | None = None,
     threshold_b: float | None = None,
@@ -48,6 +49,8 @@ def compare(
         Rows that belong together, and are resampled together.
     sampling_weight : array-like of shape (n_samples,), optional
         How many rows of the population each row stands for.
+    coordinates : array or table of shape (n_samples, 2), optional
+        The x and y of each row. The rows in each of about 100 blocks are resampled together.
     pos_label : label, optional
         The class to detect. By default the first rocwood model's, or else the later in order.
     threshold_a, threshold_b : float, optional
@@ -62,15 +65,13 @@ def compare(
     options = {**locals(), "random_state": _running.seed(random_state)}
     if y is None:
         raise ValueError("call compare(a, b, X, y), or compare(a, b, y=y) with two sets of scores")
-    warn_if_misaligned(X, y=y, a=a, b=b, groups=groups, sampling_weight=sampling_weight)
+    warn_if_misaligned(X, y=y, a=a, b=b, **roles_in(options))
     classes, positives = _classes_in(label_vector(y), (a, b), pos_label)
     first, table = _contender(a, "a", X, classes, threshold_a)
     second, _ = _contender(b, "b", X, classes, threshold_b)
     if table.rows != len(positives):
         raise ValueError(f"a has {table.rows:,} rows for {len(positives):,} labels")
-    data = labelled_rows(
-        table, positives, classes, name_of(y), None, groups, sampling_weight=sampling_weight
-    )
+    data = labelled_rows(table, positives, classes, name_of(y), **roles_in(options))
     how = _running.threads(n_jobs), _running.progress(verbose)
     return announced(_core.compare(first, second, data, options, *how))
 

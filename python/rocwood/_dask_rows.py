@@ -158,7 +158,7 @@ def _join_samples(pieces: list[_Sample]) -> _Sample:
 
 
 def _draft(recipe: Recipe, plan: _core.RowPlan, sample: _Sample) -> _core.Coding:
-    data = recipe.forest._training_rows(*sample.part).data
+    data = recipe.forest._training_rows(**sample.part._asdict()).data
     return _core.Coding.draft(plan, data, sample.places, sample.for_bins, recipe.threads)
 
 
@@ -169,7 +169,7 @@ def _revise(
     draft: _core.Coding,
     findings: _core.Findings,
 ) -> _core.Coding:
-    data = recipe.forest._training_rows(*sample.part).data
+    data = recipe.forest._training_rows(**sample.part._asdict()).data
     return draft.revise(plan, data, sample.for_bins, findings)
 
 

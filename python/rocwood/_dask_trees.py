@@ -84,7 +84,7 @@ _Prepared = tuple[_core.WholeTable, int, Classes]
 
 
 def _prepare(recipe: Recipe, part: Part) -> _Prepared:
-    rows = recipe.forest._training_rows(*part)
+    rows = recipe.forest._training_rows(**part._asdict())
     table = _core.WholeTable.prepare(rows.data, recipe.options(rows.data.rows), recipe.threads)
     return table, table.checksum(), rows.classes
 

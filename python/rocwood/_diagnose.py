@@ -21,7 +21,7 @@ from rocwood._labels import (
 from rocwood._messages import warn
 from rocwood._parameters import documented
 from rocwood._results import Result, announced
-from rocwood._rows import group_ids, labelled_rows, training_rows
+from rocwood._rows import group_ids, labelled_rows, roles_in, training_rows
 from rocwood._sources import listing, name_of, warn_if_misaligned
 
 # New rows may fill fewer leaves than this just as the training rows did.
@@ -41,6 +41,7 @@ def diagnose(
     sampling_weight: ArrayLike | None = None,
     segments: ArrayLike | None = None,
     amounts: ArrayLike | None = None,
+    coordinates: ArrayLike | None = None,
     pos_label: Any = None,
     unlabeled: bool = False,
     max_far: float | None = None,
@@ -54,6 +55,7 @@ def diagnose(
     prevalence: float | None = None,
     every_segment: bool = False,
     n_periods: int | None = None,
+    block_size: float | None = None,
     random_state: _running.RandomState = 0,
     n_jobs: int | None = None,
     verbose: int = 0,
@@ -78,7 +80,7 @@ def diagnose(
     groups : array-like of shape (n_samples,), optional
         Rows that belong together, for intervals and promises. With `oob`, a member does not vote
         on a group of which it drew any row.
-    time, sampling_weight, segments, amounts
+    time, sampling_weight, segments, amounts, coordinates
         As for `RocForestClassifier.fit`. With `time`, the votes must come from members that were
         trained on earlier rows.
     {options}
@@ -91,25 +93,25 @@ def diagnose(
     options = {**locals(), "random_state": _running.seed(random_state)}
     if voting not in ("soft", "hard"):
         raise ValueError(f"voting must be 'soft' or 'hard', not {voting!r}")
-    roles = {
-        "time": time,
-        "sampling_weight": sampling_weight,
-        "segments": segments,
-        "amounts": amounts,
-    }
+    roles = roles_in(options)
     if isinstance(ensemble, BaseEstimator):
-        warn_if_misaligned(X, y=y, groups=groups, **roles)
+        warn_if_misaligned(X, y=y, **roles)
+        if oob and coordinates is not None:
+            raise ValueError(
+                "a scikit-learn member draws from nearly every block, so none is out of bag; give "
+                "coordinates with new rows and oob=False, or fit a rocwood model with them"
+            )
         classes = _classes_of(ensemble, pos_label)
         votes = _member_votes(ensemble, X, classes.positive, voting, oob, groups)
         positives = match_classes(label_vector(y), classes)
         table = _core.borrow_matrix(votes)
-        data = labelled_rows(table, positives, classes, name_of(y), None, groups, **roles)
+        data = labelled_rows(table, positives, classes, name_of(y), **roles)
     elif (X is None) == (y is None):
         raise ValueError("call diagnose(votes, y), or diagnose(ensemble, X, y) with a fitted one")
     elif oob or voting != "soft":
         raise ValueError("oob and voting are for a scikit-learn ensemble; votes are read as given")
     else:
-        rows = training_rows(ensemble, X if y is None else y, None, groups, pos_label, **roles)
+        rows = training_rows(ensemble, X if y is None else y, pos_label, **roles)
         data, classes = rows.data, rows.classes
     how = _running.threads(n_jobs), _running.progress(verbose)
     result = announced(_core.diagnose(data, options, *how))

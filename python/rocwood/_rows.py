@@ -25,6 +25,11 @@ _ROLES = {
 Constraints = ArrayLike | Mapping[str, int] | Mapping[int, int] | None
 
 
+def roles_in(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Those of a function's locals() that have a value for each row."""
+    return {name: arguments[name] for name in (*_ROLES, "coordinates") if name in arguments}
+
+
 class TrainingRows(NamedTuple):
     data: _core.Dataset
     classes: Classes
@@ -34,8 +39,6 @@ class TrainingRows(NamedTuple):
 def training_rows(
     X: Any,
     y: Any,
-    sample_weight: Any = None,
-    groups: Any = None,
     pos_label: Any = None,
     categorical_features: Any = None,
     monotonic_cst: Constraints = None,
@@ -47,7 +50,7 @@ def training_rows(
             raise ValueError(
                 f"X has 0 {noun}(s) (shape={source.shape}) while a minimum of 1 is required."
             )
-    warn_if_misaligned(X, y=y, sample_weight=sample_weight, groups=groups, **roles)
+    warn_if_misaligned(X, y=y, **roles)
     places = _positions(categorical_features, source)
     categorical = [source.names[place] if source.names else str(place + 1) for place in places]
     matrix = None if categorical else source.matrix()
@@ -56,7 +59,7 @@ def training_rows(
     if monotonic_cst is not None:
         data.constrain(*_constrained(monotonic_cst, source))
     classes, positives = find_classes(_one_per_row(labels, "y", data.rows), pos_label)
-    labelled_rows(data, positives, classes, name_of(y), sample_weight, groups, **roles)
+    labelled_rows(data, positives, classes, name_of(y), **roles)
     counts = source.labels is None or source.labels == list(map(str, range(source.shape[1])))
     return TrainingRows(data, classes, None if counts else source.labels)
 
@@ -66,8 +69,7 @@ def labelled_rows(
     positives: NDArray[np.bool_],
     classes: Classes,
     label_name: str,
-    sample_weight: Any,
-    groups: Any,
+    sample_weight: Any = None,
     **roles: Any,
 ) -> _core.Dataset:
     """`roles` are the other parameters that have a value for each row, such as `time`."""
@@ -75,11 +77,19 @@ def labelled_rows(
     labels = _one_per_row(positives, "y", data.rows).view(np.uint8)
     data.set_labels(labels, classes.spellings, label_name)
     weights = None if sample_weight is None else row_weights(sample_weight, data.rows)
-    add_roles(data, sample_weight=weights, groups=groups, **roles)
+    add_roles(data, sample_weight=weights, **roles)
     return data
 
 
-def add_roles(data: _core.Dataset, **roles: Any) -> None:
+def add_roles(data: _core.Dataset, coordinates: Any = None, **roles: Any) -> None:
+    if coordinates is not None:
+        shape = getattr(coordinates, "shape", None) or vector(coordinates).shape
+        if shape != (data.rows, 2):
+            raise ValueError(
+                f"coordinates has the shape {shape}, but X has {data.rows:,} rows; give a table "
+                "with an x and a y for each, such as sites[['x', 'y']]"
+            )
+        data.read_coordinates(source_of(coordinates))
     for parameter, values in roles.items():
         if values is not None:
             role, as_levels = _ROLES[parameter]

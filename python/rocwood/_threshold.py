@@ -9,7 +9,7 @@ from rocwood import _core, _running
 from rocwood._labels import doubt_default_positive
 from rocwood._parameters import documented
 from rocwood._results import Result, announced
-from rocwood._rows import training_rows
+from rocwood._rows import roles_in, training_rows
 from rocwood._sources import vector
 
 
@@ -24,6 +24,7 @@ def threshold(
     sampling_weight: ArrayLike | None = None,
     segments: ArrayLike | None = None,
     amounts: ArrayLike | None = None,
+    coordinates: ArrayLike | None = None,
     pos_label: Any = None,
     max_far: float | None = None,
     max_miss: float | None = None,
@@ -36,6 +37,7 @@ def threshold(
     prevalence: float | None = None,
     every_segment: bool = False,
     n_periods: int | None = None,
+    block_size: float | None = None,
     random_state: _running.RandomState = 0,
 ) -> Result:
     """Set a threshold on any tool's scores, with the promises that a rocwood model has.
@@ -45,7 +47,7 @@ def threshold(
     scores : array-like of shape (n_samples,)
         On any scale on which positives score higher, from a tool that was not fitted to these
         rows. NaN is missing.
-    y, sample_weight, groups, time, sampling_weight, segments, amounts
+    y, sample_weight, groups, time, sampling_weight, segments, amounts, coordinates
         As for `RocForestClassifier.fit`.
     {options}
 
@@ -70,8 +72,7 @@ def threshold(
             f"scores has the shape {values.shape}; give one for each row, such as the second "
             "column of predict_proba"
         )
-    roles = {name: options[name] for name in ("time", "sampling_weight", "segments", "amounts")}
-    rows = training_rows(values[:, None], y, sample_weight, groups, pos_label, **roles)
+    rows = training_rows(values[:, None], y, pos_label, **roles_in(options))
     result = announced(_core.threshold(rows.data, options, 1, None))
     doubt_default_positive(options, rows.classes, result)
     return result

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from rocwood._auto import RocAutoClassifier
 from rocwood._methods import ESTIMATORS, AnyEstimator, estimator_of
 from rocwood._parameters import OWN, documented, parameters_of
+from rocwood._rows import roles_in
 
 
 @documented("tune")
@@ -20,6 +21,7 @@ def tune(
     sampling_weight: ArrayLike | None = None,
     segments: ArrayLike | None = None,
     amounts: ArrayLike | None = None,
+    coordinates: ArrayLike | None = None,
     method: Literal["forest", "boost", "additive"] | None = None,
     budget: float | None = None,
     **parameters: Any,
@@ -28,7 +30,7 @@ def tune(
 
     Parameters
     ----------
-    X, y, sample_weight, groups, time, sampling_weight, segments, amounts
+    X, y, sample_weight, groups, time, sampling_weight, segments, amounts, coordinates
         As for `RocForestClassifier.fit`.
     {options}
     **parameters
@@ -56,13 +58,7 @@ def tune(
             owner = next(kind for kind in ESTIMATORS.values() if name in kind._get_param_names())
             raise TypeError(f"tune() sets {name} itself; leave it out, or use {owner.__name__}")
     search = RocAutoClassifier(method=method, budget=budget, **parameters)
-    roles = {
-        "time": time,
-        "sampling_weight": sampling_weight,
-        "segments": segments,
-        "amounts": amounts,
-    }
-    search.fit(X, y, sample_weight, groups, **roles)
+    search.fit(X, y, **roles_in(locals()))
     trained = search._fitted()
     best = estimator_of(trained.model)
     # A model does not hold these as they were given.

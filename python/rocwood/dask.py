@@ -31,6 +31,7 @@ from rocwood._dask_trees import (
 from rocwood._forest import RocForestClassifier
 from rocwood._messages import warn
 from rocwood._results import Result, announced
+from rocwood._rows import roles_in
 
 __all__ = ["DaskRocForestClassifier"]
 
@@ -83,6 +84,7 @@ class DaskRocForestClassifier(RocForestClassifier):
         sampling_weight: Any = None,
         segments: Any = None,
         amounts: Any = None,
+        coordinates: Any = None,
     ) -> "DaskRocForestClassifier":
         """Train, score the training rows out of bag, and set the threshold.
 
@@ -92,14 +94,14 @@ class DaskRocForestClassifier(RocForestClassifier):
         y, sample_weight, groups : Dask Series, Dask array, array-like or str
             One value for each row of X, matched by position. Text names a column of a Dask
             DataFrame or of the Parquet files, which is then no feature.
-        time, sampling_weight, segments, amounts
+        time, sampling_weight, segments, amounts, coordinates
             Each is refused: use `RocForestClassifier`.
 
         Returns
         -------
         self
         """
-        _refuse(time=time, sampling_weight=sampling_weight, segments=segments, amounts=amounts)
+        _refuse(**_roles_in_memory(locals()))
         if self.spread not in ("auto", "trees", "rows"):
             raise ValueError(f"spread must be 'auto', 'trees' or 'rows', not {self.spread!r}")
         forest = self._plain().set_params(random_state=_running.seed(self.random_state))
@@ -171,6 +173,7 @@ class DaskRocForestClassifier(RocForestClassifier):
         sampling_weight: Any = None,
         segments: Any = None,
         amounts: Any = None,
+        coordinates: Any = None,
     ) -> Result:
         """Summarise the errors on new labelled rows, at `threshold_`, and check any promise.
 
@@ -178,7 +181,7 @@ class DaskRocForestClassifier(RocForestClassifier):
         ----------
         X, y, sample_weight, groups
             As for `fit`. Partitions are scored where they lie, and cannot have groups.
-        time, sampling_weight, segments, amounts
+        time, sampling_weight, segments, amounts, coordinates
             As for `RocForestClassifier.evaluate`, but only for rows in memory.
 
         Returns
@@ -187,12 +190,7 @@ class DaskRocForestClassifier(RocForestClassifier):
             With the keys of `summary_`. Only rows in memory get ``responses`` and ``drivers``.
         """
         collection = as_collection(X)
-        roles = {
-            "time": time,
-            "sampling_weight": sampling_weight,
-            "segments": segments,
-            "amounts": amounts,
-        }
+        roles = _roles_in_memory(locals())
         if collection is None:
             return super().evaluate(*rows_in_memory(X, y, sample_weight, groups), **roles)
         _refuse(**roles)
@@ -269,6 +267,12 @@ def _with_forest_parameters(own: inspect.Signature) -> inspect.Signature:
 DaskRocForestClassifier.__init__.__signature__ = _with_forest_parameters(  # type: ignore[attr-defined]
     inspect.signature(DaskRocForestClassifier.__init__)
 )
+
+
+def _roles_in_memory(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Those that partitions cannot have."""
+    roles = roles_in(arguments)
+    return {name: roles[name] for name in roles if name not in ("sample_weight", "groups")}
 
 
 def _refuse(**roles: Any) -> None:

@@ -13,7 +13,7 @@ from rocwood import _core, _running
 from rocwood._base import tree_options
 from rocwood._parameters import OWN, documented, parameters_of
 from rocwood._results import Result, announced
-from rocwood._rows import training_rows
+from rocwood._rows import roles_in, training_rows
 
 __all__ = ["class_sampling", "one_sided_noise", "split_dimension"]
 
@@ -41,7 +41,7 @@ def split_dimension(
     **parameters
         Those of `RocForestClassifier` for the columns, the trees, the sampling and the run.
     """
-    return _run("split_dimension", locals(), X, y, sample_weight, groups)
+    return _run("split_dimension", locals())
 
 
 @documented("class_sampling")
@@ -66,7 +66,7 @@ def class_sampling(
     **parameters
         Those of `RocForestClassifier` for the columns, the trees and the run.
     """
-    return _run("class_sampling", locals(), X, y, sample_weight, groups)
+    return _run("class_sampling", locals())
 
 
 @documented("one_sided_noise")
@@ -91,10 +91,10 @@ def one_sided_noise(
     **parameters
         Those of `RocForestClassifier` for the columns, the trees, the sample sizes and the run.
     """
-    return _run("one_sided_noise", locals(), X, y)
+    return _run("one_sided_noise", locals())
 
 
-def _run(study: str, given: dict[str, Any], *rows: Any) -> Result:
+def _run(study: str, given: dict[str, Any]) -> Result:
     """`given` is the locals() of the study's function."""
     parameters = given["parameters"] | {
         name: given[name] for name in given.keys() & parameters_of(study)
@@ -102,7 +102,8 @@ def _run(study: str, given: dict[str, Any], *rows: Any) -> Result:
     known = sorted(parameters_of(study) | OWN.keys() - {"calibrate"})
     for name in parameters.keys() - known:
         raise TypeError(f"this study has no parameter {name!r}; it takes {', '.join(known)}")
-    data = training_rows(*rows, **{name: parameters.get(name) for name in _OF_ROWS}).data
+    of_rows = roles_in(given) | {name: parameters.get(name) for name in _OF_ROWS}
+    data = training_rows(given["X"], given["y"], **of_rows).data
     options = tree_options(parameters, data.rows)
     options["random_state"] = _running.seed(parameters.get("random_state", 0))
     threads = _running.threads(parameters.get("n_jobs"))

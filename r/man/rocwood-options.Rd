@@ -27,6 +27,7 @@
   \item{\code{prevalence}}{The share of positives in use, if unlike these rows. Probabilities, precision and costs are then for that share. It takes a share from 1e-15 to below 1, such as 0.05.}
   \item{\code{every_segment = FALSE}}{Keep the limit in each of the segments, with one threshold.}
   \item{\code{periods}}{Periods in the backtest of rows with times; without it, up to 8. Each has about as many rows, and together they are the later half of the rows. It takes a whole number from 3 to 100.}
+  \item{\code{block_size}}{The side of a spatial block; without it, there are about 100. It is in the units of the coordinates. It takes a number from 1e-100 to 1e+100.}
 }}
 \section{Analysis}{\describe{
   \item{\code{unlabeled = FALSE}}{The negative class is unlabeled and hides positives.}
@@ -43,7 +44,8 @@
   \item{\code{max_features = "sqrt"}}{Features per split: a count, a share, sqrt or log2. None means all of them. It takes a whole number from 1 to 1,000,000,000, a share above 0 and at most 1, sqrt or log2.}
   \item{\code{min_leaf = 1}}{Fewest draws in a leaf. A row drawn twice counts twice. With weights, a row of mean weight counts once. It takes a whole number from 1 to 1,000,000,000.}
   \item{\code{criterion = "gini"}}{The impurity that splits lower: gini or entropy.}
-  \item{\code{splitter = "best"}}{best, or random for extremely randomised trees.}
+  \item{\code{splitter = "auto"}}{best, random for extremely randomised trees, or auto. With unlabeled rows, auto gives random cuts to more trees the fewer the positives are. Otherwise it is best.}
+  \item{\code{additive_share}}{The share of the score that additive members give. Without it, the share is 0.4 with unlabeled rows and per-class samples, and otherwise 0. It takes a share from 0 to below 1, such as 0.05.}
 }}
 \section{Each tree's sample in a forest}{\describe{
   \item{\code{sampling = "auto"}}{auto, bootstrap or per-class. With a sample size or unlabeled rows, auto is per-class, and otherwise the bootstrap.}

@@ -82,9 +82,11 @@ ROCWOOD_RECORD(Reliability, F(bins), F(brier_score), F(brier_probability), F(bri
 ROCWOOD_RECORD(LikelyPositive, F(row), F(score));
 ROCWOOD_RECORD(Unlabeled, F(hidden_share), F(corrected_auc), F(corrected_far), F(assumptions),
                F(noise_bootstrap), F(noise_per_tree), F(sampling_reason), F(likely_positives));
+ROCWOOD_RECORD(PresenceFigures, F(boyce), F(p10_threshold), F(p10_far));
+ROCWOOD_RECORD(MaxTss, F(value), F(threshold));
 ROCWOOD_RECORD(ForestFacts, F(trees), F(max_features), F(sampling), F(sample_positives),
                F(sample_negatives), F(replace), F(voting), F(mean_leaves), F(mean_depth), F(seed),
-               F(weighted), F(settings));
+               F(weighted), F(settings), F(random_trees));
 ROCWOOD_RECORD(BoostFacts, F(members), F(trees), F(unfinished), F(learning_rate), F(asymmetry),
                F(max_features), F(mean_leaves), F(mean_depth), F(seed), F(weighted), F(share),
                F(settings), F(splitter), F(derived_share), F(leading_derived));
@@ -110,7 +112,8 @@ ROCWOOD_RECORD(Summary, F(source), F(rows), F(features), F(groups), F(positive),
                F(tuning), F(notes), F(warnings), F(notices), F(forest), F(boost), F(importances),
                F(reliability), F(curves), F(segments), F(backtest), F(population_prevalence),
                F(copies), F(provenance), F(gains), F(score_range), F(additive), F(responses),
-               F(drivers));
+               F(drivers), F(block_size),
+               F(presence), F(tss), F(max_tss));
 ROCWOOD_RECORD(Notice, F(code), F(severity), F(arguments), F(count), F(pattern));
 ROCWOOD_RECORD(Argument, F(name), F(value));
 ROCWOOD_RECORD(OptionName, F(name));
@@ -122,7 +125,8 @@ ROCWOOD_RECORD(Conventions, R(columns), R(date_columns), R(date_order), R(missin
                F(decimal), F(first_year), F(exceptions), F(from_file), F(exact_ids));
 ROCWOOD_RECORD(Feature, R(name), R(categorical), R(levels), R(used));
 ROCWOOD_RECORD(Schema, R(features), R(classes), R(label_column), F(groups_column), R(conventions),
-               F(time_column), F(sampling_weights_column), F(segments_column), F(amounts_column), F(increasing), F(decreasing));
+               F(time_column), F(sampling_weights_column), F(segments_column), F(amounts_column), F(increasing), F(decreasing),
+               F(coordinate_columns));
 
 ROCWOOD_RECORD(FeatureBin, F(up_to), F(level), F(share), F(expected_share));
 ROCWOOD_RECORD(FeatureDrift, F(feature), F(status), F(change), F(effect), F(psi), F(missing),

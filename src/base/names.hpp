@@ -34,7 +34,7 @@ ROCWOOD_NAMES(Sampling, "auto", "bootstrap", "per-class");
 ROCWOOD_NAMES(ScoreSource, "none", "out_of_bag", "held_out", "new_rows", "vote_table", "forward",
               "scores");
 ROCWOOD_NAMES(Severity, "error", "warning", "note", "advice");
-ROCWOOD_NAMES(Splitter, "best", "random");
+ROCWOOD_NAMES(Splitter, "best", "random", "auto");
 ROCWOOD_NAMES(Status, "ok", "watch", "alarm");
 ROCWOOD_NAMES(Verdict, "kept", "doubtful", "broken");
 ROCWOOD_NAMES(Voting, "soft", "hard");

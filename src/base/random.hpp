@@ -22,6 +22,7 @@ enum class Purpose : std::uint64_t {
   kStoppingRows,
   kScreening,
   kDerived,
+  kThinning,
 };
 
 /// SplitMix64 (Steele, Lea and Flood 2014): one word of state, so seeding costs nothing.

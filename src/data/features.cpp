@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "base/catalogue/columns.hpp"
+#include "base/catalogue/species.hpp"
 #include "base/notices.hpp"
 #include "data/ascii.hpp"
 #include "data/values.hpp"
@@ -241,10 +242,16 @@ Table read_features_as_found(const Source& source, const Schema& schema) {
 }
 
 void read_role(Dataset& data, std::string_view role, const Source& source) {
+  reading::Reading reading;
+  if (const auto axes = reading::coordinate_roles(); role == axes[0].option) {
+    if (source.names.size() != axes.size()) throw msg::two_coordinates(source.names.size());
+    for (const std::size_t i : {0, 1})
+      axes[i].read(reading::Cells(source, i, axes[i].type), reading, data);
+    return;
+  }
   const auto roles = reading::all_roles().subspan(1);
   const auto found = std::ranges::find(roles, role, &reading::Role::option);
   if (found == roles.end()) throw msg::no_such_role(role);
-  reading::Reading reading;
   found->read(reading::Cells(source, 0, found->type), reading, data);
 }
 

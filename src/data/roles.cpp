@@ -2,6 +2,7 @@
 
 #include "base/catalogue/columns.hpp"
 #include "base/catalogue/rules.hpp"
+#include "base/catalogue/species.hpp"
 #include "data/dictionary.hpp"
 #include "data/sparse_columns.hpp"
 #include "data/values.hpp"
@@ -83,18 +84,34 @@ void read_sampling_weights(const Cells& column, Reading& reading, Dataset& data)
   data.sampling_weights_column = column.name;
 }
 
-void read_amounts(const Cells& column, Reading& reading, Dataset& data) {
-  const auto fault = [&](const std::string& cell) {
-    return msg::unusable_amount(column.subject("amounts"), cell);
-  };
+/// The same for a column that must hold nothing but numbers and missing values.
+template <class Usable, class Fault>
+std::vector<double> usable_numbers(const Cells& column, Reading& reading, Usable usable,
+                                   Fault fault) {
   for (std::size_t i = 0; i < column.cells.size(); ++i) {
     const Cell& cell = column.cells[i];
     if (column.rows[i] == 0 || cell.type == ColumnType::kNumber || reading.is_missing(cell))
       continue;
     throw column.at(i, fault(cell.text));
   }
-  data.amounts = usable_values(column, reading, ColumnType::kNumber, is_amount, fault);
+  return usable_values(column, reading, ColumnType::kNumber, usable, fault);
+}
+
+void read_amounts(const Cells& column, Reading& reading, Dataset& data) {
+  data.amounts = usable_numbers(column, reading, is_amount, [&](const std::string& cell) {
+    return msg::unusable_amount(column.subject("amounts"), cell);
+  });
   data.amounts_column = column.name;
+}
+
+template <std::size_t Axis>
+void read_coordinate(const Cells& column, Reading& reading, Dataset& data) {
+  data.coordinates[Axis] =
+      usable_numbers(column, reading, is_coordinate, [&](const std::string& cell) {
+        return msg::unusable_coordinate(column.subject("coordinates"), cell);
+      });
+  data.coordinate_columns.resize(2);
+  data.coordinate_columns[Axis] = column.name;
 }
 
 void read_weights(const Cells& column, Reading& reading, Dataset& data) {
@@ -128,20 +145,32 @@ constexpr Role kRoles[] = {
      .stays_feature = true},
 };
 
+constexpr Role kCoordinateRoles[] = {
+    {"coordinates", nullptr, nullptr, ColumnType::kNumber, read_coordinate<0>},
+    {"coordinates", nullptr, nullptr, ColumnType::kNumber, read_coordinate<1>}};
+
 }  // namespace
 
 std::span<const Role> all_roles() { return kRoles; }
+std::span<const Role, 2> coordinate_roles() { return kCoordinateRoles; }
 
 std::vector<RoleColumn> find_roles(const ColumnRoles& given, const ColumnFinder& finder) {
   std::vector<RoleColumn> found;
-  for (const Role& role : kRoles) {
-    if ((given.*role.column).empty()) continue;
-    const std::size_t column = finder.given(given.*role.column, role.option);
+  const auto add = [&](const Role& role, const std::string& name) {
+    const std::size_t column = finder.given(name, role.option);
     if (!given.label.empty() && !found.empty() && column == found[0].column) {
-      throw msg::label_has_other_role(given.*role.column, OptionName{role.option});
+      throw msg::label_has_other_role(name, OptionName{role.option});
     }
     found.push_back({&role, column});
+    return column;
+  };
+  for (const Role& role : kRoles) {
+    if (!(given.*role.column).empty()) add(role, given.*role.column);
   }
+  if (given.coordinates.empty()) return found;
+  if (given.coordinates.size() != 2) throw msg::two_coordinates(given.coordinates.size());
+  const std::size_t x = add(kCoordinateRoles[0], given.coordinates[0]);
+  if (add(kCoordinateRoles[1], given.coordinates[1]) == x) throw msg::two_coordinates(1);
   return found;
 }
 

@@ -1,6 +1,8 @@
 // The columns that describe a row rather than being its features.
 #pragma once
 
+#include <cmath>
+
 #include "data/cells.hpp"
 #include "data/names.hpp"
 
@@ -20,6 +22,11 @@ struct Role {
 
 /// The label is the first.
 std::span<const Role> all_roles();
+
+/// Those of x and y, which one option names together. They have no `column` and no `trained`.
+std::span<const Role, 2> coordinate_roles();
+
+inline bool is_coordinate(double value) { return std::abs(value) <= 1e15; }
 
 struct RoleColumn {
   const Role* role;

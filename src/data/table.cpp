@@ -188,6 +188,8 @@ Dataset Dataset::select(std::span<const std::uint32_t> rows) const {
           .segments_column = segments_column,
           .amounts = pick<double>(amounts, rows),
           .amounts_column = amounts_column,
+          .coordinates = {pick<double>(coordinates[0], rows), pick<double>(coordinates[1], rows)},
+          .coordinate_columns = coordinate_columns,
           .increasing = increasing,
           .decreasing = decreasing};
 }

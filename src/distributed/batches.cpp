@@ -177,7 +177,8 @@ TreeRange grow_batch(const RowPlan& plan, const Coding& coding, std::uint64_t fi
   const auto weigh = [&](std::size_t tree, std::size_t /*thread*/) {
     return weigh_bag(batch.bags[tree], batch.weights, plan.heaviest_weight, class_rows);
   };
-  const TreeOptions options = resolve_tree_options(plan.options.forest, coding.kept);
+  const TreeOptions options =
+      resolve_tree_options(plan.options.forest, coding.kept, plan.options.unlabeled);
   job.begin("growing trees", batch.bags.size());
   return grow_trees(table, {options, batch.bags.size(), first_tree, plan.options.seed}, weigh, job);
 }

@@ -96,6 +96,7 @@ void size_samples(RowPlan& plan, const ClassLabels& classes) {
 
 TrainOptions drawn_per_class(TrainOptions options) {
   options.forest.sampling = Sampling::kPerClass;
+  if (options.unlabeled) options.forest.additive_share = 0;
   return options;
 }
 
@@ -120,9 +121,11 @@ std::uint64_t RowPlan::drawable_before(std::size_t partition, int label) const {
 void validate_partitioned(const TrainOptions& options) {
   const ForestOptions& forest = options.forest;
   if (forest.sampling == Sampling::kBootstrap) throw msg::partitioned_bootstrap();
+  if (forest.additive_share > 0) throw msg::partitioned_option(OptionName{"additive-share"});
   if (options.importance) throw msg::partitioned_option(OptionName{"importance"});
   if (options.copies == Copies::kTogether) throw msg::partitioned_option(OptionName{"copies"});
   if (options.decision.periods) throw msg::partitioned_option(OptionName{"periods"});
+  if (options.decision.block_size) throw msg::partitioned_option(OptionName{"block-size"});
   if (options.decision.every_segment) throw msg::partitioned_option(OptionName{"every-segment"});
   const DecisionOptions& decision = options.decision;
   if (decision.max_alerts) throw msg::partitioned_rule(OptionName{"max-alerts"}, std::nullopt);

@@ -55,6 +55,7 @@ Training finish_whole_table(const WholeTable& table, TreeRange forest, const Tal
   Grown grown = forest_of_trees(set, options, recipe.sample_facts(), std::move(forest), permuted);
   grown.votes = tally.moments();
   require_splits(grown, options);
+  grown = with_additive_members(set, options, std::move(grown), job);
   return make_model(set, options, std::move(grown), std::nullopt, job);
 }
 

@@ -31,9 +31,10 @@ ROCWOOD_FIELDS(Bins, double_centres, float_centres, merged_edges)
 ROCWOOD_FIELDS(FeatureCoding, categorical, has_missing, values, bins, levels, direction)
 ROCWOOD_FIELDS(LabelledRows, labels, groups, held_out, weights, classes, sampling_weights, segments,
                segment_names, times, periods, times_are_dates, groups_are_copies, copies,
-               tied_pairs, amounts)
+               tied_pairs, amounts, block_size)
 ROCWOOD_FIELDS(Tree, nodes, sets)
-ROCWOOD_FIELDS(GrowthSums, leaves, draws, tied_draws, deepest_levels, unfinished, impurity_falls)
+ROCWOOD_FIELDS(GrowthSums, leaves, draws, tied_draws, deepest_levels, unfinished, random_trees,
+               impurity_falls)
 ROCWOOD_FIELDS(ScoreChanges, by_feature)
 ROCWOOD_FIELDS(Surprises, unseen_levels, missing_values, rows, out_of_range, empty_rows)
 ROCWOOD_FIELDS(Bands, cuts, opened)

@@ -180,6 +180,13 @@ Dataset read_for_evaluation(TableFile& file, const Schema& schema, const ColumnR
       given.*role.column = schema.*role.trained;
     }
   }
+  const auto has = [&](const std::string& name) { return finder.named(name).has_value(); };
+  // Times and coordinates exclude each other, so the one that was named wins over the model's.
+  if (!named.coordinates.empty()) given.time = named.time;
+  if (given.coordinates.empty() && given.time.empty() &&
+      std::ranges::all_of(schema.coordinate_columns, has)) {
+    given.coordinates = schema.coordinate_columns;
+  }
   if (given.label.empty() && !schema.label_column.empty() &&
       file.layout.format == FileFormat::kCsv) {
     throw msg::label_column_absent(schema.label_column, finder.listing());

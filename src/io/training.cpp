@@ -118,6 +118,7 @@ Dataset read_unknown_table(const std::filesystem::path& path, const ColumnRoles&
   return in_file(path, [&] {
     Expected expected = {.names = roles.ignore};
     for (const Role& role : all_roles()) expected.names.push_back(roles.*role.column);
+    expected.names.insert(expected.names.end(), roles.coordinates.begin(), roles.coordinates.end());
     TableFile file(path, options, expected, control);
     return TrainingReader(file, only_numbers).read(roles);
   });

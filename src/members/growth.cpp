@@ -33,6 +33,7 @@ GrowthSums& GrowthSums::operator+=(const GrowthSums& other) {
   tied_draws += other.tied_draws;
   deepest_levels += other.deepest_levels;
   unfinished += other.unfinished;
+  random_trees += other.random_trees;
   impurity_falls.resize(other.impurity_falls.size());
   for (std::size_t i = 0; i < impurity_falls.size(); ++i) {
     impurity_falls[i] += other.impurity_falls[i];

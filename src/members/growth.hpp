@@ -25,7 +25,8 @@ struct GrowthSums {
   std::uint64_t draws = 0;       ///< Of a forest's trees.
   std::uint64_t tied_draws = 0;  ///< Those in leaves of both classes that no feature tells apart.
   std::uint64_t deepest_levels = 0;  ///< Each tree's greatest depth.
-  std::uint64_t unfinished = 0;  ///< Boosters that were still improving near the limit on trees.
+  std::uint64_t unfinished = 0;    ///< Boosters that were still improving near the limit on trees.
+  std::uint64_t random_trees = 0;  ///< Those of a forest that drew their cuts at random.
   /// Per feature, as a share of the root's, times 2^40.
   std::vector<std::uint64_t> impurity_falls = {};
 

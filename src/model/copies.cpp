@@ -346,20 +346,17 @@ bool has_copies(std::span<const Column> columns, const LabelledRows& rows,
 
 /// Joins the groups that share a pattern. A row without a group is one of its own.
 void join_groups(std::span<const Repeated> repeats, LabelledRows& rows) {
-  std::vector<std::uint32_t> parents(rows.labels.size());
-  std::iota(parents.begin(), parents.end(), 0);
   rows.groups_are_copies = rows.groups.empty();
-  if (rows.groups.empty()) rows.groups = parents;
-  const auto root = [&](std::uint32_t group) {
-    while (parents[group] != group) group = parents[group] = parents[parents[group]];
-    return group;
-  };
-  for (const Repeated& repeated : repeats) {
-    const std::uint32_t first = root(rows.groups[repeated.rows[0]]);
-    for (const std::uint32_t row : repeated.rows) parents[root(rows.groups[row])] = first;
+  if (rows.groups.empty()) {
+    rows.groups.resize(rows.labels.size());
+    std::iota(rows.groups.begin(), rows.groups.end(), 0);
   }
-  for (std::uint32_t& group : rows.groups) group = root(group);
-  rows.groups = dense_groups(rows.groups);
+  JoinedGroups joined(rows.labels.size());
+  for (const Repeated& repeated : repeats) {
+    for (const std::uint32_t row : repeated.rows)
+      joined.join(rows.groups[repeated.rows[0]], rows.groups[row]);
+  }
+  rows.groups = joined.renumber(std::move(rows.groups));
 }
 
 double share_of_tied_pairs(std::span<const Repeated> repeats, const LabelledRows& rows) {

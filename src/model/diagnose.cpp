@@ -172,7 +172,7 @@ Summary diagnose(const Dataset& votes, const DiagnoseOptions& options, const Con
   validate(options);
   if (votes.features.columns().empty()) throw msg::no_vote_columns();
 
-  LabelledRows labelled(votes);
+  LabelledRows labelled(votes, options.decision.block_size);
   labelled.require_columns(options.decision);
   labelled.cut_into_periods(options.decision, false);
   const RowFacts rows = labelled.view();

@@ -146,6 +146,9 @@ Fingerprint fingerprint_of(const Dataset& data, Job& job) {
   std::vector<double> amounts = data.amounts;
   for (double& amount : amounts) amount = amount > 0 ? amount : 0;  // NaN has many spellings
   hash = chained(chained(hash, dense_groups(data.segments)), amounts);
+  for (const std::vector<double>& axis : data.coordinates) {
+    if (!axis.empty()) hash = chained(hash, axis);
+  }
   return {fmt::format("{:016x}", hash), std::move(ranges)};
 }
 

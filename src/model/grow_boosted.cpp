@@ -128,17 +128,25 @@ Grown grow_boosted(const TrainingSet& set, const TrainOptions& options, std::uin
 
 Grown grow_additive(const TrainingSet& set, const TrainOptions& options, std::uint64_t first_member,
                     Job& job) {
+  const auto fit = [&](std::size_t /*member*/, const BoosterRows& bag, Job& nested) {
+    return fit_additive(set.table, bag, {options.additive, set.rows.weights}, nested);
+  };
+  return fit_additive_members(set, options, {options.seed, options.oob, !options.additive.l2},
+                              first_member, fit, job);
+}
+
+Grown fit_additive_members(const TrainingSet& set, const TrainOptions& options, const BagPlan& bags,
+                           std::uint64_t first_member, const FitAdditive& fit, Job& job) {
   const TrainingRows rows = set.rows.view();
   const AdditiveOptions& own = options.additive;
   std::vector<double> penalties(own.members);
   job.begin("fitting additive members", penalties.size());
-  const auto fit = [&](std::size_t member, const BoosterRows& bag, Job& nested) {
-    GrownAdditive fitted = fit_additive(set.table, bag, own, rows.weights, nested);
+  const auto grow = [&](std::size_t member, const BoosterRows& bag, Job& nested) {
+    GrownAdditive fitted = fit(member, bag, nested);
     penalties[member] = fitted.l2;
     return std::move(fitted.grown);
   };
-  GrownBoosters all =
-      grow_by_folds(rows, {options.seed, options.oob, !own.l2}, penalties.size(), fit, job);
+  GrownBoosters all = grow_by_folds(rows, bags, penalties.size(), grow, job);
   Grown grown = part_of_boosters(set, {}, std::move(all), options, first_member, job);
   std::ranges::sort(penalties);
   grown.additive = {.members = penalties.size(),

@@ -27,7 +27,8 @@ ForestFacts describe_forest(const TrainOptions& options, std::size_t features,
           .mean_leaves = static_cast<double>(sums.leaves) / trees,
           .mean_depth = static_cast<double>(sums.deepest_levels) / trees,
           .seed = options.seed,
-          .weighted = sample.weighted};
+          .weighted = sample.weighted,
+          .random_trees = sums.random_trees};
 }
 
 PermutationPlan plan_permuting(const ForestRecipe& recipe, const TreeRange& range,
@@ -48,7 +49,7 @@ ForestRecipe::ForestRecipe(const TrainingSet& set, const TrainingRows& rows,
       oob(options.oob),
       sampling(resolve_sampling(options.forest, options.unlabeled)),
       sampler(rows, options.forest, sampling, options.oob, options.seed),
-      plan{.tree = resolve_tree_options(options.forest, set.features),
+      plan{.tree = resolve_tree_options(options.forest, set.features, options.unlabeled),
            .trees = static_cast<std::uint64_t>(options.forest.trees),
            .seed = options.seed} {}
 
@@ -134,7 +135,7 @@ Grown grow_forest(const TrainingSet& set, const TrainOptions& options, std::uint
                                 : recipe.permute_sample(range, tally, job);
   Grown grown = forest_of_trees(set, options, recipe.sample_facts(), std::move(range), permuted);
   grown.votes = tally.moments();
-  return grown;
+  return with_additive_members(set, options, std::move(grown), job);
 }
 
 }  // namespace rocwood

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
+#include "members/additive/additive.hpp"
 #include "members/growth.hpp"
 #include "model/training_set.hpp"
 #include "scoring/out_of_bag.hpp"
@@ -22,8 +24,9 @@ struct Grown {
   std::optional<AdditiveFacts> additive = {};
 };
 
-/// Grows one part, of the kind that options.method says. Members that are numbered apart are
-/// independent, though they share a seed.
+/// Grows one part, of the kind that options.method says, and beside a forest any additive members
+/// that its options call for. Members that are numbered apart are independent, though they share a
+/// seed.
 Grown grow_part(const TrainingSet& set, const TrainOptions& options, std::uint64_t first_member,
                 Job& job);
 
@@ -42,6 +45,16 @@ Grown grow_additive(const TrainingSet& set, const TrainOptions& options, std::ui
                     Job& job);
 std::vector<Importance> list_importances(const Schema& schema, const GrowthSums& sums,
                                          const Permuted& permuted);
+
+/// Blends a forest with the additive members that ForestOptions::additive_share stands for, if any.
+Grown with_additive_members(const TrainingSet& set, const TrainOptions& options, Grown forest,
+                            Job& job);
+
+/// Fits a part of additive members, each by a function that is given its place and its rows.
+using FitAdditive =
+    std::function<GrownAdditive(std::size_t member, const BoosterRows& bag, Job& job)>;
+Grown fit_additive_members(const TrainingSet& set, const TrainOptions& options, const BagPlan& bags,
+                           std::uint64_t first_member, const FitAdditive& fit, Job& job);
 
 /// Joins those that have one part each, of which at most one is additive. The facts are those of
 /// each kind's first part, but for counts and means. A row has a score only if every part gave it

@@ -261,6 +261,10 @@ void check(const Summary& summary) {
       expect(is_share(point.score) && is_share(point.share), "points");
     }
   }
+  expect(summary.block_size.value_or(1) > 0, "block_size");
+  expect(!summary.presence ||
+             (is_threshold(summary.presence->p10_threshold) && is_share(summary.presence->p10_far)),
+         "presence");
   for (const Notice& notice : summary.notices) {
     expect(notice.pattern.size() <= kLongestPattern, "pattern");
   }
@@ -280,6 +284,8 @@ void check(const Calibration& calibration) {
 void check(const Schema& schema) {
   require_sound(!schema.features.empty() && schema.features.size() <= limits::kColumns,
                 "it has no features, or more than the limit");
+  expect(schema.coordinate_columns.empty() || schema.coordinate_columns.size() == 2,
+         "coordinate_columns");
   for (const Feature& feature : schema.features) {
     const std::vector<std::string>& levels = feature.levels;
     require_sound(

@@ -6,8 +6,11 @@
 #include "base/catalogue/columns.hpp"
 #include "base/catalogue/options.hpp"
 #include "base/catalogue/rules.hpp"
+#include "base/catalogue/species.hpp"
 #include "base/limits.hpp"
 #include "data/cells.hpp"
+#include "data/roles.hpp"
+#include "stats/blocks.hpp"
 #include "stats/periods.hpp"
 
 namespace rocwood {
@@ -42,9 +45,30 @@ void check_segments_and_times(const LabelledRows& rows) {
   }
 }
 
+/// A group that lies in several blocks joins them.
+void group_by_blocks(const Coordinates& places, std::optional<double> side, LabelledRows& rows) {
+  if (!rows.times.empty()) throw msg::coordinates_with_time();
+  for (const std::vector<double>& axis : places) {
+    const auto bad = std::ranges::find_if_not(axis, reading::is_coordinate);
+    if (bad != axis.end())
+      throw msg::unusable_coordinate(msg::the_row(bad - axis.begin() + 1), *bad);
+  }
+  rows.block_size = side ? *side : choose_block_size(places, rows.labels).value_or(1);
+  std::vector<std::uint32_t> blocks = blocks_of(places, rows.block_size);
+  JoinedGroups joined(blocks.size());
+  std::vector<std::optional<std::uint32_t>> first_blocks(rows.groups.size());
+  for (std::size_t row = 0; row < rows.groups.size(); ++row) {
+    if (rows.labels[row] == kLeftOut) continue;
+    std::optional<std::uint32_t>& first = first_blocks[rows.groups[row]];
+    first = first.value_or(blocks[row]);
+    joined.join(*first, blocks[row]);
+  }
+  rows.groups = joined.renumber(std::move(blocks));
+}
+
 }  // namespace
 
-LabelledRows::LabelledRows(const Dataset& data)
+LabelledRows::LabelledRows(const Dataset& data, std::optional<double> side)
     : labels(data.labels),
       weights(data.weights),
       classes(data.classes),
@@ -84,6 +108,10 @@ LabelledRows::LabelledRows(const Dataset& data)
   scale_sampling_weights(*this);
   if (!weights.empty() || !sampling_weights.empty()) require_weight(count_rows({labels}));
   check_segments_and_times(*this);
+  if (data.coordinates[0].empty() && data.coordinates[1].empty()) return;
+  for (const std::vector<double>& axis : data.coordinates)
+    require_one_per_row(axis.size(), "coordinate");
+  group_by_blocks(data.coordinates, side, *this);
 }
 
 void LabelledRows::leave_out_weightless() {
@@ -104,6 +132,9 @@ void LabelledRows::require_columns(const DecisionOptions& decision) const {
   if (decision.every_segment && segments.empty()) {
     throw msg::needs_column(OptionName{"every-segment"}, OptionName{"segments"});
   }
+  if (decision.block_size && block_size == 0) {
+    throw msg::needs_column(OptionName{"block-size"}, OptionName{"coordinates"});
+  }
   if (decision.periods && times.empty()) {
     throw msg::needs_column(OptionName{"periods"}, OptionName{"time"});
   }
@@ -116,7 +147,7 @@ void LabelledRows::cut_into_periods(const DecisionOptions& decision, bool at_mos
 
 TrainingRows LabelledRows::view() const {
   return {{labels, groups, held_out, sampling_weights, segments, segment_names, times, periods,
-           times_are_dates, groups_are_copies, amounts},
+           times_are_dates, groups_are_copies, amounts, block_size},
           weights,
           classes};
 }

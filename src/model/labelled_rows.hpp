@@ -15,7 +15,8 @@ struct LabelledRows {
   LabelledRows() = default;
 
   /// Throws DataError for unequal lengths, labels other than 0 and 1, and unusable weights.
-  explicit LabelledRows(const Dataset& data);
+  /// Rows with coordinates are grouped in blocks of the given side, or else of one that suits them.
+  explicit LabelledRows(const Dataset& data, std::optional<double> side = {});
 
   /// Gives the rows of no weight the label kLeftOut. Throws DataError for unusable weights.
   void leave_out_weightless();
@@ -23,7 +24,7 @@ struct LabelledRows {
   /// Throws DataError unless both classes have a row with weight.
   void require_both_classes() const;
 
-  /// Throws OptionError if the decision needs times or segments that the rows lack.
+  /// Throws OptionError if the decision needs times, segments or coordinates that the rows lack.
   void require_columns(const DecisionOptions& decision) const;
 
   /// Cuts all rows into periods, if they have times. With `at_most`, any number will do.
@@ -47,6 +48,7 @@ struct LabelledRows {
   std::uint64_t copies = 0;  ///< As in a Summary.
   double tied_pairs = 0;     ///< As in AnalysisOptions.
   std::vector<double> amounts;
+  double block_size = 0;  ///< As in RowFacts.
 };
 
 /// The checks of weights and classes for rows that were counted elsewhere.

@@ -117,7 +117,7 @@ Summary evaluate(const Model& model, const Dataset& data, const Control& control
   Job job(control);
   const ModelState& state = ModelState::of(model);
   require_unswapped(state.schema, data);
-  LabelledRows rows(data);
+  LabelledRows rows(data, state.summary.block_size);
   rows.cut_into_periods(state.options.decision, true);
   MatchedColumns columns(state, data.features);
   const VoteMoments votes = state.scorer->votes(columns.inputs(), rows.labels, job);

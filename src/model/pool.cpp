@@ -29,6 +29,8 @@ void add_facts(std::optional<Facts>& sum, const std::optional<Facts>& part) {
   if constexpr (requires { sum->members; }) {
     sum->members += part->members;
     sum->unfinished += part->unfinished;
+  } else {
+    sum->random_trees += part->random_trees;
   }
 }
 

@@ -103,7 +103,7 @@ Summary threshold_for(const Dataset& scores, const ThresholdOptions& options,
     throw msg::one_score_column(columns);
   }
   DecisionOptions decision = decision_options(options);
-  LabelledRows rows(scores);
+  LabelledRows rows(scores, decision.block_size);
   rows.require_both_classes();
   rows.require_columns(decision);
   rows.cut_into_periods(decision, false);

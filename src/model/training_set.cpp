@@ -5,11 +5,13 @@
 #include <utility>
 
 #include "base/catalogue/rows.hpp"
+#include "base/catalogue/species.hpp"
 #include "base/catalogue/training.hpp"
 #include "base/notices.hpp"
 #include "data/sparse_columns.hpp"
 #include "model/row_screening.hpp"
 #include "stats/analysis.hpp"
+#include "stats/blocks.hpp"
 #include "stats/periods.hpp"
 
 namespace rocwood {
@@ -42,6 +44,14 @@ void screen_rows(const Dataset& data, const TrainOptions& options, ScreenedColum
   add(keep_copies_together(columns, options.copies, rows, job));
   if (options.oob || options.decision.holdout) add(notice_interpolation(columns, rows.view(), job));
   append(screened.notices, notice_dates(columns, data.conventions.date_columns, rows.view()));
+}
+
+/// With only one, no block could be left out of a bag.
+void require_two_blocks(const Dataset& data, const LabelledRows& rows) {
+  if (count_rows(rows.view()).all_units > 1) return;
+  if (!choose_block_size(data.coordinates, rows.labels)) throw msg::one_place();
+  const std::vector<std::uint32_t> blocks = blocks_of(data.coordinates, rows.block_size);
+  throw msg::one_block(rows.block_size, !data.groups.empty() && std::ranges::max(blocks) > 0);
 }
 
 /// Marks the rows of the periods, but for those whose group began in rows that their model sees.
@@ -102,7 +112,8 @@ Schema make_schema(const Dataset& data, std::vector<std::string> names, const Co
                    .time_column = data.time_column,
                    .sampling_weights_column = data.sampling_weights_column,
                    .segments_column = data.segments_column,
-                   .amounts_column = data.amounts_column};
+                   .amounts_column = data.amounts_column,
+                   .coordinate_columns = data.coordinate_columns};
   schema.features.reserve(names.size());
   for (std::size_t i = 0; i < names.size(); ++i) {
     const CodedFeature& coded = table.features()[i];
@@ -119,12 +130,28 @@ void require_used_feature(const Schema& schema, std::size_t kept) {
   throw msg::no_usable_feature(kept < schema.features.size());
 }
 
+Notice with_advice_on_records(Notice refusal, const TrainOptions& options) {
+  const auto has = [&](const auto& is_it) { return std::ranges::any_of(refusal.arguments, is_it); };
+  const auto is_of_positives = [](const Argument& each) {
+    return each == Argument{"side", std::string("positive")};
+  };
+  const auto allows_a_tenth = [](const Argument& each) {
+    const double* rate = std::get_if<double>(&each.value);
+    return each.name == "lowest" && rate != nullptr && *rate <= 0.1;
+  };
+  const bool of_records = options.unlabeled && refusal.code == "too_few_for_promise" &&
+                          has(is_of_positives) && !has(allows_a_tenth);
+  return of_records ? msg::or_tenth_percentile(refusal) : refusal;
+}
+
 TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job& job) {
   require_room_to_train(data.features);
-  LabelledRows rows(data);
+  LabelledRows rows(data, options.decision.block_size);
   rows.require_both_classes();
   rows.require_columns(options.decision);
   ScreenedColumns screened = screen_columns(data, job);
+  if (rows.block_size > 0) require_two_blocks(data, rows);
+  if (rows.block_size > 0 && !data.groups.empty()) screened.notices.push_back(msg::blocks_joined());
   screen_rows(data, options, screened, rows, job);
   Periods periods;
   if (!rows.times.empty()) {
@@ -137,8 +164,10 @@ TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job&
   try {
     require_enough_rows(deciding, options.decision);
   } catch (const DataError& error) {
-    if (rows.copies == 0) throw;
-    throw DataError(msg::copies_count_once(rows.copies, error.notice()));
+    Notice refusal = error.notice();
+    if (rows.copies > 0) refusal = msg::copies_count_once(rows.copies, refusal);
+    if (rows.block_size > 0) refusal = msg::groups_are_blocks(refusal, rows.block_size);
+    throw DataError(with_advice_on_records(std::move(refusal), options));
   }
 
   const bool boosts = options.method == Method::kBoost;

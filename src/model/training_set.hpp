@@ -53,6 +53,9 @@ struct TrainingSet {
 /// work. The dataset's memory goes before this returns, but for the sources of derived features.
 TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job& job);
 
+/// Adds to the refusal of a limit on misses what is usual for a species with few records.
+Notice with_advice_on_records(Notice refusal, const TrainOptions& options);
+
 // Two of its steps. `kept` counts the features that were not left out.
 Schema make_schema(const Dataset& data, std::vector<std::string> names, const CodedTable& table);
 void require_used_feature(const Schema& schema, std::size_t kept);

@@ -8,6 +8,7 @@
 #include "data/classes.hpp"
 #include "model/row_screening.hpp"
 #include "model/state.hpp"
+#include "model/training_set.hpp"
 #include "spec/rule_options.hpp"
 
 namespace rocwood {
@@ -66,10 +67,15 @@ Model with_rule(const Model& model, const ThresholdOptions& options) {
   if (!has_rule(options)) throw msg::rule_required();
   if (options.calibrate) throw msg::option_needs_rows(OptionName{"calibrate"});
   if (options.periods) throw msg::option_needs_rows(OptionName{"periods"});
+  if (options.block_size) throw msg::option_needs_rows(OptionName{"block-size"});
   Summary& summary = state.summary;
   std::erase_if(summary.notices, [](auto& each) { return each.code == "every_segment_dropped"; });
   if (state.sketch && !state.calibration.scores.empty()) {
-    decide_again(*state.sketch, state.calibration, state.options.decision, summary);
+    try {
+      decide_again(*state.sketch, state.calibration, state.options.decision, summary);
+    } catch (const DataError& error) {
+      throw DataError(with_advice_on_records(error.notice(), state.options));
+    }
   } else if (options.threshold && summary.source == ScoreSource::kNone) {
     summary.decision.threshold = *options.threshold;
   } else {
@@ -87,9 +93,10 @@ Model with_rule(const Model& model, const Dataset& data, const ThresholdOptions&
   DecisionOptions decision = state.options.decision;
   decision.holdout.reset();
   if (data.times.empty() && !options.periods) decision.periods.reset();
+  if (data.coordinates[0].empty() && !options.block_size) decision.block_size.reset();
 
   Job job(control);
-  LabelledRows rows(data);
+  LabelledRows rows(data, decision.block_size ? decision.block_size : trained.block_size);
   rows.require_both_classes();
   rows.require_columns(decision);
   std::vector<Notice> notices = notices_of(data);

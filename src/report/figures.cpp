@@ -53,6 +53,10 @@ std::string decimal_interval(const Estimate& estimate) {
   return decimal(estimate.low) + " to " + decimal(estimate.high);
 }
 
+std::string tss_interval(const Estimate& estimate) {
+  return decimal_interval(estimate.low == -1 && estimate.high == 1 ? Estimate{0, 0, 1} : estimate);
+}
+
 std::string time_text(double time, bool date) {
   using namespace std::chrono;
   constexpr double kLatestDate = 253402300799;  // the end of the year 9999

@@ -32,6 +32,8 @@ inline bool has_interval(const Estimate& estimate) {
 /// "58.0% to 66.0%" and "0.901 to 0.923", or "no interval".
 std::string percent_interval(const Estimate& estimate);
 std::string decimal_interval(const Estimate& estimate);
+/// The same for a true skill statistic, which runs from -1.
+std::string tss_interval(const Estimate& estimate);
 
 /// "2024-03-01" or "2024-03-01T12:30:00" for the seconds of a date, and otherwise the number.
 std::string time_text(double time, bool date);

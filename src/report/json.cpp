@@ -27,15 +27,17 @@ Json schema_json(const Schema& schema) {
             {"levels", feature.categorical ? Json(feature.levels.size()) : Json()},
             {"used", feature.used}};
   };
-  return {{"label", column(schema.label_column)},
-          {"groups", column(schema.groups_column)},
-          {"time", column(schema.time_column)},
-          {"sampling_weights", column(schema.sampling_weights_column)},
-          {"segments", column(schema.segments_column)},
-          {"amounts", column(schema.amounts_column)},
-          {"increasing", schema.increasing},
-          {"decreasing", schema.decreasing},
-          {"features", list_of(schema.features, feature_json)}};
+  return {
+      {"label", column(schema.label_column)},
+      {"groups", column(schema.groups_column)},
+      {"time", column(schema.time_column)},
+      {"sampling_weights", column(schema.sampling_weights_column)},
+      {"segments", column(schema.segments_column)},
+      {"amounts", column(schema.amounts_column)},
+      {"coordinates", schema.coordinate_columns.empty() ? Json() : Json(schema.coordinate_columns)},
+      {"increasing", schema.increasing},
+      {"decreasing", schema.decreasing},
+      {"features", list_of(schema.features, feature_json)}};
 }
 
 Json summary_json(const Summary& summary, const Spelling& spelling) {

@@ -36,11 +36,14 @@ std::string verdict_words(const Decision& decision) {
       " These rows break it: {}. Set the threshold or train again on rows like them.", seen);
 }
 
-std::string_view unit_words(const Promise& promise) { return promise.by_group ? "groups" : "rows"; }
+std::string_view unit_words(const Promise& promise, const Summary& summary) {
+  if (!promise.by_group) return "rows";
+  return summary.block_size ? "blocks" : "groups";
+}
 
 /// What the promise is about.
-std::string subject_words(const Promise& promise) {
-  std::string words = fmt::format("on new {}", unit_words(promise));
+std::string subject_words(const Promise& promise, const Summary& summary) {
+  std::string words = fmt::format("on new {}", unit_words(promise, summary));
   if (promise.weighted) words = "in the population";
   if (promise.periods > 0) words = "in the next period";
   return promise.every_segment ? words + ", in every segment," : words;
@@ -97,7 +100,7 @@ std::string promise_words(const Summary& summary, const Wording& wording) {
   const std::optional<Review>& review = decision.review;
   std::string words = fmt::format(
       "With {} confidence, the {} {} is at {} {}{}, if {}. ", given_percent(promise.confidence),
-      words_for(measure_of(decision.rule)), subject_words(promise),
+      words_for(measure_of(decision.rule)), subject_words(promise, summary),
       decision.rule == Rule::kMinPrecision ? "least" : "most", given_percent(promise.limit),
       review ? " and the miss rate at most " + given_percent(review->promise.limit) : "",
       condition_words(promise));
@@ -107,7 +110,7 @@ std::string promise_words(const Summary& summary, const Wording& wording) {
     words += fmt::format(
         "This promise is {}: it was set on {} {}{}{}.", promise.exact ? "exact" : "approximate",
         with_commas(promise.units) + (review ? " and " + with_commas(review->promise.units) : ""),
-        source_words(promise), unit_words(promise),
+        source_words(promise), unit_words(promise, summary),
         could_be_exact ? wording.of(msg::how_to_be_exact()) : "");
   } else {
     words += doubt_words(promise);

@@ -61,6 +61,12 @@ void add_rates(Page& page, const Summary& summary) {
                 {"  of their money", percent(amounts->caught->value),
                  percent_interval(*amounts->caught), "of " + amount_text(amounts->total)});
   }
+  if (const auto& tss = summary.tss; tss && summary.max_tss) {
+    rows.push_back({"True skill (TSS)", decimal(tss->value), tss_interval(*tss),
+                    "at best " + decimal(summary.max_tss->value)});
+  }
+  if (summary.presence)
+    rows.push_back({"Boyce index", decimal(summary.presence->boyce), "", "chance is 0"});
   page.table("lrll", rows);
 }
 
@@ -112,8 +118,12 @@ void add_vote_words(Page& page, const Summary& summary) {
 void add_unlabeled(Page& page, const Summary& summary, const Wording& wording, bool details) {
   if (!summary.unlabeled) return;
   const Unlabeled& unlabeled = *summary.unlabeled;
-  page.entry("Assumed", unlabeled.assumptions);
-  page.entry("Sampling", wording.of(unlabeled.sampling_reason));
+  page.entry("Presence", presence_words(summary));
+  if (details) page.entry("Assumed", unlabeled.assumptions);
+  // The forest's own line shows a sample that suits the rows.
+  if (details || std::ranges::count(wording.notices, "sampling_helps", &Notice::code) == 0) {
+    page.entry("Sampling", wording.of(unlabeled.sampling_reason));
+  }
   page.entry("Likeliest", likely_words(unlabeled, details ? unlabeled.likely_positives.size()
                                                           : kLikelyPositivesNamed));
 }
@@ -236,6 +246,7 @@ std::string to_text(const Schema& schema, const TextOptions& options) {
   add_column("Sampled by", schema.sampling_weights_column);
   add_column("Segments", schema.segments_column);
   add_column("Amounts", schema.amounts_column);
+  page.entry("Located by", quote_list(schema.coordinate_columns, 2));
 
   std::map<std::string_view, std::vector<std::string>> by_type;
   std::vector<std::string> unused;

@@ -23,7 +23,8 @@ std::string scored_on(const Summary& summary) {
   if (summary.source == ScoreSource::kNewRows) return "On these new rows";
   if (summary.source == ScoreSource::kScores) return "On these scores";
   if (summary.source == ScoreSource::kVoteTable) return "On these votes";
-  return fmt::format("On rows that the voting {}s never saw", traits_of(summary).name);
+  return fmt::format("On {} that the voting {}s never saw", summary.block_size ? "blocks" : "rows",
+                     traits_of(summary).name);
 }
 
 /// Also under evaluate, whose summary has no `tuning`.
@@ -149,6 +150,13 @@ std::string unlabeled_words(const Summary& summary) {
   return words + ". If not, true labels may give less than even the plain figures.";
 }
 
+std::string presence_words(const Summary& summary) {
+  if (!summary.presence) return {};
+  return fmt::format("The 10th-percentile threshold is {}, and flags {} of the unlabeled rows.",
+                     number_text(summary.presence->p10_threshold),
+                     percent(summary.presence->p10_far));
+}
+
 std::string_view region_meaning(Region region) {
   if (region == Region::kI) return "few false alarms";
   return region == Region::kII ? "between the classes' mean scores" : "few misses";
@@ -188,7 +196,7 @@ std::string threshold_words(const Summary& summary, const Wording& wording) {
 std::optional<Notice> step_to_try(const Summary& summary) {
   // The steps were measured on true labels.
   if (!summary.decision.region || summary.source == ScoreSource::kVoteTable || is_tuned(summary) ||
-      summary.unlabeled || (summary.auc && summary.auc->value == 1)) {
+      summary.unlabeled || summary.presence || (summary.auc && summary.auc->value == 1)) {
     return std::nullopt;
   }
   return traits_of(summary).any_by_folds ? msg::try_tune() : msg::try_boosters_or_tune();
@@ -196,6 +204,8 @@ std::optional<Notice> step_to_try(const Summary& summary) {
 
 std::string advice(const Summary& summary, const Wording& wording) {
   const Decision& decision = summary.decision;
+  const auto few = std::ranges::find(wording.notices, "use_tenth_percentile", &Notice::code);
+  if (few != wording.notices.end()) return wording.of(*few);
   if (!decision.region) return {};
   const std::string place = fmt::format("The threshold is in region {} ({})",
                                         name(*decision.region), region_meaning(*decision.region));
@@ -239,9 +249,12 @@ std::string roc_bound_words(const Diagnostics& diagnostics) {
 }
 
 std::string data_words(const Summary& summary) {
+  std::string groups;
+  if (summary.groups)
+    groups = " in " + counted(*summary.groups, summary.block_size ? "block" : "group");
+  if (summary.block_size) groups += " of side " + number_text(*summary.block_size);
   return fmt::format(
-      "{}{}{}. Positive: {}. {}: {}.{}", counted(summary.rows, "row"),
-      summary.groups ? " in " + counted(*summary.groups, "group") : "",
+      "{}{}{}. Positive: {}. {}: {}.{}", counted(summary.rows, "row"), groups,
       summary.score_range
           ? ""
           : ", " + counted(summary.features,
@@ -267,7 +280,13 @@ std::string forest_words(const Summary& summary) {
                                                counted(forest.sample_negatives, "negative"),
                                                forest.replace ? " with replacement" : "")
                                  : "bootstrap samples";
-  return fmt::format("{}, {} per split, {}, {} votes{}.", counted(forest.trees, "tree"),
+  std::string trees = counted(forest.trees, "tree");
+  if (forest.random_trees > 0) {
+    trees += forest.random_trees < forest.trees
+                 ? " (" + with_commas(forest.random_trees) + " with random cuts)"
+                 : " with random cuts";
+  }
+  return fmt::format("{}, {} per split, {}, {} votes{}.", trees,
                      counted(forest.max_features, "feature"), sample, name(forest.voting), weights);
 }
 

@@ -35,6 +35,9 @@ std::string cost_words(const Summary& summary);
 /// How many of the unlabeled rows are positive, and the figures corrected for that.
 std::string unlabeled_words(const Summary& summary);
 
+/// The 10th-percentile presence threshold of training.
+std::string presence_words(const Summary& summary);
+
 /// The unlabeled rows that are likeliest to be positive.
 std::string likely_words(const Unlabeled& unlabeled, std::size_t most);
 

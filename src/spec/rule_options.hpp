@@ -27,6 +27,7 @@ inline DecisionOptions decision_options(const ThresholdOptions& given,
   before.confidence = given.confidence.value_or(before.confidence);
   if (given.prevalence) before.prevalence = given.prevalence;
   if (given.periods) before.periods = given.periods;
+  if (given.block_size) before.block_size = given.block_size;
   return before;
 }
 

@@ -12,6 +12,7 @@ namespace {
 // These keep odds, and products of costs and rates, clear of overflow.
 constexpr double kLeastPrevalence = 1e-15;
 constexpr double kLargestCost = 1e100;
+constexpr double kLeastBlock = 1e-100;
 /// Beyond this, votes are so near 0 or 1 that few of them differ.
 constexpr double kLargestAsymmetry = 1e4;
 /// Finding the best leaf takes time in proportion to their number.
@@ -70,6 +71,9 @@ void add_decision(Rows& rows, Options& o) {
   rows.add(o.periods, "periods", "n_periods", whole(limits::kFewestPeriods, limits::kPeriods),
            "Periods in the backtest of rows with times; without it, up to 8",
            "Each has about as many rows, and together they are the later half of the rows.");
+  rows.add(o.block_size, "block-size", "block_size", number("SIDE", {kLeastBlock, kLargestCost}),
+           "The side of a spatial block; without it, there are about 100",
+           "It is in the units of the coordinates.");
 }
 
 /// Those of a forest that tune() leaves to the user.
@@ -98,7 +102,13 @@ void add_forest(Rows& rows, ForestOptions& o, std::optional<Method> method = {})
   rows.add(o.criterion, "criterion", "criterion", one_of(names_of<Criterion>()),
            "The impurity that splits lower: gini or entropy");
   rows.add(o.splitter, "splitter", "splitter", one_of(names_of<Splitter>()),
-           "best, or random for extremely randomised trees");
+           "best, random for extremely randomised trees, or auto",
+           "With unlabeled rows, auto gives random cuts to more trees the fewer the positives are. "
+           "Otherwise it is best.");
+  rows.add(
+      o.additive_share, "additive-share", "additive_share", share({0, 1, false, true}),
+      "The share of the score that additive members give",
+      "Without it, the share is 0.4 with unlabeled rows and per-class samples, and otherwise 0.");
   rows.section("Each tree's sample in a forest", "forest", method);
   rows.add(o.sampling, "sampling", "sampling", one_of(names_of<Sampling>()),
            "auto, bootstrap or per-class",
@@ -147,7 +157,7 @@ void add_boosters(Rows& rows, BoostOptions& o) {
   rows.add(o.max_bins, "max-bins", "max_bins",
            whole(2, limits::kBoosterBins).with(&Domain::reason, "boosters have no exact splits"),
            "Bins per feature, at most 256");
-  rows.add(o.splitter, "splitter", "splitter", one_of(names_of<Splitter>()),
+  rows.add(o.splitter, "splitter", "splitter", one_of({"best", "random"}),
            "best, or random to draw each feature's cut");
   add_max_derived(rows, o.max_derived);
 }
@@ -185,6 +195,7 @@ Rows study_rows(Options& o, std::initializer_list<std::string_view> settled, dou
   Rows rows;
   add_forest(rows, o.forest);
   rows.drop(settled);
+  rows.drop({"additive-share"});
   rows.section("Study");
   rows.add(o.trials, "trials", "trials", whole(fewest_trials, kMostTrials),
            "Repeats, each with its own seed");
@@ -321,6 +332,9 @@ std::vector<Option> options_of(ColumnRoles& o) {
   rows.add(o.amounts, "amounts", "amounts", text("COL"),
            "The money at stake, to give the share of it caught",
            "It is still a feature, unless it is also ignored. A missing amount counts as 0.");
+  rows.add(o.coordinates, "coordinates", "coordinates", text("X,Y"),
+           "Where each row lies, to test on blocks that were not seen",
+           "They are no features. The rows in one square block are kept together as a group.");
   return rows.take();
 }
 

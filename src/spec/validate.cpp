@@ -3,6 +3,7 @@
 
 #include "base/catalogue/options.hpp"
 #include "base/catalogue/rules.hpp"
+#include "base/catalogue/species.hpp"
 #include "base/limits.hpp"
 #include "base/measures.hpp"
 #include "rocwood/option_table.hpp"
@@ -63,6 +64,10 @@ void validate(const TrainOptions& options) {
   refuse_unused_options(options);
   require_ranges(options);
   require_one_sampling(options.forest, options.unlabeled);
+  const std::uint64_t bins = options.forest.max_bins;
+  if (options.forest.additive_share > 0 && (bins == 0 || bins > limits::kBoosterBins)) {
+    throw msg::additive_share_needs_bins(limits::kBoosterBins);
+  }
   require_one_rule(options.decision, options.oob);
   if (options.importance && !options.oob) throw msg::importance_needs_oob();
 }

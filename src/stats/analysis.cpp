@@ -12,18 +12,20 @@
 #include "stats/promise.hpp"
 #include "stats/scored_rows.hpp"
 #include "stats/sketching.hpp"
+#include "stats/species.hpp"
 
 namespace rocwood {
 namespace {
 
 /// A summary that has only the counts of rows.
 Summary count_classes(const RowCensus& census, ScoreSource source, double confidence) {
-  const auto& [rows, all, held, grouped] = census;
+  const auto& [rows, all, held, grouped, block_size] = census;
   Summary summary = {.source = source,
                      .rows = rows,
                      .positive = {.rows = all.rows[1], .held_out = held.rows[1]},
                      .negative = {.rows = all.rows[0], .held_out = held.rows[0]},
                      .confidence = confidence};
+  if (block_size > 0) summary.block_size = block_size;
   if (grouped) {
     summary.groups = all.all_units;
     summary.positive.groups = all.units[1];
@@ -153,7 +155,10 @@ void measure_training(const ScoredRows& scored, const ScoredRows& deciding, Diag
                                   out_of_bag ? IntervalRules(summary.confidence, errors) : plain,
                                   result, options, noise, job);
     }
-    if (options.unlabeled) estimate_hidden_positives(scored, summary);
+    if (options.unlabeled) {
+      estimate_hidden_positives(scored, summary);
+      summary.presence = presence_figures(scored.sorted());
+    }
   }
   const bool left_out = summary.rows > summary.negative.rows + summary.positive.rows;
   add_notices(summary, options.weighted || (left_out && !scored.weighted()) ||
@@ -186,6 +191,11 @@ Summary measure_new_rows(const ScoredRows& scored, Diagnostics diagnostics, cons
   measure_decision(scored, rules, summary);
   measure_areas(scored, rules, summary, job);
   measure_curve(scored, std::move(diagnostics), calibration, summary, job);
+  if (scored.has_both_classes()) {
+    summary.tss = true_skill(*decision.det, *decision.far);
+    summary.max_tss = highest_tss(scored);
+    if (training.unlabeled) summary.presence = presence_figures(scored.sorted());
+  }
 
   if (calibration.scores.empty()) summary.notices.push_back(msg::no_calibration());
   if (training.unlabeled) summary.notices.push_back(msg::trained_unlabeled());

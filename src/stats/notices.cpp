@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "base/catalogue/figures.hpp"
+#include "base/catalogue/species.hpp"
 #include "base/measures.hpp"
 #include "base/member_traits.hpp"
 #include "base/notices.hpp"
+#include "stats/allowed_errors.hpp"
 #include "stats/rows.hpp"
 
 namespace rocwood {
@@ -78,6 +80,15 @@ void notice_bounds(const Diagnostics& diagnostics, std::vector<Notice>& notices)
 void notice_threshold(Summary& summary) {
   const Decision& decision = summary.decision;
   if (decision.negatives == 0 || decision.positives == 0) return;
+  if (summary.unlabeled && summary.presence && decision.rule == Rule::kThreshold &&
+      decision.threshold == Decision{}.threshold &&
+      decision.threshold != summary.presence->p10_threshold) {
+    const std::uint64_t units = summary.positive.groups.value_or(summary.positive.scored);
+    if (!allowed_errors(units, 0.1, summary.confidence)) {
+      summary.notices.push_back(msg::use_tenth_percentile(units, summary.groups.has_value(),
+                                                          summary.presence->p10_threshold));
+    }
+  }
   if (decision.false_alarms == 0 && decision.misses == decision.positives) {
     summary.notices.push_back(msg::flags_none(decision.rule == Rule::kThreshold &&
                                               summary.source != ScoreSource::kNewRows));
@@ -143,9 +154,9 @@ void notice_unlabeled(const Unlabeled& unlabeled, const Decision& decision,
 
 void drop_threshold_notices(Summary& summary) {
   constexpr std::array kCodes = {
-      "flags_none",          "flags_all",          "ties_at_threshold",  "promise_by_group",
-      "segments_over_limit", "periods_over_limit", "costs_of_unlabeled", "weights_in_threshold",
-      "from_sketch"};
+      "flags_none",          "flags_all",           "ties_at_threshold",  "promise_by_group",
+      "segments_over_limit", "periods_over_limit",  "costs_of_unlabeled", "weights_in_threshold",
+      "from_sketch",         "use_tenth_percentile"};
   std::erase_if(summary.notices, [&](const Notice& notice) {
     return std::ranges::count(kCodes, notice.code) > 0 || notice.code.starts_with("guideline_") ||
            (notice.code == "correction_out_of_range" &&
@@ -175,6 +186,7 @@ void add_notices(Summary& summary, bool weighted) {
       notice_bounds(summary.diagnostics, summary.notices);
     notice_threshold(summary);
     if (summary.decision.promise) notice_promise(*summary.decision.promise, summary);
+    if (summary.presence && !summary.presence->boyce) summary.notices.push_back(msg::no_boyce());
     if (weighted) notice_weights(summary);
     if (summary.unlabeled) notice_unlabeled(*summary.unlabeled, summary.decision, summary.notices);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <unordered_map>
 
 #include "base/catalogue/figures.hpp"
@@ -63,7 +64,7 @@ RowCounts count_rows(const RowFacts& rows, std::span<const std::uint8_t> mask) {
 RowCensus census_of(const RowFacts& rows) {
   return {rows.labels.size(), count_rows(rows),
           rows.held_out.empty() ? RowCounts{} : count_rows(rows, rows.held_out),
-          rows.has_own_groups()};
+          rows.has_own_groups(), rows.block_size};
 }
 
 std::uint64_t holdout_size(double share, std::uint64_t units) {
@@ -86,6 +87,20 @@ std::vector<std::uint32_t> dense_groups(std::span<const std::uint32_t> groups) {
     dense.push_back(ids.try_emplace(group, static_cast<std::uint32_t>(ids.size())).first->second);
   }
   return dense;
+}
+
+JoinedGroups::JoinedGroups(std::size_t count) : parents_(count) {
+  std::iota(parents_.begin(), parents_.end(), 0);
+}
+
+std::uint32_t JoinedGroups::root(std::uint32_t group) {
+  while (parents_[group] != group) group = parents_[group] = parents_[parents_[group]];
+  return group;
+}
+
+std::vector<std::uint32_t> JoinedGroups::renumber(std::vector<std::uint32_t> groups) {
+  for (std::uint32_t& group : groups) group = root(group);
+  return dense_groups(groups);
 }
 
 std::vector<std::uint8_t> deal_folds(const RowFacts& rows, std::size_t count, Random random) {

@@ -26,6 +26,7 @@ struct RowFacts {
   /// Whether `groups` only keep copies together, so that to the user a group is still a row.
   bool groups_are_copies = false;
   std::span<const double> amounts = {};
+  double block_size = 0;  ///< Above 0, `groups` are spatial blocks of this side.
 
   [[nodiscard]] bool has_own_groups() const { return !groups.empty() && !groups_are_copies; }
 };
@@ -56,6 +57,7 @@ struct RowCensus {
   RowCounts all = {};
   RowCounts held = {};
   bool grouped = false;
+  double block_size = 0;
 
   [[nodiscard]] bool has_holdout() const { return held.all_units > 0; }
 };
@@ -70,6 +72,20 @@ void require_both_held(const RowCensus& census);
 
 /// Renumbers any group ids from 0, in order of first appearance.
 std::vector<std::uint32_t> dense_groups(std::span<const std::uint32_t> groups);
+
+/// Sets of groups that have been joined. Ids are below `count`.
+class JoinedGroups {
+ public:
+  explicit JoinedGroups(std::size_t count);
+  void join(std::uint32_t group, std::uint32_t other) { parents_[root(other)] = root(group); }
+  /// Gives all the groups of a set one id, as dense_groups() numbers them.
+  [[nodiscard]] std::vector<std::uint32_t> renumber(std::vector<std::uint32_t> groups);
+
+ private:
+  std::uint32_t root(std::uint32_t group);
+
+  std::vector<std::uint32_t> parents_;
+};
 
 /// The fold of a row that is held out, or has no weight.
 inline constexpr std::uint8_t kNoFold = 255;

@@ -30,6 +30,7 @@ TrainingSet prepare_rows(Dataset data, const ForestOptions& forest, Job& job) {
   if (!data.times.empty()) throw msg::unused_role(OptionName{"time"});
   if (!data.sampling_weights.empty()) throw msg::unused_role(OptionName{"sampling-weights"});
   if (!data.segments.empty()) throw msg::unused_role(OptionName{"segments"});
+  if (!data.coordinates[0].empty()) throw msg::unused_role(OptionName{"coordinates"});
   return prepare_training_set(std::move(data), {.forest = forest, .copies = Copies::kApart}, job);
 }
 

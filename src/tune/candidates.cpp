@@ -71,19 +71,16 @@ std::array<TrainOptions, 3> boosters_of_blend(TrainOptions base) {
   return all;
 }
 
-/// Of the smaller class, per tree. A group may be drawn for either class, so with groups it takes
-/// a smaller share to leave as many rows out of bag.
+/// Of the smaller class, per tree.
 constexpr double kSmallerClassShare = 0.75;
-constexpr double kSmallerClassShareOfGroups = 0.6;
 
-void size_samples(ForestOptions& forest, Mix mix, const RowCounts& drawable, bool grouped) {
+void size_samples(ForestOptions& forest, Mix mix, const RowCounts& drawable) {
   forest.sampling = mix == Mix::kAsGiven ? Sampling::kBootstrap : Sampling::kPerClass;
   if (mix == Mix::kAsGiven) return;
   const auto share = [&](int label) {
     const double ratio = static_cast<double>(std::min(drawable.rows[0], drawable.rows[1])) /
                          static_cast<double>(drawable.rows[label]);
-    return (grouped ? kSmallerClassShareOfGroups : kSmallerClassShare) *
-           (mix == Mix::kEqual ? ratio : std::sqrt(ratio));
+    return kSmallerClassShare * (mix == Mix::kEqual ? ratio : std::sqrt(ratio));
   };
   forest.sample_negatives = share(0);
   forest.sample_positives = share(1);
@@ -96,8 +93,9 @@ bool same_candidate(const ForestOptions& a, const ForestOptions& b) {
 
 /// The first is `base`, and none is the same as an earlier one.
 std::vector<TrainOptions> forests_from(std::span<const Candidate> candidates,
-                                       const TrainingSet& set, const TrainOptions& base,
+                                       const TrainingSet& set, TrainOptions base,
                                        const RowCounts& drawable) {
+  if (base.unlabeled) base.forest.additive_share = 0;  // a candidate is of one kind
   const auto features = static_cast<std::int64_t>(set.features);
   std::vector<TrainOptions> all = {base};
   for (const Candidate& candidate : candidates) {
@@ -108,7 +106,7 @@ std::vector<TrainOptions> forests_from(std::span<const Candidate> candidates,
     forest.min_leaf = candidate.min_leaf;
     forest.criterion = Criterion::kEntropy;
     forest.splitter = candidate.splitter;
-    size_samples(forest, candidate.mix, drawable, !set.rows.groups.empty());
+    size_samples(forest, candidate.mix, drawable);
     const auto same = [&](const TrainOptions& other) {
       return same_candidate(forest, other.forest);
     };

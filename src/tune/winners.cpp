@@ -34,7 +34,8 @@ TriedSetting describe_runner(const TrainingSet& set, const Runner& runner) {
   setting.max_features = recipe.plan.tree.split.max_features;
   setting.min_leaf = options.forest.min_leaf;
   setting.criterion = options.forest.criterion;
-  setting.splitter = options.forest.splitter;
+  const TreeOptions& tree = recipe.plan.tree;
+  setting.splitter = tree.mixes_splitters ? Splitter::kAuto : tree.split.splitter;
   setting.sampling = recipe.sampling;
   if (recipe.sampling == Sampling::kPerClass) {
     setting.sample_negatives = recipe.sampler.sample_sizes()[0];
@@ -142,7 +143,7 @@ Grown grow_again(std::span<const ChosenPart> chosen, const TrainingSet& set, boo
   for (const ChosenPart& part : chosen) {
     Grown& grown = parts.emplace_back(grow_part(
         set, scoring ? part.options : without_scoring(part.options), part.first_member, job));
-    grown.parts[0].member_weight = part.member_weight;
+    if (grown.parts.size() == 1) grown.parts[0].member_weight = part.member_weight;
     if (!scoring) grown.votes = {};
   }
   return pool_parts(std::move(parts));

@@ -1,5 +1,7 @@
 #include "members/forest/sampler.hpp"
 
+#include <set>
+
 #include "support/tables.hpp"
 #include "support/trees.hpp"
 
@@ -83,7 +85,7 @@ TEST(Sampler, NeverDrawsRowsThatAreLeftOutOrHeldOut) {
   }
 }
 
-TEST(Sampler, GroupsAreDrawnWholeAndBarredWhole) {
+TEST(Sampler, GroupsAreBarredWholeAndBootstrappedWhole) {
   std::vector<std::uint32_t> groups(200);
   for (std::uint32_t row = 0; row < 200; ++row) groups[row] = row % 23;  // each has both classes
   for (const Sampling sampling : {Sampling::kBootstrap, Sampling::kPerClass}) {
@@ -97,15 +99,60 @@ TEST(Sampler, GroupsAreDrawnWholeAndBarredWhole) {
         times[draw.row] = draw.weight();
         group_drawn[groups[draw.row]] = true;
       }
-      // The bootstrap draws a group's rows together, and per-class sampling those of one class.
-      const std::size_t same_unit = sampling == Sampling::kBootstrap ? 23 : 23 * 5;
       for (std::size_t row = 0; row < 200; ++row) {
-        ASSERT_EQ(times[row], times[row % same_unit]);
+        ASSERT_TRUE(sampling == Sampling::kPerClass || times[row] == times[row % 23]);
         ASSERT_EQ(has_row(bag.in_bag, row), group_drawn[groups[row]]);
         times_out[row] += has_row(bag.in_bag, row) ? 0 : 1;
       }
     }
     EXPECT_THAT(times_out, testing::Each(testing::Gt(0)));
+  }
+}
+
+TEST(Sampler, ASmallSampleOfLargeGroupsComesFromManyAndKeepsItsBalance) {
+  // Of 20 groups of 500 rows, the first has 40 positives and the next five have 4 each.
+  std::vector<std::uint32_t> groups(10'000);
+  for (std::uint32_t row = 0; row < groups.size(); ++row) groups[row] = row / 500;
+  const auto labels =
+      labels_from(10'000, [](auto row) { return row < 40 || (row < 3000 && row % 500 < 4); });
+  for (const bool replace : {false, true}) {
+    const Sampler sampler = per_class({{labels, groups}}, {.replace = replace});
+    std::vector<double> out(20);
+    for (int tree = 0; tree < 200; ++tree) {
+      const KeptBag bag(sampler, tree);
+      std::set<std::uint32_t> of_negatives;
+      for (const Draw& draw : bag.draws) {
+        if (draw.label() == 0) of_negatives.insert(groups[draw.row]);
+      }
+      ASSERT_GE(of_negatives.size(), 6U);
+      ASSERT_EQ(bag.weights.negative, bag.weights.positive);
+      ASSERT_EQ(bag.weights.positive, replace || has_row(bag.in_bag, 0) ? 38 : 16);
+      for (std::size_t group = 0; group < 20; ++group)
+        out[group] += has_row(bag.in_bag, 500 * group) ? 0 : 0.005;
+    }
+    EXPECT_THAT(out, testing::Each(testing::Gt(0.25)));
+  }
+}
+
+TEST(Sampler, WithAnyGroupsATreeGetsBothClassesAndAGroupIsSometimesLeftOut) {
+  Random random(3);
+  for (int trial = 0; trial < 300; ++trial) {
+    std::vector<std::uint8_t> labels = {0, 1};
+    for (std::uint64_t more = random.below(12); more > 0; --more) labels.push_back(random.below(2));
+    std::vector<std::uint32_t> groups(labels.size());
+    for (std::uint32_t& group : groups) group = random.below(5);
+    groups = dense_groups(groups);
+    const Sampler sampler = per_class({{labels, groups}}, {});
+    std::vector<int> times_out(labels.size());
+    for (int tree = 0; tree < 60; ++tree) {
+      const KeptBag bag(sampler, tree);
+      ASSERT_FALSE(bag.weights.is_pure());
+      for (std::size_t row = 0; row < labels.size(); ++row)
+        times_out[row] += has_row(bag.in_bag, row) ? 0 : 1;
+    }
+    if (std::ranges::min(count_rows({labels, groups}).units) > 1) {
+      ASSERT_THAT(times_out, testing::Each(testing::Gt(0)));
+    }
   }
 }
 

@@ -23,7 +23,9 @@ def test_examples_run_without_warnings(page, tmp_path, monkeypatch):
     exec(compile("".join(BLOCK.findall(page.read_text())), page.name, "exec"), {})
 
 
-@pytest.mark.parametrize("module", ["rocwood", "rocwood.dask", "rocwood.plot", "rocwood.study"])
+@pytest.mark.parametrize(
+    "module", ["rocwood", "rocwood.dask", "rocwood.maps", "rocwood.plot", "rocwood.study"]
+)
 def test_the_reference_has_every_public_name(module):
     page = (ROOT / "docs/reference/python.md").read_text()
     headings = set(re.findall(r"^#+ (\S+)$", page, re.MULTILINE))

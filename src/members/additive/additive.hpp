@@ -18,8 +18,10 @@ namespace rocwood {
 /// How one feature's coefficients give a value to each of its codes.
 class Term {
  public:
-  /// `rows` counts the member's rows by code.
-  Term(const CodedFeature& feature, std::span<const std::uint32_t> rows, std::size_t knots);
+  /// `rows` counts the member's rows by code. Given their `weights` by code too, a number's curve
+  /// follows its value, standardised with those weights, and otherwise its rank.
+  Term(const CodedFeature& feature, std::span<const std::uint32_t> rows, std::size_t knots,
+       std::span<const double> weights = {});
 
   [[nodiscard]] std::size_t size() const { return size_; }
 
@@ -56,9 +58,15 @@ struct GrownAdditive {
   double l2 = 0;
 };
 
+struct AdditiveRules {
+  AdditiveOptions options;
+  std::span<const double> weights = {};  ///< By row, or none.
+  double asymmetry = 1;                  ///< A positive weighs as so many negatives.
+  bool by_value = false;  ///< Whether curves follow numbers' values, not their ranks.
+};
+
 /// Without a penalty in the options, it takes the one that does best on the stopping rows.
 GrownAdditive fit_additive(const CodedTable& table, const BoosterRows& rows,
-                           const AdditiveOptions& options, std::span<const double> weights,
-                           Job& job);
+                           const AdditiveRules& rules, Job& job);
 
 }  // namespace rocwood

@@ -31,11 +31,11 @@ double dot(std::span<const double> a, std::span<const double> b) {
 class Regression {
  public:
   /// `all` are the member's rows, and must outlive it.
-  Regression(const CodedTable& table, std::span<const Draw> all, std::size_t knots,
-             std::span<const double> weights, Job& job)
+  Regression(const CodedTable& table, std::span<const Draw> all, const AdditiveRules& rules,
+             Job& job)
       : table_(table),
         all_(all),
-        loss_(all, weights, 1),
+        loss_(all, rules.weights, rules.asymmetry),
         plan_(table, varying_features(table), 1),
         rows_by_bin_(plan_.bins()),
         histogram_(plan_.bins()),
@@ -45,13 +45,26 @@ class Regression {
         job_(job) {
     const std::vector<std::uint64_t> ones(all.size(), 1);
     plan_.fill_all(all, ones.data(), histogram_.data(), job);
+    std::vector<std::uint64_t> positives;  // running sums, as the histogram's are
+    if (rules.by_value) {
+      std::vector<std::uint64_t> labels(all.size());
+      std::ranges::transform(all, labels.begin(), &Draw::label);
+      positives.resize(histogram_.size());
+      plan_.fill_all(all, labels.data(), positives.data(), job);
+    }
     terms_.reserve(plan_.columns().size());
     for (const auto& [feature, first_bin, bins] : plan_.columns()) {
       job.check();
       const std::span rows = std::span(rows_by_bin_).subspan(first_bin, bins);
       std::adjacent_difference(&histogram_[first_bin], &histogram_[first_bin] + bins, rows.begin());
       commonest_.push_back(std::ranges::max_element(rows) - rows.begin());
-      terms_.emplace_back(table.features()[feature], rows, knots);
+      std::vector<double> weights(rules.by_value ? bins : 0);
+      for (std::size_t code = 0; code < weights.size(); ++code) {
+        const std::size_t bin = first_bin + code;
+        const auto own = static_cast<double>(positives[bin] - (code > 0 ? positives[bin - 1] : 0));
+        weights[code] = rows[code] - own + rules.asymmetry * own;
+      }
+      terms_.emplace_back(table.features()[feature], rows, rules.options.knots, weights);
       starts_.push_back(starts_.back() + terms_.back().size());
     }
     coefficients_.resize(starts_.back());
@@ -279,10 +292,9 @@ double penalty_of_trial(Regression& regression, const BoosterRows& rows) {
 }  // namespace
 
 GrownAdditive fit_additive(const CodedTable& table, const BoosterRows& rows,
-                           const AdditiveOptions& options, std::span<const double> weights,
-                           Job& job) {
-  Regression regression(table, rows.draws, options.knots, weights, job);
-  const double l2 = options.l2 ? *options.l2 : penalty_of_trial(regression, rows);
+                           const AdditiveRules& rules, Job& job) {
+  Regression regression(table, rows.draws, rules, job);
+  const double l2 = rules.options.l2 ? *rules.options.l2 : penalty_of_trial(regression, rows);
   regression.fit(rows.draws, l2);
   for (int round = 0; round < kMostLevellings && regression.level_wrong_slopes(); ++round) {
     regression.fit(rows.draws, l2);

@@ -18,22 +18,65 @@ double normal_score(double share) {
   return 5.4 * (eighth_root(share) - eighth_root(1 - share));
 }
 
+/// By code, as are the next.
+std::vector<double> scores_of_ranks(std::span<const std::uint32_t> rows) {
+  const double present = std::accumulate(rows.begin(), rows.end(), 0.0);
+  std::vector<double> scores(rows.size());
+  double below = 0;
+  for (std::size_t code = 0; code < rows.size(); below += rows[code++]) {
+    scores[code] = normal_score((below + rows[code] / 2.0 + 0.5) / (present + 1));
+  }
+  return scores;
+}
+
+/// Standard scores, which stay level beyond the member's own values and beyond kFarthestScore.
+std::vector<double> scores_of_values(const Bins& bins, std::span<const double> weights) {
+  constexpr double kFarthestScore = 6;
+  double low = HUGE_VAL;
+  double high = -HUGE_VAL;
+  for (std::uint32_t code = 0; code < weights.size(); ++code) {
+    if (weights[code] == 0 || std::isinf(bins.centre(code))) continue;
+    low = std::min(low, bins.centre(code));
+    high = std::max(high, bins.centre(code));
+  }
+  std::vector<double> scores(weights.size());
+  if (low >= high) return scores;
+  const double largest = std::max(-low, high);  // as shares of it, no square overflows
+  for (std::uint32_t code = 0; code < scores.size(); ++code) {
+    scores[code] = std::clamp(bins.centre(code), low, high) / largest;
+  }
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  const double mean =
+      std::inner_product(scores.begin(), scores.end(), weights.begin(), 0.0) / total;
+  double squares = 0;
+  for (std::size_t code = 0; code < scores.size(); ++code) {
+    scores[code] -= mean;
+    squares += weights[code] * scores[code] * scores[code];
+  }
+  const double deviation = squares > 0 ? std::sqrt(squares / total) : 1;
+  for (double& score : scores)
+    score = std::clamp(score / deviation, -kFarthestScore, kFarthestScore);
+  return scores;
+}
+
 }  // namespace
 
-// A number's curve is a line in the normal score of its rank, with a hinge at each knot that opens
-// away from the middle. So the penalty draws it towards a line, and that towards 0. A missing value
-// has a coefficient of its own.
-Term::Term(const CodedFeature& feature, std::span<const std::uint32_t> rows, std::size_t knots)
+// A number's curve is a line in the score of its rank or its value, with a hinge at each knot that
+// opens away from the middle. So the penalty draws it towards a line, and that towards 0. A missing
+// value has a coefficient of its own.
+Term::Term(const CodedFeature& feature, std::span<const std::uint32_t> rows, std::size_t knots,
+           std::span<const double> weights)
     : size_(feature.codes()) {
   if (feature.categorical) return;
   if (feature.values <= 2) knots = 0;
   size_ = 1 + knots + (feature.has_missing ? 1 : 0);
   basis_.resize(rows.size() * size_);
-  const double present = std::accumulate(rows.data(), rows.data() + feature.values, 0.0);
-  double below = 0;
-  for (std::uint32_t code = 0; code < feature.values; below += rows[code++]) {
+  const std::vector<double> scores =
+      weights.empty() ? scores_of_ranks(rows.first(feature.values))
+                      : scores_of_values(feature.bins, weights.first(feature.values));
+  for (std::uint32_t code = 0; code < feature.values; ++code) {
     double* own = &basis_[code * size_];
-    own[0] = normal_score((below + rows[code] / 2.0 + 0.5) / (present + 1));
+    own[0] = scores[code];
     for (std::size_t k = 1; k <= knots; ++k) {
       const double knot =
           kKnotSpan * (2 * static_cast<double>(k) / static_cast<double>(knots + 1) - 1);

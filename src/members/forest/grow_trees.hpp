@@ -27,6 +27,7 @@ struct TreeOptions {
   std::uint64_t min_leaf = 1;
   std::uint64_t max_depth = std::numeric_limits<std::uint64_t>::max();
   Voting voting = Voting::kSoft;
+  bool mixes_splitters = false;  ///< Whether grow_trees() gives some trees the random splitter.
 };
 
 /// One thread's grower. It allocates nothing per node.
@@ -73,7 +74,8 @@ class TreeGrower {
 };
 
 /// The options for a table with this many features. Throws DataError if they are too few.
-TreeOptions resolve_tree_options(const ForestOptions& options, std::size_t features);
+TreeOptions resolve_tree_options(const ForestOptions& options, std::size_t features,
+                                 bool unlabeled = false);
 
 struct GrowthPlan {
   TreeOptions tree = {};

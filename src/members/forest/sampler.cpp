@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 #include <numeric>
+#include <utility>
 
 #include "base/catalogue/training.hpp"
 #include "members/forest/row_counter.hpp"
@@ -93,14 +94,14 @@ bool Sampler::is_drawable(std::size_t row) const {
   return rows_.labels[row] != kLeftOut && (rows_.held_out.empty() || rows_.held_out[row] == 0);
 }
 
-std::uint32_t Sampler::unit_of(std::uint32_t row) const {
-  return 2 * rows_.groups[row] + (strata_.size() == 2 ? rows_.labels[row] : 0);
+std::span<const std::uint32_t> Sampler::rows_of(std::uint32_t group) const {
+  return {rows_by_group_.data() + group_starts_[group],
+          rows_by_group_.data() + group_starts_[group + 1]};
 }
 
 void Sampler::index_groups() {
-  const std::size_t groups = *std::max_element(rows_.groups.begin(), rows_.groups.end()) + 1;
-  units_ = 2 * groups;
-  group_starts_.assign(groups + 1, 0);
+  units_ = group_limit(rows_);
+  group_starts_.assign(units_ + 1, 0);
   for (const std::uint32_t group : rows_.groups) ++group_starts_[group];
   std::partial_sum(group_starts_.begin(), group_starts_.end(), group_starts_.begin());
   rows_by_group_.resize(rows_.groups.size());
@@ -128,10 +129,10 @@ void Sampler::list_rows() {
 void Sampler::list_groups() {
   std::vector<bool> listed(units_);
   for (std::uint32_t row = 0; row < rows_.labels.size(); ++row) {
-    const std::uint32_t unit = unit_of(row);
+    const std::uint32_t unit = rows_.groups[row];
     if (!is_drawable(row) || listed[unit]) continue;
     listed[unit] = true;
-    strata_[unit % 2].units.push_back(unit);
+    strata_[0].units.push_back(unit);
   }
 }
 
@@ -148,26 +149,56 @@ void Sampler::find_heaviest_weight() {
 void Sampler::size_class_strata(const ForestOptions& options, bool needs_oob) {
   const DrawableClasses drawable = {sample_sizes_, rows_.classes, !rows_.held_out.empty()};
   for (const int label : {0, 1}) {
-    const std::uint64_t rows = drawable.rows[label];
-    const std::uint64_t size = class_sample_size(drawable, label, options, needs_oob);
+    strata_[label].draws = sample_sizes_[label] =
+        class_sample_size(drawable, label, options, needs_oob);
+  }
+  if (!rows_.groups.empty()) stratify_groups();
+}
 
-    // The same share of the units as of the rows; short of all units if short of all rows.
-    Stratum& stratum = strata_[label];
-    const std::size_t units = stratum.units.size();
-    stratum.draws = share_of(static_cast<double>(size) / static_cast<double>(rows), units);
-    if (size < rows && stratum.draws == units && units > 1) --stratum.draws;
-    sample_sizes_[label] = stratum.draws * rows / units;
+// One stratum has every group with a row of the class that lies in fewer groups, and the other has
+// the rest. So each tree gets both classes, and each group is left out by some trees.
+void Sampler::stratify_groups() {
+  const std::vector<std::uint32_t> all = std::exchange(strata_[0].units, {});
+  const auto has = [&](std::uint32_t group, int label) {
+    return std::ranges::any_of(rows_of(group), [&](std::uint32_t row) {
+      return rows_.labels[row] == label && is_drawable(row);
+    });
+  };
+  const auto groups_with = [&](int label) {
+    return std::ranges::count_if(all, [&](std::uint32_t group) { return has(group, label); });
+  };
+  const int rare = groups_with(1) <= groups_with(0) ? 1 : 0;
+  for (const std::uint32_t group : all)
+    strata_[has(group, rare) ? rare : 1 - rare].units.push_back(group);
+  std::vector<std::uint32_t>& others = strata_[1 - rare].units;
+  if (others.size() == 1 && all.size() > 2) {  // any two of these groups have both classes
+    strata_[rare].units.push_back(others[0]);
+    others.clear();
+  }
+
+  std::array<double, 2> shares = {kDefaultClassShare, kDefaultClassShare};
+  for (const int label : {0, 1}) {
+    if (replace_) continue;
+    shares[label] = std::max(shares[label], static_cast<double>(sample_sizes_[label]) /
+                                                static_cast<double>(class_rows_[label]));
+  }
+  if (groups_with(1 - rare) > std::ssize(others)) shares[rare] = std::max(shares[0], shares[1]);
+  for (const int label : {0, 1}) {
+    const std::size_t units = strata_[label].units.size();
+    const std::size_t most = shares[label] < 1 && units > 1 ? units - 1 : units;
+    strata_[label].draws = std::min<std::size_t>(share_of(shares[label], units), most);
   }
 }
 
 template <class Take, class IsTaken>
-void Sampler::draw_units(Random random, const Take& take, const IsTaken& is_taken) const {
+void Sampler::draw_units(Random& random, bool replace, const Take& take,
+                         const IsTaken& is_taken) const {
   for (const Stratum& stratum : strata_) {
     const std::uint32_t* units = stratum.units.data();
     const std::size_t count = stratum.units.size();
     const auto draw_from = [&](const auto& unit_at) {
       draw_places(
-          random, count, stratum.draws, replace_,
+          random, count, stratum.draws, replace,
           [&](std::size_t place) { return is_taken(unit_at(place)); },
           [&](std::size_t place) { take(unit_at(place)); });
     };
@@ -197,7 +228,7 @@ std::span<Draw> Sampler::list_draws(RowBits in_bag, std::size_t most, Scratch& s
 
 std::span<Draw> Sampler::draw_rows_once(Random random, Scratch& scratch, RowBits in_bag) const {
   draw_units(
-      random, [=](std::uint32_t row) { add_row(in_bag, row); },
+      random, false, [=](std::uint32_t row) { add_row(in_bag, row); },
       [=](std::uint32_t row) { return has_row(in_bag, row); });
   const std::size_t draws = strata_[0].draws + strata_[1].draws;
   return list_draws(in_bag, draws, scratch, [](std::uint32_t /*row*/) { return 1U; });
@@ -211,7 +242,7 @@ std::span<Draw> Sampler::draw_rows_with_repeats(Random random, Scratch& scratch,
   std::vector<std::uint32_t> carries;
   RowCounter counter(counts, carries);
   draw_units(
-      random, [&](std::uint32_t row) { counter.add(row); },
+      random, true, [&](std::uint32_t row) { counter.add(row); },
       [](std::uint32_t /*row*/) { return false; });
   counter.finish();
 
@@ -234,19 +265,60 @@ std::span<Draw> Sampler::draw_groups(Random random, Scratch& scratch, RowBits in
   std::size_t most = 0;
   const auto take = [&](std::uint32_t unit) {
     if (++counts[unit] > 1) return;
-    for (std::size_t i = group_starts_[unit / 2]; i < group_starts_[unit / 2 + 1]; ++i, ++most) {
-      add_row(in_bag, rows_by_group_[i]);
+    for (const std::uint32_t row : rows_of(unit)) add_row(in_bag, row);
+    most += rows_of(unit).size();
+  };
+  draw_units(random, true, take, [](std::uint32_t /*unit*/) { return false; });
+  return list_draws(in_bag, most, scratch, [&](std::uint32_t row) {
+    return is_drawable(row) ? counts[rows_.groups[row]] : 0;
+  });
+}
+
+std::span<Draw> Sampler::draw_within_groups(Random random, Scratch& scratch, RowBits in_bag) const {
+  std::vector<std::uint32_t>& chosen = scratch.unit_counts_;
+  std::vector<std::uint32_t>& times = scratch.row_times_;
+  std::array<std::vector<std::uint32_t>, 2>& pools = scratch.pools_;
+  chosen.assign(units_, 0);
+  times.assign(rows_.labels.size(), 0);
+  for (std::vector<std::uint32_t>& pool : pools) pool.clear();
+  const auto choose = [&](std::uint32_t group) {
+    chosen[group] = 1;
+    for (const std::uint32_t row : rows_of(group)) {
+      if (is_drawable(row)) pools[rows_.labels[row]].push_back(row);
     }
   };
-  draw_units(random, take, [&](std::uint32_t unit) { return counts[unit] > 0; });
-  return list_draws(in_bag, std::min(most, rows_.labels.size()), scratch,
-                    [&](std::uint32_t row) { return is_drawable(row) ? counts[unit_of(row)] : 0; });
+  draw_units(random, false, choose, [&](std::uint32_t group) { return chosen[group] != 0; });
+
+  // A tree that lacks the groups where a class abounds would otherwise vote against that class, and
+  // such are the very trees that score those groups.
+  double scale = 1;
+  for (const int label : {0, 1}) {
+    if (replace_) continue;
+    scale = std::min(scale, static_cast<double>(pools[label].size()) /
+                                static_cast<double>(sample_sizes_[label]));
+  }
+  for (const int label : {0, 1}) {
+    const std::vector<std::uint32_t>& pool = pools[label];
+    const auto take = [&](std::size_t place) {
+      ++times[pool[place]];
+      if (has_row(in_bag, pool[place])) return;
+      for (const std::uint32_t row : rows_of(rows_.groups[pool[place]])) add_row(in_bag, row);
+    };
+    draw_places(
+        random, pool.size(), share_of(scale, sample_sizes_[label]), replace_,
+        [&](std::size_t place) { return times[pool[place]] > 0; }, take);
+  }
+  return list_draws(in_bag, pools[0].size() + pools[1].size(), scratch,
+                    [&](std::uint32_t row) { return times[row]; });
 }
 
 Bag Sampler::draw(std::uint64_t tree, Scratch& scratch, RowBits in_bag) const {
   const Random random(seed_, Purpose::kBag, tree);
   std::fill(in_bag.begin(), in_bag.end(), 0);
-  if (!rows_.groups.empty()) return weigh(draw_groups(random, scratch, in_bag));
+  if (!rows_.groups.empty()) {
+    return weigh(strata_.size() == 2 ? draw_within_groups(random, scratch, in_bag)
+                                     : draw_groups(random, scratch, in_bag));
+  }
   return weigh(replace_ ? draw_rows_with_repeats(random, scratch, in_bag)
                         : draw_rows_once(random, scratch, in_bag));
 }

@@ -1,7 +1,10 @@
 // Which rows each tree gets.
 //
-// A sampler draws *units* from *strata*. A unit is a row or, with groups, a group's rows in that
-// stratum. The bootstrap has one stratum; per-class sampling (Elias) has one for each class.
+// A sampler draws *units* from *strata*. A unit is a row or, with groups, a group. The bootstrap
+// has one stratum; per-class sampling (Elias) has one for each class.
+//
+// A per-class sample is often far smaller than one group's rows of the common class. So with groups
+// it has two stages: a tree draws most of the groups, and then its rows from among theirs.
 #pragma once
 
 #include <array>
@@ -57,7 +60,9 @@ class Sampler {
   class Scratch {
     friend Sampler;
     Buffer<std::uint8_t> row_counts_;
-    std::vector<std::uint32_t> unit_counts_;  // with groups
+    std::vector<std::uint32_t> unit_counts_;  // with groups, as are the next two
+    std::vector<std::uint32_t> row_times_;
+    std::array<std::vector<std::uint32_t>, 2> pools_;
     Buffer<Draw> draws_;
   };
 
@@ -71,7 +76,7 @@ class Sampler {
   Bag draw(std::uint64_t tree, Scratch& scratch, RowBits in_bag) const;
 
   [[nodiscard]] const TrainingRows& rows() const { return rows_; }
-  /// Rows per tree by label, on average.
+  /// Rows per tree by label: on average in a bootstrap, and at most in a per-class sample.
   [[nodiscard]] const std::array<std::uint64_t, 2>& sample_sizes() const { return sample_sizes_; }
 
  private:
@@ -81,20 +86,22 @@ class Sampler {
   };
 
   [[nodiscard]] bool is_drawable(std::size_t row) const;
-  [[nodiscard]] std::uint32_t unit_of(std::uint32_t row) const;
+  [[nodiscard]] std::span<const std::uint32_t> rows_of(std::uint32_t group) const;
   void index_groups();
   void list_rows();
   void list_groups();
   void find_heaviest_weight();
   void size_class_strata(const ForestOptions& options, bool needs_oob);
+  void stratify_groups();
   template <class Take, class IsTaken>
-  void draw_units(Random random, const Take& take, const IsTaken& is_taken) const;
+  void draw_units(Random& random, bool replace, const Take& take, const IsTaken& is_taken) const;
   template <class Times>
   std::span<Draw> list_draws(RowBits in_bag, std::size_t most, Scratch& scratch,
                              const Times& times) const;
   std::span<Draw> draw_rows_once(Random random, Scratch& scratch, RowBits in_bag) const;
   std::span<Draw> draw_rows_with_repeats(Random random, Scratch& scratch, RowBits in_bag) const;
   std::span<Draw> draw_groups(Random random, Scratch& scratch, RowBits in_bag) const;
+  std::span<Draw> draw_within_groups(Random random, Scratch& scratch, RowBits in_bag) const;
   [[nodiscard]] Bag weigh(std::span<Draw> draws) const {
     return weigh_bag(draws, rows_.weights, heaviest_weight_, class_rows_);
   }

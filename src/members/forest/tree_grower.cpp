@@ -65,6 +65,7 @@ Tree TreeGrower::grow(const Bag& bag, Random random, Job& job) {
   sums_.leaves += (tree_.nodes.size() + 1) / 2;
   sums_.draws += bag.draws.size();
   sums_.deepest_levels += deepest_;
+  sums_.random_trees += options_.split.splitter == Splitter::kRandom ? 1 : 0;
   return tree_;
 }
 

@@ -42,6 +42,12 @@ Markup headline_tiles(const Summary& summary) {
     all.push_back({fmt::format("AUC up to {} FAR", given_percent(summary.partial_auc.width)),
                    decimal(partial->value), decimal_interval(*partial)});
   }
+  if (const auto& tss = summary.tss) {
+    all.push_back({"True skill (TSS)", decimal(tss->value), tss_interval(*tss)});
+  }
+  if (summary.presence && summary.presence->boyce) {
+    all.push_back({"Boyce index", decimal(summary.presence->boyce), "chance is 0"});
+  }
   if (all.empty()) return {};
   std::string words =
       fmt::format("Each range is a {} interval{}.", given_percent(summary.confidence),
@@ -107,7 +113,8 @@ Markup unlabeled_section(const Summary& summary, const Wording& wording) {
   const Unlabeled& unlabeled = *summary.unlabeled;
   return section(
       "unlabeled", "Positives among the unlabeled rows",
-      entries({{"Assumptions", unlabeled.assumptions},
+      entries({{"Presence", presence_words(summary)},
+               {"Assumptions", unlabeled.assumptions},
                {"Sampling", wording.of(unlabeled.sampling_reason)},
                {"Likeliest", likely_words(unlabeled, unlabeled.likely_positives.size())}}));
 }
