@@ -15,9 +15,11 @@ rocwood_layer(distributed rocwood_model)
 rocwood_layer(report rocwood_base nlohmann_json::nlohmann_json)
 rocwood_embed(rocwood_report ${CMAKE_CURRENT_SOURCE_DIR}/report/html/assets)
 # Options and views take milliseconds, so optimising them further would only slow the build.
-foreach(layer spec report)
-  target_compile_options(rocwood_${layer} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
-endforeach()
+if(NOT ROCWOOD_SANITIZE)
+  foreach(layer spec report)
+    target_compile_options(rocwood_${layer} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+  endforeach()
+endif()
 
 # Every layer, statically: for the program and the Python module.
 add_library(rocwood_layers INTERFACE)
