@@ -1,17 +1,26 @@
 # R's tables and vectors as a source of the library's, whose rules say what they mean.
 
-# A data frame of plain columns, or a matrix of doubles. `what` names it in an error.
+# A data frame of plain columns, a matrix of doubles or a dgCMatrix. `what` names it in an error.
 as_table <- function(x, what) {
   if (is.data.frame(x)) return(frame_of(as.list(x), nrow(x)))
   if (identical(class(x), "list") && length(x) > 0) return(frame_of(x, NROW(x[[1]])))
+  if (inherits(x, "sparseMatrix")) {
+    return(Reduce(methods::as, c("dMatrix", "generalMatrix", "CsparseMatrix"), x))
+  }
+  if (inherits(x, "Matrix")) x <- as.matrix(x)
   if (!is.matrix(x)) {
     fail(what, " is of class ", quoted(class(x)[1]), "; give a data frame or a matrix")
   }
   if (is.double(x) && !is.object(x)) x else as_frame(x)
 }
 
+is_sparse <- function(table) inherits(table, "sparseMatrix")
+
 as_frame <- function(table) {
   if (is.data.frame(table)) return(table)
+  if (is_sparse(table)) {
+    fail("a formula, subset or na.action would make a sparse matrix dense; give just x and y")
+  }
   columns <- lapply(seq_len(ncol(table)), function(j) unname(table[, j]))
   frame_of(stats::setNames(columns, column_names(table)), nrow(table))
 }
@@ -57,6 +66,9 @@ column_names <- function(table) {
 source_of <- function(table) {
   names <- utf8(column_names(table))
   source <- list(names = names, rows = nrow(table))
+  if (is_sparse(table)) {
+    return(c(source, list(starts = table@p, places = table@i, values = table@x)))
+  }
   if (is.matrix(table)) return(c(source, list(matrix = table)))
   c(source, describe = function(j, as_levels) describe(.subset2(table, j), names[j], as_levels))
 }

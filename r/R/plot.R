@@ -117,8 +117,10 @@ plot_reliability <- function(summary, user) {
 plot_importances <- function(summary, user) {
   features <- summary$importances
   if (NROW(features) == 0) fail("only a model's own summary has importances")
-  permuted <- any(!is.na(features$positive_strength_drop))
-  keys <- if (permuted) c("negative_strength_drop", "positive_strength_drop") else "impurity"
+  by_class <- any(!is.na(features$positive_strength_drop))
+  permuted <- any(!is.na(features$permutation))
+  keys <- if (permuted) "permutation" else "impurity"
+  if (by_class) keys <- c("negative_strength_drop", "positive_strength_drop")
   values <- t(as.matrix(features[keys]))
   colnames(values) <- features$feature
   colours <- rev(class_colours)[seq_along(keys)]
@@ -126,16 +128,18 @@ plot_importances <- function(summary, user) {
     user, values, colours,
     if (permuted) "Drop in strength when permuted" else "Share of impurity or loss removed"
   )
-  if (permuted) {
+  if (by_class) {
     labels <- c(summary$classes$positive$label, summary$classes$negative$label)
     graphics::legend("bottomright", labels, fill = class_colours, border = NA, bty = "n")
   }
 }
 
-# The twenty largest columns of `values`, as bars with the largest on top.
+# The twenty largest columns of `values`, as bars with the largest on top. Several rows have a
+# colour each, and otherwise each bar may.
 draw_bars <- function(user, values, colours, title) {
   shown <- rev(utils::head(order(-colSums(abs(values), na.rm = TRUE)), 20))
   names <- strtrim(colnames(values)[shown], 30)
+  if (nrow(values) == 1) colours <- rep_len(colours, ncol(values))[shown]
   margins <- graphics::par("mai")
   old <- graphics::par(mai = replace(margins, 2, max(graphics::strwidth(names, "inches")) + 0.4))
   on.exit(graphics::par(old))

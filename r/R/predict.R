@@ -12,9 +12,11 @@ predict.rocwood <- function(object, newdata, type = "class", ..., nodata = NULL)
   scores <- if (missing(newdata) || is.null(newdata)) {
     out_of_bag(object)
   } else {
+    table <- as_table(newdata, "newdata")
+    if (is_sparse(table) && !anyNA(table@x)) nodata <- "none"
     run(
       "score",
-      model = object$core, features = new_features(object, as_table(newdata, "newdata")),
+      model = object$core, features = new_features(object, table),
       nodata = nodata, options = options, progress = progress_of(given)
     )
   }

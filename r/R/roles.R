@@ -9,7 +9,9 @@ value_in <- function(given, name, table, env) {
   eval(expression, columns_named(table, intersect(all.vars(expression), colnames(table))), env)
 }
 
-columns_named <- function(table, names) as_frame(table[, names, drop = FALSE])
+columns_named <- function(table, names) {
+  if (is.data.frame(table)) table[names] else as_frame(as.matrix(table[, names, drop = FALSE]))
+}
 
 # The names of the columns that an argument is, as in patient, "patient", ~patient or c(x, y).
 names_in <- function(given, name, table, env) {

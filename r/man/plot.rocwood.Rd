@@ -14,8 +14,9 @@
   \item{...}{Graphical parameters, such as \code{main} or \code{log = "x"}.}
 }
 \details{
-  The importances are the drop in each class's strength for a model that was trained with
-  \code{importance = TRUE}, and otherwise the share of the impurity or loss that splits removed.
+  An importance is the drop in strength when the feature is shuffled, for each class if the model
+  was trained with \code{importance = TRUE}. A model without out-of-bag scores shows the share of the
+  impurity or loss that splits removed.
 }
 \value{\code{x}, invisibly.}
 \examples{

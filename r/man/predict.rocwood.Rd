@@ -7,8 +7,8 @@
 }
 \arguments{
   \item{object}{A model from \code{\link{rocwood}}.}
-  \item{newdata}{A data frame, a matrix or a \code{SpatRaster}. Columns are found by name if both
-    it and the training table have names, and otherwise by position. Without it, each training row is scored by the
+  \item{newdata}{A data frame, a dense or sparse matrix, or a \code{SpatRaster}. Columns are found by
+    name if both it and the training table have names, and otherwise by position. Without it, each training row is scored by the
     members that never saw it.}
   \item{type}{One of those under \sQuote{Value}.}
   \item{...}{\code{threads} and \code{verbose}, as in training. For a raster, also the

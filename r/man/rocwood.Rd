@@ -26,8 +26,8 @@ rocwood_tune(x, ...)
   \item{formula}{The classes on the left and the features on the right. Every variable of every
     term is a feature, so \code{a * b} is the same as \code{a + b}.}
   \item{data}{A data frame.}
-  \item{x}{The features, as a data frame or a matrix. With thousands of columns this is much quicker
-    than a formula.}
+  \item{x}{The features, as a data frame, a matrix, or a sparse matrix from \pkg{Matrix}, which stays
+    sparse. With thousands of columns this is much quicker than a formula.}
   \item{y}{The two classes, as a factor, text, numbers or logical values.}
   \item{...}{Named arguments: a rule such as \code{max_far = 0.01}, any other of the
     \link[=rocwood-options]{options}, and those of the next two sections.}
@@ -71,7 +71,8 @@ rocwood_tune(x, ...)
 }
 \seealso{
   \code{\link{predict.rocwood}}, \code{\link{summary.rocwood}}, \code{\link{plot.rocwood}},
-  \code{\link{rocwood_evaluate}}, \code{\link{rocwood_threshold}}, \code{\link{rocwood_save}}
+  \code{\link{rocwood_evaluate}}, \code{\link{rocwood_threshold}}, \code{\link{rocwood_explain}},
+  \code{\link{rocwood_save}}
 }
 \examples{
 set.seed(1)

@@ -27,7 +27,7 @@ rocwood_report(x, path)
   \item{decision}{The \code{threshold}, and at it \code{det}, \code{far}, \code{precision} and any
     \code{promise}.}
   \item{curves}{The points of every chart, such as \code{roc}.}
-  \item{importances}{Each feature's share of the impurity or loss that splits removed.}
+  \item{importances}{How much the model relies on each feature.}
   \item{notices}{The warnings, notes and advice, with their codes.}
 
   \code{rocwood_report} returns \code{path}, invisibly.

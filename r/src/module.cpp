@@ -1,7 +1,7 @@
 // The routines that R calls. They are all compiled here, since each unit would parse cpp11 again.
 #include <R_ext/Visibility.h>
 
-#include "models.hpp"
+#include "explaining.hpp"
 
 // This comes last, because it brings all of cpp11's names into scope.
 #include <cpp11/declarations.hpp>
@@ -46,7 +46,7 @@ extern "C" attribute_visible void R_init_rocwood(DllInfo* module) {
                                               entry<evaluate_model>("evaluate"),
                                               entry<change_rule>("change_rule"),
                                               entry<threshold_of_scores>("threshold"),
-                                              entry<monitor_model>("monitor"),
+                                              entry<monitor_model>("monitor"),entry<explain_rows>("explain"), entry<reasons_for_rows>("reasons"), entry<response_curves>("responses"),
                                               entry<load_model>("load"),
                                               entry<save_model>("save"),
                                               entry<save_text>("save_text"),

@@ -46,6 +46,18 @@ inline Source source_of(Call& call, SEXP table) {
     };
     return source;
   }
+  if (has(table, "starts")) {
+    const Table matrix = Table::view({.form = SparseMatrix::Form::kCsc,
+                                      .rows = source.rows,
+                                      .columns = source.names.size(),
+                                      .starts = integers_in(field(table, "starts")),
+                                      .indexes = integers_in(field(table, "places")),
+                                      .values = doubles_in(field(table, "values"))});
+    source.column = [matrix](std::size_t j, auto /*wanted*/) {
+      return SourceColumn{ColumnType::kNumber, matrix.columns()[j]};
+    };
+    return source;
+  }
   source.column = [&call, table](std::size_t j, std::optional<ColumnType> wanted) {
     const cpp11::function describe = field(table, "describe");
     return column_of(call, describe(static_cast<int>(j) + 1, wanted == ColumnType::kCategory));

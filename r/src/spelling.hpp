@@ -42,6 +42,7 @@ inline std::string as_argument(std::string_view flag, std::string_view value) {
       if (is_switch) all["no-" + option.name] = name + " = FALSE";
     });
     all["label"] = "the response";
+    all["background"] = "background";
     return all;
   }();
   const auto found = spellings.find(flag);
