@@ -77,10 +77,10 @@ bench-dask: check-build
 	PYTHONPATH=build/check/python $(VENV)/python benchmarks/dask_scale.py build/dask-table $(BENCH)
 
 # Installing and most tests leave a core idle, so three targets run at a time. They start in this
-# order: first those that need no check-build, then the longest, and last one that uses every core.
+# order: first all that can start early, then the longest, and last one that uses every core.
 test:
 	$(MAKE) -j3 --output-sync=target --keep-going SIDE_BY_SIDE=1 \
-	  tool-packages $(VENV)/.ready test-sanitize check-build lint-format lint-python \
+	  tool-packages $(VENV)/.ready check-build test-sanitize lint-format lint-python \
 	  test-python test-cli test-r lint-r test-cpp test-install lint-tidy
 
 test-cpp: check-build tool-packages
@@ -112,9 +112,11 @@ test-wheel: test-packages
 test-r-tarball: tool-packages
 	scripts/check-r
 
-test-sanitize: test-packages
-	cmake --preset sanitize
-	cmake --build --preset sanitize
+# Clang builds this in about two thirds of GCC's time. Under nice, it leaves the processor to
+# check-build, for which all other tests wait.
+test-sanitize: tool-packages
+	cmake --preset sanitize -DCMAKE_CXX_COMPILER=clang++$(LLVM)
+	nice cmake --build --preset sanitize
 	ctest --preset sanitize
 
 lint: lint-format lint-python lint-r lint-tidy
@@ -129,7 +131,7 @@ lint-python: $(VENV)/.ready
 
 # lintr finds the package's own functions in its installed copy.
 lint-r: r-build
-	$(WITH_R) -e 'found <- lapply(c("r", "tests/r"), lintr::lint_dir)' \
+	$(WITH_R) -e 'found <- lapply(c("examples", "r", "tests/r"), lintr::lint_dir)' \
 	  -e 'for (some in found) print(some); quit(status = sum(lengths(found)) > 0)'
 
 # A unity file includes .cpp files, which is all that the check turned off here objects to.
@@ -155,7 +157,12 @@ test-packages:
 tool-packages: test-packages
 	@scripts/install-packages scripts/packages-r.txt scripts/packages-tools.txt
 
-check-build: test-packages $(VENV)/.ready
+# From cold, the library compiles while pip installs what the Python module needs.
+build/check/build.ninja: | test-packages
+	cmake --preset check
+	cmake --build --preset check --target rocwood_program
+
+check-build: test-packages build/check/build.ninja $(VENV)/.ready
 	cmake --preset check -DROCWOOD_PYTHON=ON -DPython_EXECUTABLE="$(CURDIR)/$(VENV)/python"
 	cmake --build --preset check
 

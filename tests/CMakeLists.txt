@@ -30,6 +30,8 @@ rocwood_tests(report rocwood_layers)
 if(ROCWOOD_INSTALL)
   rocwood_tests(first_release rocwood_shared)
 endif()
+# The longest starts first, so that it does not run alone at the end.
+set_tests_properties(model PROPERTIES COST 100)
 
 # `make test-install` builds the example as a user would. This shows it to clang-tidy.
 add_library(example OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/library/screen.cpp)
