@@ -2,7 +2,7 @@
 
 rocwood_evaluate <- function(model, newdata, y = NULL, ...) {
   require_model(model)
-  given <- with_labels(capture(...), substitute(y), y)
+  given <- with_labels(capture(...), y)
   options <- read_options(given, "running", labelled_arguments())
   new_result(on_rows("evaluate", model, newdata, given, parent.frame(), options), "rocwood_summary")
 }
@@ -10,7 +10,7 @@ rocwood_evaluate <- function(model, newdata, y = NULL, ...) {
 rocwood_threshold <- function(x, ...) UseMethod("rocwood_threshold")
 
 rocwood_threshold.rocwood <- function(x, newdata = NULL, y = NULL, ...) {
-  given <- with_labels(capture(...), substitute(y), y)
+  given <- with_labels(capture(...), y)
   if (is.null(newdata)) {
     for (name in intersect(given$names, setdiff(labelled_arguments(), "verbose"))) {
       fail(name, " describes labelled rows, so it needs newdata")
@@ -59,12 +59,13 @@ rocwood_monitor <- function(model, newdata, ...) {
 
 labelled_arguments <- function() c("y", "positive", "verbose", role_names())
 
-# Adds y to the captured arguments, so that it may name a column as a role does.
-with_labels <- function(given, expression, y) {
-  if (is.null(expression)) return(given)
+# Adds y to the captured arguments, so that it may name a column as a role does. But it is never a
+# bare name, since a table with coordinates has a column y.
+with_labels <- function(given, y) {
+  if (is.null(y)) return(given)
   list(
     names = c(given$names, "y"),
-    expressions = c(given$expressions, list(y = expression)),
+    expressions = given$expressions,
     value = function(name) if (name == "y") y else given$value(name)
   )
 }

@@ -44,11 +44,18 @@ read_options <- function(given, task, others = character()) {
   values <- sapply(intersect(given$names, table$name), given$value, simplify = FALSE)
   values <- Filter(Negate(is.null), values)
   if (trains && is.null(values$seed)) values$seed <- sample.int(.Machine$integer.max, 1)
+  if (task == "train") values <- with_plain_forest(values)
   options <- Map(function(name, value) {
     option_value(value, table[match(name, table$name), ])
   }, names(values), values)
   if (task == "train") require_method(names(options), options$method$values, table)
   options
+}
+
+# As on the command line, a forest that is asked for by name gets no other members unasked.
+with_plain_forest <- function(values) {
+  is_asked <- identical(values$method, "forest") && isTRUE(values$unlabeled)
+  if (is_asked) utils::modifyList(list(additive_share = 0), values) else values
 }
 
 require_method <- function(names, method, table) {

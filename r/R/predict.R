@@ -1,36 +1,42 @@
 # Scores, and the classes, actions and probabilities that follow from them.
 
 predict.rocwood <- function(object, newdata, type = "class", ..., nodata = NULL) {
-  type <- one_of(type, c("class", "score", "prob", "response", "action"), "type")
+  type <- one_of(type, c("class", "score", "prob", "response", "action", "mess"), "type")
   if (!missing(newdata) && inherits(newdata, "SpatRaster")) {
     return(terra::predict(newdata, object, type = type, nodata = nodata, ...))
   }
-  if (is.null(nodata)) nodata <- if (is_for_raster()) "any" else "all"
-  nodata <- one_of(nodata, c("all", "any", "none"), "nodata")
+  nodata <- nodata_rule(nodata)
   given <- capture(...)
   options <- read_options(given, "running", "verbose")
-  scores <- if (missing(newdata) || is.null(newdata)) {
-    out_of_bag(object)
-  } else {
-    table <- as_table(newdata, "newdata")
-    if (is_sparse(table) && !anyNA(table@x)) nodata <- "none"
-    run(
-      "score",
-      model = object$core, features = new_features(object, table),
-      nodata = nodata, options = options, progress = progress_of(given)
-    )
-  }
+  if (missing(newdata) || is.null(newdata)) return(as_type(object, out_of_bag(object, type), type))
+  table <- as_table(newdata, "newdata")
+  if (is_sparse(table) && !anyNA(table@x)) nodata <- "none"
+  values <- run(
+    if (type == "mess") "mess" else "score",
+    model = object$core, features = new_features(object, table),
+    nodata = nodata, options = options, progress = progress_of(given)
+  )
+  as_type(object, values, type)
+}
+
+as_type <- function(model, scores, type) {
   switch(type,
     score = scores,
-    class = classes_for(object, scores),
-    action = actions_for(object, scores),
-    response = probabilities_for(object, scores),
+    mess = scores,
+    class = classes_for(model, scores),
+    action = actions_for(model, scores),
+    response = probabilities_for(model, scores),
     prob = {
-      chance <- probabilities_for(object, scores)
-      both <- matrix(c(1 - chance, chance), ncol = 2, dimnames = list(NULL, unname(object$classes)))
-      both[, object$levels, drop = FALSE]
+      chance <- probabilities_for(model, scores)
+      both <- matrix(c(1 - chance, chance), ncol = 2, dimnames = list(NULL, unname(model$classes)))
+      both[, model$levels, drop = FALSE]
     }
   )
+}
+
+nodata_rule <- function(given) {
+  if (!is.null(given)) return(one_of(given, c("all", "any", "none"), "nodata"))
+  if (is_for_raster()) "any" else "all"
 }
 
 # terra and raster hand over their cells as a plain data frame, in which nodata is NA. Only the
@@ -45,7 +51,8 @@ is_for_raster <- function() {
   FALSE
 }
 
-out_of_bag <- function(model) {
+out_of_bag <- function(model, type) {
+  if (type == "mess") fail("type = \"mess\" needs newdata")
   if (length(model$oob_scores) == 0) {
     fail("give newdata, since this model keeps no scores of its training rows")
   }

@@ -19,7 +19,8 @@
 }
 \details{
   \code{terra::predict} takes the model as it is. The raster's layers must be named as the features
-  are, and a cell with nodata in any of them stays \code{NA}.
+  are, and a cell with nodata in any of them stays \code{NA}. terra scores a trial row and then
+  block after block, so a warning speaks of one such part, and not of the whole map.
 }
 \value{
   \describe{
@@ -30,6 +31,8 @@
     \item{\code{"response"}}{The calibrated probability of the positive class, as a vector.}
     \item{\code{"action"}}{A factor of \code{clear}, \code{review} and \code{flag}. Only a model with
       both \code{max_far} and \code{max_miss} asks for review.}
+    \item{\code{"mess"}}{The multivariate environmental similarity. It is 100 at the median of
+      training in every numeric feature, and below 0 if one of them lies outside training's range.}
   }
 }
 \examples{

@@ -51,6 +51,8 @@ rocwood_tune(x, ...)
   named here is left out of \code{x} and of a formula's dot, unless this list says otherwise.
   \describe{
     \item{\code{groups}}{Ties together the rows of one patient, customer or place.}
+    \item{\code{coordinates}}{Where each row lies, as in \code{c(x, y)}, \code{~ x + y} or a matrix
+      of two columns. The figures then come from square blocks that the voting members never saw.}
     \item{\code{time}}{When each row arose, as dates or numbers, for a backtest on later rows.}
     \item{\code{weights}}{Row weights, which shape the trees only.}
     \item{\code{sampling_weights}}{How many rows of the population each row stands for.}

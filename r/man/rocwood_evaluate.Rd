@@ -14,7 +14,7 @@ rocwood_monitor(model, newdata, ...)
 \arguments{
   \item{model}{A model from \code{\link{rocwood}}.}
   \item{newdata}{A data frame or a matrix of rows that took no part in training.}
-  \item{y}{Their classes, as a vector or a column. The default is the response of training.}
+  \item{y}{Their classes, as a vector or a column's name. The default is the response of training.}
   \item{...}{\code{threads}, \code{verbose}, and the roles of \code{\link{rocwood}}, each of which
     defaults to its column in training if \code{newdata} has that. \code{positive} says how these
     rows spell the class that the model detects. The only role in monitoring is \code{time}, for

@@ -26,6 +26,9 @@ rocwood_report(x, path)
   \item{auc, auc_interval}{The area under the ROC curve.}
   \item{decision}{The \code{threshold}, and at it \code{det}, \code{far}, \code{precision} and any
     \code{promise}.}
+  \item{presence}{With \code{unlabeled = TRUE}, the continuous Boyce index \code{boyce}, and the
+    10th-percentile presence threshold \code{p10_threshold}.}
+  \item{tss}{From \code{\link{rocwood_evaluate}}, the true skill statistic.}
   \item{curves}{The points of every chart, such as \code{roc}.}
   \item{importances}{How much the model relies on each feature.}
   \item{notices}{The warnings, notes and advice, with their codes.}

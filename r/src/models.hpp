@@ -1,8 +1,7 @@
-// Training, and what a trained model does.
+// Training, and keeping and measuring a trained model.
 #pragma once
 
 #include <algorithm>
-#include <numeric>
 
 #include "rocwood/report.hpp"
 #include "rows.hpp"
@@ -74,67 +73,6 @@ cpp11::sexp fit(Call& call) {
   return named({"model"_nm = to_r(training.model), "oob_scores"_nm = training.oob_scores,
                 "positive_is_usual"_nm = labels.positive_is_usual,
                 "positive_is_negation"_nm = labels.positive_is_negation});
-}
-
-/// The rows that have a value for every feature in use or, unless `every`, for one at least.
-inline std::vector<std::uint32_t> rows_with_values(const Table& table, const Schema& schema,
-                                                   bool every) {
-  std::vector<std::uint32_t> all(table.rows());
-  std::iota(all.begin(), all.end(), 0);
-  if (std::ranges::none_of(schema.features, &Feature::used)) return all;
-  // Those in which every feature so far has a value, or else none has.
-  std::vector<std::uint32_t> alike = all;
-  for (std::size_t j = 0; j < schema.features.size() && !alike.empty(); ++j) {
-    if (!schema.features[j].used) continue;
-    const Column& column = table.columns()[j];
-    std::erase_if(alike, [&](std::uint32_t row) {
-      return every ==
-             (column.is_categorical() ? column.indexes()[row] < 0 : std::isnan(column.number(row)));
-    });
-  }
-  if (every) return alike;
-  std::vector<std::uint32_t> others;
-  std::ranges::set_difference(all, alike, std::back_inserter(others));
-  return others;
-}
-
-/// NA for the rows that `nodata` names, which are not scored and so draw no warning.
-inline cpp11::sexp score(Call& call) {
-  const Model& model = model_in(call);
-  const Table table = features_for(call, model.schema());
-  const auto nodata = call.get<std::string>("nodata");
-  std::vector<std::uint32_t> rows(table.rows());
-  std::iota(rows.begin(), rows.end(), 0);
-  if (nodata != "none") rows = rows_with_values(table, model.schema(), nodata == "any");
-  Surprises surprises;
-  const std::vector<double> found = model.score(
-      rows.size() == table.rows() ? table : table.select(rows), control_of(call), &surprises);
-  call.tell(surprises.notices(model.schema()));
-  std::vector<double> scores(table.rows(), NA_REAL);
-  for (std::size_t i = 0; i < rows.size(); ++i) scores[rows[i]] = found[i];
-  return cpp11::as_sexp(scores);
-}
-
-/// Gives from(model, score) for each of the call's scores, and NA for a missing one.
-template <class From>
-cpp11::sexp per_score(const Call& call, const From& from) {
-  const Model& model = model_in(call);
-  std::vector<double> values;
-  for (const double value : doubles_in(call.get("scores"))) {
-    values.push_back(std::isnan(value) ? NA_REAL : from(model, value));
-  }
-  return cpp11::as_sexp(values);
-}
-
-inline cpp11::sexp probabilities(Call& call) {
-  return per_score(call, [](const Model& model, double value) { return model.probability(value); });
-}
-
-/// The place of each Action, from 1.
-inline cpp11::sexp actions(Call& call) {
-  return per_score(call, [](const Model& model, double value) {
-    return static_cast<double>(static_cast<int>(model.action(value)) + 1);
-  });
 }
 
 inline cpp11::sexp summary_of(Call& call) {

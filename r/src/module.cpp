@@ -2,6 +2,7 @@
 #include <R_ext/Visibility.h>
 
 #include "explaining.hpp"
+#include "scoring.hpp"
 
 // This comes last, because it brings all of cpp11's names into scope.
 #include <cpp11/declarations.hpp>
@@ -40,13 +41,17 @@ extern "C" attribute_visible void R_init_rocwood(DllInfo* module) {
                                               entry<fit<TrainOptions, train>>("train"),
                                               entry<fit<TuneOptions, tune>>("tune"),
                                               entry<score>("score"),
+                                              entry<similarities>("mess"),
                                               entry<probabilities>("probabilities"),
                                               entry<actions>("actions"),
                                               entry<summary_of>("summary"),
                                               entry<evaluate_model>("evaluate"),
                                               entry<change_rule>("change_rule"),
                                               entry<threshold_of_scores>("threshold"),
-                                              entry<monitor_model>("monitor"),entry<explain_rows>("explain"), entry<reasons_for_rows>("reasons"), entry<response_curves>("responses"),
+                                              entry<monitor_model>("monitor"),
+                                              entry<explain_rows>("explain"),
+                                              entry<reasons_for_rows>("reasons"),
+                                              entry<response_curves>("responses"),
                                               entry<load_model>("load"),
                                               entry<save_model>("save"),
                                               entry<save_text>("save_text"),

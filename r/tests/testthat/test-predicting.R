@@ -40,8 +40,10 @@ test_that("evaluation agrees with counting", {
   expect_equal(found$auc, naive_auc(scores(model), new_rows$fraud == "yes"))
   expect_equal(found$decision$det, mean(predict(model, new_rows)[new_rows$fraud == "yes"] == "yes"))
   expect_identical(rocwood_evaluate(model, new_rows[-7], new_rows$fraud)$auc, found$auc)
+  y <- new_rows$fraud
+  expect_identical(rocwood_evaluate(model, cbind(new_rows, y = rev(y)), y)$auc, found$auc)
   renamed <- cbind(new_rows[-7], bad = as.integer(new_rows$fraud == "yes"))
-  expect_identical(rocwood_evaluate(model, renamed, bad, positive = 1)$auc, found$auc)
+  expect_identical(rocwood_evaluate(model, renamed, "bad", positive = 1)$auc, found$auc)
   expect_error(rocwood_evaluate(model, renamed, "bad"), class = "rocwood_unknown_class")
   expect_error(rocwood_evaluate(model, renamed), "give y, or a column 'fraud'")
   expect_error(rocwood_evaluate(model, new_rows, positive = "no"), "wrong way round")
