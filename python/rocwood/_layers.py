@@ -31,8 +31,8 @@ class Layer(NamedTuple):
     def read(self, window: Any) -> NDArray[np.float64]:
         """The cells row by row, in their true units, with NaN for nodata."""
         stored = self.raster.read(self.band, window=window, masked=True)
-        values: NDArray[np.float64] = stored.astype(np.float64).filled(np.nan).ravel()
-        return values * self.raster.scales[self.band - 1] + self.raster.offsets[self.band - 1]
+        scale, offset = self.raster.scales[self.band - 1], self.raster.offsets[self.band - 1]
+        return np.ravel(stored.astype(np.float64).filled(np.nan) * scale + offset)
 
 
 class Stack:

@@ -1,9 +1,7 @@
 """From raster layers to a map. It needs the extra ``rocwood[maps]``."""
 
 import os
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from rocwood import _core, _layers
 from rocwood._base import BaseRocClassifier
 from rocwood._layers import Layer, Stack
+from rocwood._map_file import check_target, write_map
 from rocwood._sources import Source
 from rocwood._trained import Trained
 
@@ -43,7 +42,8 @@ def predict_raster(
         model without column names takes the layers in their order. The layers must have the same
         projection and grid, and a band's scale and offset are applied.
     path : str or path-like
-        The file to write. It appears whole or not at all, and its bands hold 32-bit floats.
+        The file to write. It appears whole or not at all, and its bands hold 32-bit floats. It
+        has the layers' nodata value, or NaN if that could pass for a value of the map.
     output : {"score", "probability", "flag"}, default="score"
         What the first band holds. A flag is 1 where the score is above `threshold_`, and else 0.
     mess : bool, default=False
@@ -78,28 +78,28 @@ def predict_raster(
             found["most_dissimilar"] = np.where(features < 0, np.nan, features)
         return [found[band] for band in bands]
 
+    def score_windows(stack: Stack) -> Iterator[NDArray[np.float32]]:
+        any_known = False
+        for window in stack.windows():
+            values = stack.read(window)
+            absent = np.isnan(values)
+            known = ~(absent.all(axis=0) if allow_missing else absent.any(axis=0))
+            cells = np.full((len(bands), known.size), np.nan, np.float32)
+            if known.any():
+                any_known = True
+                with np.errstate(over="ignore"):
+                    cells[:, known] = figures_of(_table(trained, stack, values[:, known].T))
+            yield cells.reshape(-1, window.height, window.width)
+            if progress is not None:
+                progress("mapping", window.row_off + window.height, stack.grid.height)
+        if not any_known:
+            raise ValueError("no cell has a value in every layer; check the layers' nodata")
+
+    features = {str(place): each.name for place, each in enumerate(trained.features)}
+    tags = {band: features if band == "most_dissimilar" else {} for band in bands}
     with _layers.opened(layers) as given:
         stack = Stack(_layers_for(trained, given))
-        scored = 0
-        with _new_map(Path(path), given, stack, bands) as written:
-            if most_dissimilar:
-                names = {str(place): each.name for place, each in enumerate(trained.features)}
-                written.update_tags(len(bands), **names)
-            for window in stack.windows():
-                values = stack.read(window)
-                absent = np.isnan(values)
-                known = ~(absent.all(axis=0) if allow_missing else absent.any(axis=0))
-                cells = np.full((len(bands), known.size), np.nan, np.float32)
-                if known.any():
-                    with np.errstate(over="ignore"):
-                        cells[:, known] = figures_of(_table(trained, stack, values[:, known].T))
-                    scored += int(known.sum())
-                cells[np.isnan(cells)] = written.nodata
-                written.write(cells.reshape(-1, window.height, window.width), window=window)
-                if progress is not None:
-                    progress("mapping", window.row_off + window.height, stack.grid.height)
-            if scored == 0:
-                raise ValueError("no cell has a value in every layer; check the layers' nodata")
+        write_map(check_target(Path(path), given), stack, tags, score_windows(stack))
     scorer.warn()
     return Path(path)
 
@@ -191,49 +191,3 @@ def _table(trained: Trained, stack: Stack, cells: NDArray[np.float64]) -> _core.
     source = Source(cells)
     source.names = [layer.name for layer in stack.layers] if trained.model.has_names else None
     return _core.read_features(source, trained.model)
-
-
-def _nodata_for(stack: Stack, bands: list[str]) -> float:
-    """That of the layers, if they agree on one that no cell of the map could have."""
-    own = {layer.raster.nodatavals[layer.band - 1] for layer in stack.layers} - {None}
-    nodata = own.pop() if len(own) == 1 else np.nan
-    is_clear = nodata < 0 or nodata > 1 if len(bands) == 1 else abs(nodata) >= 9999
-    fits = abs(nodata) <= float(np.finfo(np.float32).max)
-    return float(np.float32(nodata)) if is_clear and fits else np.nan
-
-
-@contextmanager
-def _new_map(path: Path, given: list[Layer], stack: Stack, bands: list[str]) -> Iterator[Any]:
-    """An open GeoTIFF, which takes its place only if the block ends well."""
-    target, grid = path.resolve(), stack.grid
-    if not target.parent.is_dir():
-        raise FileNotFoundError(f"cannot write {path}: there is no folder {path.parent}")
-    if target.exists() and not target.is_file():
-        raise ValueError(f"cannot write the map to {path}, which is not a plain file")
-    for layer in given:
-        if any(Path(file).resolve() == target for file in layer.raster.files):
-            raise ValueError(f"the map would replace {layer}; give another path")
-    tiles = {"tiled": True, "blockxsize": 256, "blockysize": 256}
-    with tempfile.TemporaryDirectory(prefix=f".{target.name}.", dir=target.parent) as folder:
-        draft = Path(folder, target.name)
-        with _layers.library().open(
-            draft,
-            "w",
-            driver="GTiff",
-            width=grid.width,
-            height=grid.height,
-            crs=grid.crs,
-            transform=grid.transform,
-            count=len(bands),
-            dtype="float32",
-            nodata=_nodata_for(stack, bands),
-            compress="deflate",
-            bigtiff="if_safer",
-            **({} if stack.by_rows else tiles),
-        ) as written:
-            written.descriptions = tuple(bands)
-            yield written
-        draft.replace(target)
-    # A GIS would show the statistics and overviews of an earlier map. GDAL removes them too.
-    for suffix in (".aux.xml", ".ovr"):
-        Path(f"{target}{suffix}").unlink(missing_ok=True)

@@ -4,23 +4,51 @@ import importlib
 import inspect
 import re
 
+import numpy as np
 import pytest
 from program import ROOT
+from scipy.stats import spearmanr
 
 BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 WITH_EXAMPLES = [page for page in PAGES if BLOCK.search(page.read_text())]
+SPECIES = ROOT / "docs/species.md"
 
 
 def test_the_readme_has_an_example():
     assert ROOT / "README.md" in WITH_EXAMPLES
 
 
+def run_examples(page):
+    names = {}
+    exec(compile("".join(BLOCK.findall(page.read_text())), page.name, "exec"), names)
+    return names
+
+
 @pytest.mark.filterwarnings("error::rocwood.RocwoodWarning")
-@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", sorted({*WITH_EXAMPLES} - {SPECIES}), ids=lambda page: page.name)
 def test_examples_run_without_warnings(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    exec(compile("".join(BLOCK.findall(page.read_text())), page.name, "exec"), {})
+    run_examples(page)
+
+
+@pytest.mark.filterwarnings("error::rocwood.RocwoodWarning")
+def test_the_species_maps_show_what_their_page_says(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = run_examples(SPECIES)
+    maps, land = names["maps"], names["land"]
+    assert all((cells.mask == ~land).all() for cells in maps.values())
+    truth, naive, today, _, warmer, outside = (cells.compressed() for cells in maps.values())
+    assert spearmanr(today, truth).statistic > max(spearmanr(naive, truth).statistic, 0.9)
+
+    def centre(layer, scores):
+        return np.average(names[layer][land], weights=scores)
+
+    assert centre("east", naive) > centre("east", today) + 3
+    assert centre("height", warmer) > centre("height", today) + 100
+    beyond = names["warmth"][land] + 1.5 > names["X"].warmth.max()
+    assert beyond.any()
+    assert outside[beyond].all()
 
 
 @pytest.mark.parametrize(

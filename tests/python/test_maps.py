@@ -1,5 +1,7 @@
 """Maps from raster layers, and MESS."""
 
+import resource
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -152,6 +154,18 @@ def test_a_failure_leaves_every_file_as_it_was(model, tmp_path):
         with pytest.raises(ValueError, match=message):
             predict_raster(model, given, target)
     assert {each: each.read_bytes() for each in tmp_path.iterdir()} == before
+
+
+def test_a_full_disk_leaves_no_map(model, tmp_path):
+    layers = write_layers(tmp_path, tiled=True, blockxsize=16, blockysize=16)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (3000, limits[1]))
+    try:
+        with pytest.raises(OSError, match=r"[Ww]rite"):
+            predict_raster(model, layers, tmp_path / "map.tif")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert set(tmp_path.iterdir()) == set(layers.values())
 
 
 @pytest.mark.parametrize("layout", [{}, {"tiled": True, "blockxsize": 16, "blockysize": 16}])

@@ -46,6 +46,8 @@ def test_spread_trees_give_the_bytes_of_one_machine(client, table, parameters, c
 def test_spread_rows_give_the_trees_and_figures_of_one_machine(client, table, parameters, columns):
     parameters = {**parameters, "voting": "hard"}
     expected = forest(**parameters, sampling="per-class")
+    if expected.unlabeled:
+        expected.set_params(additive_share=0)
     expected.fit(features(table), table.fraud, *(table[c] for c in columns))
     frame = cut(table, 0, 1, 40, 40, 500, 799)
     found = spread("rows", **parameters)
