@@ -18,6 +18,7 @@ add_test(NAME coverage_boosters COMMAND coverage 80 rare/boost/oob/far)
 add_test(NAME coverage_copies COMMAND coverage 30 copies/bootstrap/oob/miss)
 add_test(NAME coverage_drift COMMAND coverage 20 drift-wander/bootstrap/holdout/far)
 add_test(NAME coverage_sampled COMMAND coverage 30 sampled-near/bootstrap/oob/far)
+add_test(NAME coverage_blocks COMMAND coverage 20 patches/unlabeled/oob/miss)
 add_test(NAME coverage_segments COMMAND coverage 30 segments/bootstrap/oob/far)
 
 add_executable(histogram_rate speed/histogram_rate.cpp)

@@ -112,10 +112,12 @@ void add_species(std::vector<Case>& cases) {
     add_both_limits(cases, {"unlabeled", population, options, fit_plainly});
   }
   add_both_limits(cases, {"unlabeled-500", kSmooth, {.unlabeled = true}, fit_plainly});
-  add_both_limits(cases, {"undeclared", kPatches, options, fit_ignoring_groups, true});
-  cases.erase(cases.end() - 2);  // small samples of the negatives hardly recognise their patches
-  add_both_limits(cases, {"unlabeled", kWidePatches, options, fit_plainly, true});
-  cases.erase(cases.end() - 2);
+  // Without blocks, or with blocks no wider than a patch, the positives' scores are flattered.
+  for (const Case& misused : {Case{"undeclared", kPatches, options, fit_ignoring_groups, true},
+                              Case{"unlabeled", kWidePatches, options, fit_plainly, true}}) {
+    add_both_limits(cases, misused);
+    cases.erase(cases.end() - 2);
+  }
   options.unlabeled = false;
   add_both_limits(cases, {"bootstrap", kPatches, options, fit_plainly});
 }
