@@ -7,6 +7,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(JOBS)
 
 VENV := .venv/bin
+REUTERS ?= build/weka/usr/share/doc/weka/examples
 NEEDED_DATA = $(or $(DATA),$(ROCWOOD_DATA),$(error give DATA=FOLDER))
 CPP_FOLDERS := $(wildcard benchmarks cli examples fuzz include python r src tests)
 CPP_FILES = $(shell find $(CPP_FOLDERS) -name '*.cpp' -o -name '*.hpp')
@@ -21,6 +22,7 @@ ifndef SIDE_BY_SIDE
 endif
 .PHONY: build install demo docs papers bench test test-cpp test-cli test-python test-install test-wheel test-sanitize \
         bench-boosting bench-explaining bench-tuning bench-advice bench-asymmetry bench-dask bench-species \
+        bench-sparse bench-topics \
         install-r test-r test-r-tarball lint lint-format lint-python lint-r lint-tidy format clean \
         build-packages test-packages tool-packages check-build r-build
 
@@ -72,6 +74,18 @@ bench-tuning bench-advice bench-asymmetry: bench-%: check-build $(VENV)/.peers
 
 bench-species: check-build
 	PYTHONPATH=build/check/python $(VENV)/python benchmarks/species.py "$(NEEDED_DATA)" $(BENCH)
+
+bench-sparse: check-build $(VENV)/.peers $(REUTERS)
+	OMP_NUM_THREADS=1 PYTHONPATH=build/check/python $(VENV)/python benchmarks/sparse_speed.py \
+	  $(REUTERS) $(BENCH)
+
+bench-topics: check-build $(REUTERS)
+	PYTHONPATH=build/check/python $(VENV)/python benchmarks/hidden_topics.py $(REUTERS) $(BENCH)
+
+# Only the package's texts are needed, so it is unpacked, which spares installing Java.
+$(REUTERS):
+	mkdir -p build/weka
+	cd build/weka && apt-get download weka && dpkg-deb --extract weka_*.deb .
 
 bench-dask: check-build
 	PYTHONPATH=build/check/python $(VENV)/python benchmarks/dask_scale.py build/dask-table $(BENCH)

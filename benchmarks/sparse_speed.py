@@ -104,7 +104,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reuters", type=Path, help="the folder with Weka's Reuters*.arff")
     parser.add_argument("--parts", nargs="+", default=["reuters", "zipf", "growth"])
-    parser.add_argument("--trees", type=int, default=100, help="of a forest on the made-up table")
+    parser.add_argument("--trees", type=int, default=30, help="of a forest on the made-up table")
     given = parser.parse_args()
     warnings.simplefilter("ignore", RocwoodWarning)  # that the lone booster scores no row
 
@@ -120,7 +120,7 @@ def main():
         race(f"{given.trees} trees", forests(given.trees), table, rounds=1)
         race("A booster", boosters(), table, rounds=1)
     if "growth" in given.parts:
-        growth(trees=10)
+        growth(trees=4)
 
 
 if __name__ == "__main__":

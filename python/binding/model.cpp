@@ -60,6 +60,12 @@ bool has_codes(const Model& model) {
          std::ranges::any_of(trained.exceptions, &ColumnConventions::has_equal_codes);
 }
 
+nb::object impurity_shares_of(const Model& model) {
+  std::vector<double> shares;
+  for (const Importance& feature : model.summary().importances) shares.push_back(feature.impurity);
+  return to_array(std::move(shares));
+}
+
 Views summary_views(const Model& model) {
   Views views = views_of(model.summary());
   views.json = [model] { return to_json(model.summary(), model.schema(), as_parameter); };
@@ -105,6 +111,7 @@ void bind_facts(nb::class_<Model>& type) {
              return nb::make_tuple(self.schema().increasing, self.schema().decreasing);
            })
       .def("features", features_of)
+      .def("impurity_shares", impurity_shares_of)
       .def("summary", summary_views);
 }
 

@@ -471,7 +471,7 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     @property
     def feature_importances_(self) -> NDArray[np.float64]:
         """Each feature's share of the impurity, or of a booster's loss, that all splits removed."""
-        return np.array([importance["impurity"] for importance in self.summary_["importances"]])
+        return self._fitted().model.impurity_shares()
 
     @property
     def oob_score_(self) -> float:

@@ -33,7 +33,10 @@ bool is_one_slip_apart(std::string_view a, std::string_view b) {
 
 ColumnFinder::ColumnFinder(std::span<const std::string> names)
     : names_(names), listing_(msg::its_columns(std::vector(names.begin(), names.end()))) {
-  for (std::size_t j = 0; j < names.size(); ++j) {
+  // A matrix may have a million columns, and two without a name say as much as all.
+  const std::size_t listed =
+      are_unnamed(names) ? std::min<std::size_t>(names.size(), 2) : names.size();
+  for (std::size_t j = 0; j < listed; ++j) {
     if (!exact_.emplace(names[j], j).second) repeated_.insert(names[j]);
     add_loosely(j);
   }
@@ -45,6 +48,8 @@ ColumnFinder::ColumnFinder(std::span<const std::string> names,
       listing_(std::move(listing)),
       is_file_(true),
       repeated_(repeated.begin(), repeated.end()) {
+  exact_.reserve(names.size());
+  loose_.reserve(names.size());
   for (std::size_t j = 0; j < names.size(); ++j) {
     exact_.emplace(names[j], j);
     add_loosely(j);
@@ -88,8 +93,14 @@ std::size_t ColumnFinder::given(const std::string& text, const char* option) con
 }
 
 std::vector<std::size_t> ColumnFinder::features(const Schema& schema, const Notice& advice) const {
-  Names trained(schema.conventions.columns.begin(), schema.conventions.columns.end());
-  for (const Feature& feature : schema.features) trained.insert(feature.name);
+  // A sparse table has a great many, and most tables need no look at them.
+  Names known;
+  const auto trained = [&]() -> const Names& {
+    if (!known.empty()) return known;
+    known.insert(schema.conventions.columns.begin(), schema.conventions.columns.end());
+    for (const Feature& feature : schema.features) known.insert(feature.name);
+    return known;
+  };
   const bool were_made_distinct = exact_.size() == size();
 
   std::vector<std::size_t> columns;
@@ -98,16 +109,16 @@ std::vector<std::size_t> ColumnFinder::features(const Schema& schema, const Noti
     const std::size_t column = feature.used ? named(feature.name).value_or(size()) : size();
     // A loose match must not take a column that was another in training: X is not x.
     const bool found =
-        column < size() && (names_[column] == feature.name || !trained.contains(names_[column]));
+        column < size() && (names_[column] == feature.name || !trained().contains(names_[column]));
     if (feature.used && !found) absent.push_back(feature.name);
     if (found && repeated_.contains(names_[column]) &&
-        !(were_made_distinct && trained.contains(feature.name + ".1"))) {
+        !(were_made_distinct && trained().contains(feature.name + ".1"))) {
       throw msg::column_named_twice(feature.name);
     }
     columns.push_back(found ? column : 0);
   }
   if (absent.empty()) return columns;
-  throw msg::table_lacks_columns(absent, true, with_near_name(absent[0], advice, trained));
+  throw msg::table_lacks_columns(absent, true, with_near_name(absent[0], advice, trained()));
 }
 
 std::vector<std::size_t> match_features(const Schema& schema, std::span<const std::string> names) {

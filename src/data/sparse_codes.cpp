@@ -41,4 +41,18 @@ void SparseCodes::append(const SparseFeature& feature) {
   by_column.end_list();
 }
 
+void SparseCodes::replace(std::size_t place, const SparseFeature& feature) {
+  usual[place] = feature.usual;
+  auto& [starts, entries] = by_column;
+  const std::size_t growth = feature.entries.size() - by_column[place].size();  // it may wrap
+  const auto at = [&](std::size_t list) {
+    return by_column.entries.begin() + static_cast<std::ptrdiff_t>(by_column.starts[list]);
+  };
+  entries.insert(entries.erase(at(place), at(place + 1)), feature.entries.begin(),
+                 feature.entries.end());
+  for (std::size_t list = place + 1; growth != 0 && list < starts.size(); ++list) {
+    starts[list] += growth;
+  }
+}
+
 }  // namespace rocwood

@@ -63,6 +63,7 @@ struct SparseCodes {
   EntryLists by_column = {};
 
   void append(const SparseFeature& feature);
+  void replace(std::size_t place, const SparseFeature& feature);
 
   /// Those of one feature in `count` rows from `first` on.
   [[nodiscard]] std::span<const Entry> entries(std::size_t feature, std::size_t first,

@@ -4,9 +4,11 @@
 // that were left out cannot differ anywhere beyond this point.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -46,6 +48,25 @@ void for_each_entry(const Column& column, const Visit& visit) {
   if (rows.empty()) return;
   const Column values = column.stored_values();
   for (std::size_t i = 0; i < rows.size(); ++i) visit(rows[i], values.number(i));
+}
+
+/// Calls visit(entry, place) for each place in `rows` whose row has an entry. The entries' rows
+/// ascend, and where `rows` do too, most need no search.
+template <class Entries, class RowOf, class Visit>
+void for_each_match(const Entries& entries, std::span<const std::uint32_t> rows, RowOf row_of,
+                    const Visit& visit) {
+  const auto row_at = [&](std::size_t entry) { return std::invoke(row_of, entries[entry]); };
+  std::size_t next = 0;
+  for (std::uint32_t place = 0; place < rows.size() && !entries.empty(); ++place) {
+    const std::uint32_t row = rows[place];
+    if (next > 0 && row_at(next - 1) >= row) next = 0;
+    if (next < entries.size() && row_at(next) < row) {
+      next = std::ranges::lower_bound(entries.begin() + static_cast<std::ptrdiff_t>(next),
+                                      entries.end(), row, {}, row_of) -
+             entries.begin();
+    }
+    if (next < entries.size() && row_at(next) == row) visit(next++, place);
+  }
 }
 
 /// The places among a sparse column's entries of those in `count` rows from `first` on.

@@ -52,21 +52,15 @@ Column select_dense(const Column& column, std::span<const std::uint32_t> rows) {
   return Column::numbers(column.name(), std::move(values));
 }
 
-/// Where the rows ascend, most need no search.
 Column select_entries(const Column& column, std::span<const std::uint32_t> rows) {
-  const std::span stored = column.stored_rows();
   const Column values = column.stored_values();
   std::vector<std::uint32_t> places;
   std::vector<double> picked;
-  auto next = stored.begin();
-  for (std::uint32_t place = 0; place < rows.size(); ++place) {
-    const std::uint32_t row = rows[place];
-    if (next != stored.begin() && next[-1] >= row) next = stored.begin();
-    if (next != stored.end() && *next < row) next = std::lower_bound(next, stored.end(), row);
-    if (next == stored.end() || *next != row) continue;
-    places.push_back(place);
-    picked.push_back(values.number(next++ - stored.begin()));
-  }
+  for_each_match(column.stored_rows(), rows, std::identity(),
+                 [&](std::size_t entry, std::uint32_t place) {
+                   places.push_back(place);
+                   picked.push_back(values.number(entry));
+                 });
   return SparseColumns::owning(column.name(), rows.size(), std::move(places), std::move(picked),
                                column.fill());
 }

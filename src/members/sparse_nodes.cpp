@@ -9,16 +9,17 @@ namespace {
 /// A search for one row in a column takes as long as a look at so many entries.
 constexpr std::size_t kEntriesPerSearch = 16;
 
-/// A look at a column that the node has nothing in takes as long as noting so many entries.
-constexpr std::size_t kEntriesPerLook = 8;
+/// A look at a column that the node has nothing in takes as long as listing so many entries,
+/// and each of those as long as clearing so many words.
+constexpr std::size_t kEntriesPerLook = 24;
+constexpr std::size_t kClearedPerEntry = 16;
 
 }  // namespace
 
-SparseNodes::SparseNodes(const CodedTable& table, std::size_t features_per_node)
+SparseNodes::SparseNodes(const CodedTable& table)
     : table_(table),
       codes_(*table.sparse()),
-      few_draws_(kEntriesPerLook * features_per_node * table.rows() /
-                 (codes_.by_column.entries.size() + 1)),
+      entries_per_row_(codes_.by_column.entries.size() / table.rows() + 1),
       rows_(table.rows()),
       features_(pieces(table.features().size(), 64)) {
   if (!table.any_wide()) return;
@@ -28,6 +29,7 @@ SparseNodes::SparseNodes(const CodedTable& table, std::size_t features_per_node)
 void SparseNodes::start_tree(std::span<const Draw> draws) {
   std::ranges::fill(rows_, Row{});
   marks_ = 1;
+  listed_mark_ = 0;
   for (const Draw draw : draws) rows_[draw.row] = {marks_, draw.label_and_weight};
   const std::size_t room = draws.size() + 2;
   entries_.make_room(room);
@@ -40,10 +42,17 @@ void SparseNodes::enter(std::span<const Draw> draws, ClassWeights weights) {
   draws_ = draws;
   weights_ = weights;
   mark_ = rows_[draws.front().row].mark;
-  knows_features_ = draws.size() <= few_draws_;
-  if (!knows_features_) return;
+  if (mark_ != listed_mark_ && mark_ <= marks_when_listed_) listed_mark_ = 0;
+  looks_per_listing_ =
+      (draws.size() * entries_per_row_ + features_.size() / kClearedPerEntry) / kEntriesPerLook;
+}
+
+void SparseNodes::list_features() {
+  listed_mark_ = mark_;
+  marks_when_listed_ = marks_;
+  vain_looks_ = 0;
   std::ranges::fill(features_, 0);
-  for (const Draw draw : draws) {
+  for (const Draw draw : draws_) {
     for (const Entry entry : table_.sparse_rows()[draw.row]) {
       features_[entry.index / 64] |= std::uint64_t{1} << entry.index % 64;
     }
@@ -72,6 +81,14 @@ void SparseNodes::find_entries(std::uint32_t feature) {
   found_ = end - first;
 }
 
+ClassWeights SparseNodes::gathered_weights() const {
+  ClassWeights sum;
+  for (const Entry entry : std::span(entries_.data(), found_)) {
+    sum = sum + Draw{0, rows_[entry.index].label_and_weight}.weights();
+  }
+  return sum;
+}
+
 NodeColumn SparseNodes::column(std::uint32_t feature, bool every_draw) {
   const std::span entries(entries_.data(), found_);
   const std::uint32_t usual = codes_.usual[feature];
@@ -85,11 +102,8 @@ NodeColumn SparseNodes::column(std::uint32_t feature, bool every_draw) {
   if (every_draw) {
     for (const Draw draw : draws_) add(draw.label_and_weight, code_among(entries, draw.row, usual));
   } else {
-    ClassWeights rest = weights_;
-    for (const Entry entry : entries) {
-      add(rows_[entry.index].label_and_weight, entry.code);
-      rest = rest - draws[count - 1].weights();
-    }
+    const ClassWeights rest = weights_ - gathered_weights();
+    for (const Entry entry : entries) add(rows_[entry.index].label_and_weight, entry.code);
     if (rest.negative > 0) add(Draw::make(0, 0, rest.negative).label_and_weight, usual);
     if (rest.positive > 0) add(Draw::make(0, 1, rest.positive).label_and_weight, usual);
   }

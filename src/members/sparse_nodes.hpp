@@ -27,8 +27,8 @@ struct NodeColumn {
 /// One thread's marks. A node's draws must be in the order of their rows, one way or the other.
 class SparseNodes {
  public:
-  /// `table` is sparse. A node will look at about so many features.
-  SparseNodes(const CodedTable& table, std::size_t features_per_node);
+  /// `table` is sparse.
+  explicit SparseNodes(const CodedTable& table);
 
   void start_tree(std::span<const Draw> draws);
   void enter(std::span<const Draw> draws, ClassWeights weights);
@@ -40,9 +40,15 @@ class SparseNodes {
   /// Finds the node's entries of a feature. False if it has none, and the feature is narrow.
   bool gather(std::uint32_t feature) {
     found_ = 0;
-    if (may_have(feature)) find_entries(feature);
+    if (may_have(feature)) {
+      find_entries(feature);
+      if (found_ == 0 && ++vain_looks_ > looks_per_listing_) list_features();
+    }
     return found_ > 0 || (!is_wide_.empty() && is_wide_[feature]);
   }
+
+  /// The weight of the draws whose entries were just gathered.
+  [[nodiscard]] ClassWeights gathered_weights() const;
 
   /// The feature that was just gathered. Unless `every_draw` is needed, in the node's order, one
   /// draw of each class stands for all that have the usual code.
@@ -58,15 +64,16 @@ class SparseNodes {
   };
 
   [[nodiscard]] bool may_have(std::uint32_t feature) const {
-    return !knows_features_ || (features_[feature / 64] >> feature % 64 & 1) != 0;
+    return listed_mark_ == 0 || (features_[feature / 64] >> feature % 64 & 1) != 0;
   }
   [[nodiscard]] bool descends() const { return draws_.front().row > draws_.back().row; }
   void find_entries(std::uint32_t feature);
+  void list_features();
 
   const CodedTable& table_;
   const SparseCodes& codes_;
   std::vector<bool> is_wide_;  // empty if no feature is
-  std::size_t few_draws_;
+  std::size_t entries_per_row_;
   std::vector<Row> rows_;
   std::uint32_t marks_ = 0;
 
@@ -74,8 +81,14 @@ class SparseNodes {
   std::span<const Draw> draws_;
   ClassWeights weights_;
   std::uint32_t mark_ = 0;
-  bool knows_features_ = false;
-  std::vector<std::uint64_t> features_;  // a bit for each that some row has an entry of
+  std::size_t looks_per_listing_ = 0;
+
+  // Most columns have nothing in a small node. Once looking at such columns has cost as much as a
+  // pass over the node's rows, it lists the features that they have. Its descendants use the list.
+  std::vector<std::uint64_t> features_;  // a bit for each
+  std::uint32_t listed_mark_ = 0;        // of the node that made the list, if that still holds
+  std::uint32_t marks_when_listed_ = 0;
+  std::size_t vain_looks_ = 0;
 
   // Of the feature:
   Buffer<Entry> entries_;  // by rising row

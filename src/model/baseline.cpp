@@ -29,9 +29,28 @@ constexpr std::size_t kMostRareFeatures = 1000;
 /// The rows that the shares are counted in. Those of a group lie together.
 struct BaselineSample {
   std::vector<std::uint32_t> rows;
-  std::vector<double> weights;        // by place in `rows`, adding up to 1
-  std::vector<std::uint32_t> groups;  // the same, or none
+  std::vector<double> weights;          // by place in `rows`, adding up to 1
+  std::vector<std::uint32_t> groups;    // the same, or none
+  std::vector<std::uint8_t> sets_cuts;  // the same: 1 if it does, in a column without gaps
+  std::uint64_t all_units = 0;          // of the weights
 };
+
+/// Shares are added up in fixed point, so that a sparse column's fill can have the rest.
+constexpr double kShareUnits = 0x1p56;
+
+std::uint64_t units_of(double share) { return static_cast<std::int64_t>(share * kShareUnits); }
+
+/// At most `most` of the items, chosen as for bins so that no period in their order can hide any.
+template <class T>
+std::vector<T> thinned(const std::vector<T>& items, std::size_t most) {
+  if (items.size() <= most) return items;
+  Random random(0, Purpose::kBins);
+  std::vector<T> some(most);
+  for (std::size_t i = 0; i < most; ++i) {
+    some[i] = items[i * items.size() / most + random.below(items.size() / most)];
+  }
+  return some;
+}
 
 BaselineSample sample_for_baseline(const LabelledRows& all, std::optional<double> prevalence) {
   BaselineSample sample;
@@ -54,7 +73,12 @@ BaselineSample sample_for_baseline(const LabelledRows& all, std::optional<double
     const int label = all.labels[sample.rows[i]];
     sample.weights[i] *= reweigh ? (label == 1 ? *prevalence : 1 - *prevalence) / totals[label]
                                  : 1 / (totals[0] + totals[1]);
+    sample.all_units += units_of(sample.weights[i]);
   }
+  std::vector<std::uint32_t> places(sample.rows.size());
+  std::iota(places.begin(), places.end(), 0);
+  sample.sets_cuts.resize(places.size());
+  for (const std::uint32_t place : thinned(places, kRowsForCuts)) sample.sets_cuts[place] = 1;
   return sample;
 }
 
@@ -66,26 +90,17 @@ double finite(double value) {
                     std::numeric_limits<double>::max());
 }
 
-/// At most `most` of the items, chosen as for bins so that no period in their order can hide any.
-template <class T>
-std::vector<T> thinned(const std::vector<T>& items, std::size_t most) {
-  if (items.size() <= most) return items;
-  Random random(0, Purpose::kBins);
-  std::vector<T> some(most);
-  for (std::size_t i = 0; i < most; ++i) {
-    some[i] = items[i * items.size() / most + random.below(items.size() / most)];
-  }
-  return some;
-}
-
-void cut_numbers(std::vector<double> cells, FeatureBaseline& baseline) {
+/// For these cells, and so many more that hold the fill.
+void cut_numbers(std::vector<double> cells, double fill, std::size_t fills,
+                 FeatureBaseline& baseline) {
   std::erase_if(cells, [](double cell) { return std::isnan(cell); });
   cells = thinned(cells, kRowsForCuts);
-  if (cells.empty()) cells = {baseline.low};
+  if (cells.empty() && fills == 0) cells = {baseline.low};
   std::ranges::transform(cells, cells.begin(), finite);
   sort_values(cells);
-  const Bins bins =
-      make_bins(cells, std::clamp<std::size_t>(cells.size() / kFewestRowsPerBin, 2, kBaselineBins));
+  const std::size_t most =
+      std::clamp<std::size_t>((cells.size() + fills) / kFewestRowsPerBin, 2, kBaselineBins);
+  const Bins bins = make_bins(std::move(cells), finite(fill), fills, most);
   for (std::uint32_t bin = 0; bin < bins.count(); ++bin) {
     baseline.typical.push_back(bins.centre(bin));
     if (bin + 1 < bins.count()) baseline.cuts.push_back(bins.edge(bin));
@@ -151,23 +166,64 @@ double design_effect_of(std::span<const std::uint32_t> bins, std::span<const std
   return independent > 0 ? std::max(between_groups / independent, 1.0) : 1;
 }
 
-FeatureBaseline describe_feature(const Column& column, const Feature& feature, NumberRange range,
-                                 const BaselineSample& sample) {
-  const bool all_in_order = sample.rows.size() == column.rows() && sample.groups.empty();
-  const std::vector<double> cells =
-      cells_of(all_in_order ? column : column.select(sample.rows), feature);
-  FeatureBaseline baseline = {.low = range.low, .high = range.high};
+/// These two set the cuts, and give each bin's share in fixed point. `column` has the sample's
+/// rows.
+std::vector<std::uint64_t> count_cells(const Column& column, const Feature& feature,
+                                       const BaselineSample& sample, FeatureBaseline& baseline) {
+  const std::vector<double> cells = cells_of(column, feature);
   if (feature.categorical) {
     cut_levels(cells, sample, feature.levels.size(), baseline);
   } else {
-    cut_numbers(cells, baseline);
+    cut_numbers(cells, 0, 0, baseline);
   }
   const std::vector<std::uint32_t> bins = bins_of(cells, baseline, feature.categorical);
-  std::vector<double>& shares = baseline.shares = std::vector<double>(baseline.bins() + 1);
-  for (std::size_t i = 0; i < bins.size(); ++i) shares[bins[i]] += sample.weights[i];
-  for (double& share : shares) share = shortened(share);
+  std::vector<std::uint64_t> units(baseline.bins() + 1);
+  for (std::size_t i = 0; i < bins.size(); ++i) units[bins[i]] += units_of(sample.weights[i]);
   if (!sample.groups.empty()) {
     baseline.design_effect = shortened(design_effect_of(bins, sample.groups, !feature.categorical));
+  }
+  return units;
+}
+
+/// For a sparse column without gaps, in a sample without groups.
+std::vector<std::uint64_t> count_entries(const Column& column, const BaselineSample& sample,
+                                         FeatureBaseline& baseline) {
+  std::vector<double> cells;
+  for_each_entry(column, [&](std::uint32_t place, double value) {
+    if (sample.sets_cuts[place] != 0) cells.push_back(value);
+  });
+  const std::size_t fills = std::min(column.rows(), kRowsForCuts) - cells.size();
+  cut_numbers(std::move(cells), column.fill(), fills, baseline);
+  const auto bin_of = [&](double value) {
+    return std::ranges::lower_bound(baseline.cuts, value) - baseline.cuts.begin();
+  };
+  std::vector<std::uint64_t> units(baseline.bins() + 1);
+  std::uint64_t rest = sample.all_units;
+  for_each_entry(column, [&](std::uint32_t place, double value) {
+    units[bin_of(value)] += units_of(sample.weights[place]);
+    rest -= units_of(sample.weights[place]);
+  });
+  units[bin_of(column.fill())] += rest;
+  return units;
+}
+
+bool is_sparse_without_gaps(const Column& column) {
+  bool has_gap = std::isnan(column.fill());
+  for_each_entry(column,
+                 [&](std::uint32_t /*row*/, double value) { has_gap |= std::isnan(value); });
+  return column.is_sparse() && !has_gap;
+}
+
+FeatureBaseline describe_feature(const Column& column, const Feature& feature, NumberRange range,
+                                 const BaselineSample& sample) {
+  const bool all_in_order = sample.rows.size() == column.rows() && sample.groups.empty();
+  const Column sampled = all_in_order ? column : column.select(sample.rows);
+  FeatureBaseline baseline = {.low = range.low, .high = range.high};
+  std::vector<double>& shares = baseline.shares;
+  for (const std::uint64_t units : is_sparse_without_gaps(sampled) && sample.groups.empty()
+                                       ? count_entries(sampled, sample, baseline)
+                                       : count_cells(sampled, feature, sample, baseline)) {
+    shares.push_back(shortened(static_cast<double>(units) / kShareUnits));
   }
   if (!feature.categorical) {  // the next of n values is the least or the most with this chance
     const double present = static_cast<double>(column.rows()) * (1 - shares.back());

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/catalogue/explaining.hpp"
+#include "base/resources.hpp"
 #include "model/state.hpp"
 #include "scoring/contributions.hpp"
 
@@ -74,6 +75,9 @@ double Explainer::base_value() const { return state_->ready().base_value(); }
 
 Explanation Explainer::explain(const Table& table, const Control& control,
                                Surprises* surprises) const {
+  if (const auto lack = memory_shortage(table.rows() * features().size() * sizeof(double))) {
+    throw msg::explanation_too_large(table.rows(), features().size(), *lack);
+  }
   Explanation found = {
       features(), {}, base_value(), state_->model.score(table, control, surprises)};
   found.values.resize(table.rows() * found.features.size());

@@ -11,6 +11,7 @@
 #include "base/types.hpp"
 #include "model/baseline.hpp"
 #include "model/bytes.hpp"
+#include "model/runs.hpp"
 #include "rocwood/option_table.hpp"
 #include "stats/analysis.hpp"
 
@@ -62,6 +63,29 @@ void allow_absent(const Field<Struct, Value>& field) {
 }
 
 template <class T>
+Json write_value(const T& value);
+
+template <class Struct, class Value>
+Json write_field(const Value& value, const Field<Struct, Value>& field) {
+  if constexpr (kIsColumnList<Value>) {
+    if (may_have_runs(field) && value.size() >= kFewestItemsForRuns) {
+      Json::array_t items;
+      for (std::size_t i = 0; i < value.size(); ++i) {
+        if (i == 0 || !continues_run(value[i - 1], value[i])) {
+          items.push_back(write_value(value[i]));
+        } else if (items.back().is_number()) {
+          ++items.back().get_ref<Json::number_unsigned_t&>();
+        } else {
+          items.emplace_back(1U);
+        }
+      }
+      return items;
+    }
+  }
+  return write_value(value);
+}
+
+template <class T>
 Json write_value(const T& value) {
   if constexpr (kIsScalar<T>) {
     return value;
@@ -80,15 +104,13 @@ Json write_value(const T& value) {
     return items;
   } else if constexpr (kPositional<T>) {
     Json::array_t items;
-    if constexpr (std::is_same_v<T, FeatureBaseline>) {
-      if (!value.is_known()) return items;  // as most of a sparse table's are
-    }
     items.reserve(std::tuple_size_v<decltype(kFields<T>)>);
     for_each_field<T>([&](auto field) { items.push_back(write_value(value.*field.member)); });
     return items;
   } else {
     Json::object_t items;
-    for_each_field<T>([&](auto field) { items[field.name] = write_value(value.*field.member); });
+    for_each_field<T>(
+        [&](auto field) { items[field.name] = write_field(value.*field.member, field); });
     return items;
   }
 }
@@ -116,6 +138,30 @@ Variant simple_value(const Json& json, const char* name) {
   if (json.is_string()) return json.get<std::string>();
   expect(json.is_null(), name);
   return {};
+}
+
+template <class T>
+void read_value(const Json& json, const char* name, T& value);
+
+template <class Struct, class Value>
+void read_field(const Json& json, const Field<Struct, Value>& field, Value& value) {
+  if constexpr (kIsColumnList<Value>) {
+    if (may_have_runs(field) && json.is_array()) {
+      for (const Json& item : json) {
+        if (!item.is_number_unsigned()) {
+          read_value(item, field.name, value.emplace_back());
+          continue;
+        }
+        const auto count = item.get<std::uint64_t>();
+        expect(!value.empty() && may_lead_run(value.back()) && count <= limits::kColumns &&
+                   value.size() + count <= limits::kColumns + 1,
+               field.name);
+        for (std::uint64_t i = 0; i < count; ++i) value.push_back(next_in_run(value.back()));
+      }
+      return;
+    }
+  }
+  read_value(json, field.name, value);
 }
 
 /// It descends only as deep as the structs do, however deep the record is.
@@ -151,7 +197,7 @@ void read_value(const Json& json, const char* name, T& value) {
     for_each_field<T>([&](auto field) {
       const auto found = json.find(field.name);
       if (found == json.end()) return allow_absent(field);
-      read_value(*found, field.name, value.*field.member);
+      read_field(*found, field, value.*field.member);
     });
   }
 }

@@ -35,6 +35,9 @@ struct Axis {
 
 std::optional<Axis> axis_of(const Column& column) {
   if (column.is_categorical()) return std::nullopt;
+  if (column.is_sparse() && column.stored_rows().size() + 1 < kFewestDistinctValues) {
+    return std::nullopt;
+  }
   std::vector<double> values;
   for (std::size_t row = 0; row < column.rows(); row += pieces(column.rows(), kSampledValues)) {
     if (!std::isfinite(column.number(row))) return std::nullopt;

@@ -11,6 +11,7 @@
 #include "base/catalogue/explaining.hpp"
 #include "base/importance.hpp"
 #include "base/sort.hpp"
+#include "data/sparse_columns.hpp"
 #include "model/explaining.hpp"
 #include "rocwood/explain.hpp"
 #include "scoring/dependence.hpp"
@@ -209,14 +210,27 @@ ReadInput reader_of_inputs(std::span<const InputColumn> columns) {
 Column decoded_column(const TrainingSet& set, std::uint32_t feature, bool is_source,
                       std::span<const std::uint32_t> rows) {
   const CodedFeature& coded = set.table.features()[feature];
+  const auto decoded = [&](std::uint32_t code) {
+    return code == coded.values ? kMissingCell : coded.bins.centre(code);
+  };
+  const SparseCodes* sparse = set.table.sparse();
+  if (sparse != nullptr && !coded.categorical && !is_source) {
+    std::vector<std::uint32_t> places;
+    std::vector<double> values;
+    const std::span entries = sparse->by_column[feature];
+    for_each_match(entries, rows, &Entry::index, [&](std::size_t entry, std::uint32_t place) {
+      places.push_back(place);
+      values.push_back(decoded(entries[entry].code));
+    });
+    return SparseColumns::owning({}, rows.size(), std::move(places), std::move(values),
+                                 decoded(sparse->usual[feature]));
+  }
   if (!coded.categorical) {
     std::vector<double> numbers;
     numbers.reserve(rows.size());
     for (const std::uint32_t row : rows) {
-      const std::uint32_t code = set.table.code(row, feature);
-      numbers.push_back(is_source              ? set.derived.source_cell(row, feature)
-                        : code == coded.values ? kMissingCell
-                                               : coded.bins.centre(code));
+      numbers.push_back(is_source ? set.derived.source_cell(row, feature)
+                                  : decoded(set.table.code(row, feature)));
     }
     return Column::numbers({}, std::move(numbers));
   }

@@ -1,5 +1,7 @@
 #include "report/json.hpp"
 
+#include <functional>
+
 #include "report/figures.hpp"
 #include "report/words.hpp"
 #include "rocwood/report.hpp"
@@ -8,6 +10,18 @@
 namespace rocwood {
 namespace report {
 namespace {
+
+/// Of more features than this, as a sparse table may have, the lists leave out the idle ones.
+constexpr std::size_t kMostListedFeatures = 100'000;
+
+template <class T, class IsIdle, class View>
+Json list_of_features(const std::vector<T>& features, const IsIdle& is_idle, const View& view) {
+  Json list = Json::array();
+  for (const T& feature : features) {
+    if (features.size() <= kMostListedFeatures || !is_idle(feature)) list.push_back(view(feature));
+  }
+  return list;
+}
 
 Json with_nulls(Json object, std::initializer_list<const char*> keys) {
   for (const char* key : keys) object[key] = nullptr;
@@ -37,7 +51,7 @@ Json schema_json(const Schema& schema) {
       {"coordinates", schema.coordinate_columns.empty() ? Json() : Json(schema.coordinate_columns)},
       {"increasing", schema.increasing},
       {"decreasing", schema.decreasing},
-      {"features", list_of(schema.features, feature_json)}};
+      {"features", list_of_features(schema.features, std::not_fn(&Feature::used), feature_json)}};
 }
 
 Json summary_json(const Summary& summary, const Spelling& spelling) {
@@ -76,6 +90,11 @@ Json json_of(const Backtest& backtest) {
     return json;
   };
   return {{"periods", list_of(backtest.periods, period_json)}};
+}
+
+Json json_of(const std::vector<Importance>& importances) {
+  const auto is_idle = [](const Importance& feature) { return feature.impurity == 0; };
+  return list_of_features(importances, is_idle, fields_of<Importance>);
 }
 
 Json json_of(const Guideline& guideline) {

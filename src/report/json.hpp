@@ -22,6 +22,7 @@ Json json_of(const ForestFacts& forest);
 Json json_of(const TriedSetting& setting);
 Json json_of(const Tuning& tuning);
 Json json_of(const Provenance& provenance);
+Json json_of(const std::vector<Importance>& importances);
 template <class T>
 Json json_of(const T& value);
 

@@ -3,19 +3,27 @@
 #include <algorithm>
 #include <memory>
 #include <numeric>
+#include <optional>
 #include <utility>
 
-#include "scoring/voter.hpp"
+#include "scoring/sparse_rows.hpp"
+#include "scoring/sparse_voter.hpp"
 
 namespace rocwood {
 namespace {
 
-/// One thread's copy of the rows.
+/// One thread's copy of the rows, in one layout or the other.
 class SweptRows {
  public:
+  /// With the codes of missing values, it is sparse.
   SweptRows(const Ensemble& ensemble, std::span<const InputColumn> columns, std::size_t rows,
-            Job& job)
+            std::span<const std::uint32_t> missing, Job& job)
       : ensemble_(ensemble), columns_(columns.begin(), columns.end()), codes_(rows), voter_(job) {
+    if (!missing.empty()) {
+      sparse_.emplace(missing, job).count = rows;
+      sparse_->block = code_sparse_rows(ensemble, columns_, 0, rows);
+      return;
+    }
     voter_.count = rows;
     voter_.block.reshape(rows, ensemble.width(),
                          std::ranges::any_of(ensemble.inputs, &Input::is_wide));
@@ -34,17 +42,28 @@ class SweptRows {
     }
   }
 
-  double mean_vote_of(const PackedMembers& part) {
-    std::vector<std::uint64_t> outputs(voter_.count);
-    voter_.add_outputs(part, outputs.data());
+  /// `packed` are the part's members, unless it is sparse.
+  double mean_vote_of(const PartSample& part, const PackedMembers* packed) {
+    std::vector<std::uint64_t> outputs(codes_.size());
+    if (sparse_) {
+      sparse_->add_outputs(part.members, outputs.data());
+    } else {
+      voter_.add_outputs(*packed, outputs.data());
+    }
     const std::size_t members = part.members.size();
     std::uint64_t votes = 0;
-    for (const std::uint64_t sum : outputs) votes += sum_of_votes(part.link(), sum, members);
+    for (const std::uint64_t sum : outputs)
+      votes += sum_of_votes(part.members[0].link, sum, members);
     return mean_vote(votes, members * outputs.size());
   }
 
  private:
   void load(std::size_t place) {
+    if (sparse_) {
+      sparse_->block.replace(place,
+                             code_sparse_input(ensemble_, columns_, place, 0, codes_.size()));
+      return;
+    }
     code_input(ensemble_, columns_, place, 0, codes_);
     const bool is_level = place < columns_.size() && ensemble_.inputs[place].is_categorical();
     const std::size_t values =
@@ -56,6 +75,7 @@ class SweptRows {
   std::vector<InputColumn> columns_;
   std::vector<std::uint32_t> codes_;
   Voter voter_;
+  std::optional<SparseVoter> sparse_;
 };
 
 }  // namespace
@@ -68,21 +88,27 @@ std::vector<std::vector<double>> partial_dependence(const Ensemble& ensemble,
   if (sweeps.empty()) return {};
   std::vector<PackedMembers> packed;
   packed.reserve(parts.size());
-  for (const PartSample& part : parts) packed.emplace_back(part.members, job);
+  std::vector<std::uint32_t> missing;
+  if (are_sparse(columns, rows)) {
+    missing = missing_codes(ensemble);
+  } else {
+    for (const PartSample& part : parts) packed.emplace_back(part.members, job);
+  }
 
   std::vector<std::vector<double>> means(sweeps.size());
   std::vector<std::unique_ptr<SweptRows>> workers(job.threads());
   job.begin("drawing response curves", sweeps.size());
   job.parallel_for(sweeps.size(), [&](std::size_t index, std::size_t worker) {
     auto& swept = workers[worker];
-    if (!swept) swept = std::make_unique<SweptRows>(ensemble, columns, rows, job);
+    if (!swept) swept = std::make_unique<SweptRows>(ensemble, columns, rows, missing, job);
     const Sweep& sweep = sweeps[index];
     for (std::uint32_t value = 0; value < sweep.values.column->rows(); ++value) {
       const Column same = sweep.values.column->select(std::vector(rows, value));
       swept->set(sweep.place, {&same, sweep.values.levels});
       double& mean = means[index].emplace_back();
       for (std::size_t part = 0; part < parts.size(); ++part) {
-        mean += parts[part].share * swept->mean_vote_of(packed[part]);
+        mean += parts[part].share *
+                swept->mean_vote_of(parts[part], packed.empty() ? nullptr : &packed[part]);
       }
       mean = std::min(mean, 1.0);  // the shares are rounded
     }

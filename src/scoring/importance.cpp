@@ -4,9 +4,11 @@
 #include <atomic>
 #include <memory>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "base/random.hpp"
+#include "scoring/sparse_pair.hpp"
 
 namespace rocwood {
 namespace {
@@ -28,6 +30,7 @@ class Permuter {
     changes_.resize(columns_);
     last_turned_.resize(columns_);
     leaf_changes_.resize(columns_);
+    if (table.sparse() != nullptr) sparse_.emplace(table, columns_);
   }
 
   /// `voters` is how many members vote on the row.
@@ -35,7 +38,15 @@ class Permuter {
            std::uint32_t voters) {
     std::uint64_t leaves = 0;
     changed_.clear();
-    for (const Tree& tree : member.trees) leaves += walk(tree, row, donor);
+    if (sparse_) {
+      sparse_->take(member.trees, row, donor);
+      leaves = sparse_->other_leaves();
+      for (const std::uint32_t tree : sparse_->open_trees()) {
+        leaves += walk(member.trees[tree], row, donor);
+      }
+    } else {
+      for (const Tree& tree : member.trees) leaves += walk(tree, row, donor);
+    }
     const auto vote_of = [&](std::uint64_t sum) {
       return static_cast<std::int64_t>(sum_of_votes(member.link, member.output(sum), 1));
     };
@@ -54,12 +65,19 @@ class Permuter {
     const Node* node;
   };
 
+  [[nodiscard]] const Node* child_of(const Tree& tree, const Node& split, std::uint32_t row,
+                                     bool is_donor) const {
+    return sparse_ ? &sparse_->child(tree, split, is_donor)
+                   : &child_of_row(table_, tree, split, row);
+  }
+
   /// The child that the row goes to when it has the donor's value of one feature.
   [[nodiscard]] const Node* child_with(const Tree& tree, const Node& split, std::uint32_t row,
                                        std::uint32_t donor, std::uint32_t feature) const {
     if (split.feature < columns_ ||
         std::ranges::count(sources_[split.feature - columns_], feature) == 0) {
-      return &child_of_row(table_, tree, split, split.feature == feature ? donor : row);
+      const bool donates = split.feature == feature;
+      return child_of(tree, split, donates ? donor : row, donates);
     }
     const std::uint32_t code = derived_->code(split.feature - columns_, row, donor, feature);
     return &tree.child(split, code, code == table_.features()[split.feature].values);
@@ -71,7 +89,7 @@ class Permuter {
     turns_.clear();
     const Node* node = tree.nodes.data();
     while (!node->is_leaf()) {
-      const Node* own = &child_of_row(table_, tree, *node, row);
+      const Node* own = child_of(tree, *node, row, false);
       const std::uint32_t split_on = node->feature;
       std::span<const std::uint32_t> sources(&split_on, 1);
       if (split_on >= columns_) sources = sources_[split_on - columns_];
@@ -93,6 +111,7 @@ class Permuter {
 
   const CodedTable& table_;
   const DerivedTable* derived_;
+  std::optional<SparsePair> sparse_;
   std::vector<std::vector<std::uint32_t>> sources_;  // of each derived feature
   std::size_t columns_;                              // the features before those
   std::vector<std::array<std::int64_t, 2>> changes_;

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <utility>
 
-#include "data/sparse_columns.hpp"
 #include "scoring/out_of_bag.hpp"
+#include "scoring/sparse_rows.hpp"
 #include "scoring/sparse_voter.hpp"
 
 namespace rocwood {
@@ -70,64 +70,12 @@ void load_new_rows(const Ensemble& ensemble, std::span<InputColumn> columns, std
   }
 }
 
-bool are_sparse(std::span<const InputColumn> columns, std::size_t rows) {
-  std::size_t stored = 0;
-  bool any = false;
-  for (const InputColumn& cells : columns) {
-    stored += stored_cells(*cells.column);
-    any |= cells.column->is_sparse();
-  }
-  return any && are_few_cells(stored, rows, columns.size());
-}
-
-void append_entries(const Input& input, InputColumn& cells, std::size_t first, SparseCodes& block) {
-  const Column& column = *cells.column;
-  const auto [begin, end] = entries_in(column, first, block.rows);
-  const std::uint32_t fill = input.numbers.code(column.fill());
-  const std::uint32_t values = input.values();
-  std::size_t missing = fill == kMissingCode ? block.rows - (end - begin) : 0;
-  const Column stored = column.stored_values();
-  for (std::size_t i = begin; i < end; ++i) {
-    const std::uint32_t code = input.numbers.code(stored.number(i));
-    missing += code == kMissingCode ? 1 : 0;
-    const auto row = static_cast<std::uint32_t>(column.stored_rows()[i] - first);
-    if (code != fill) block.by_column.entries.push_back({row, std::min(code, values)});
-  }
-  block.by_column.end_list();
-  block.usual.push_back(std::min(fill, values));
-  if (missing > 0) __atomic_fetch_add(&cells.missing, missing, __ATOMIC_RELAXED);
-}
-
 /// Calls visit() with each block of new rows that are sparse.
 void for_each_new_block(const Ensemble& ensemble, std::span<InputColumn> columns, std::size_t rows,
                         Job& job, const std::function<void(SparseVoter&)>& visit) {
-  std::vector<std::uint32_t> missing;
-  missing.reserve(ensemble.width());
-  for (const Input& input : ensemble.inputs) missing.push_back(input.values());
-  for (const DerivedInput& input : ensemble.derived) {
-    missing.push_back(input.numbers.edges().size() + 1);
-  }
   job.begin("scoring", rows);
-  for_each_sparse_block(rows, missing, job, [&](SparseVoter& voter) {
-    voter.block = {voter.count};
-    std::vector<std::uint32_t> codes(voter.count);
-    for (std::size_t place = 0; place < missing.size(); ++place) {
-      if (place < columns.size() && columns[place].column->is_sparse()) {
-        append_entries(ensemble.inputs[place], columns[place], voter.first, voter.block);
-        continue;
-      }
-      for (std::size_t done = 0; done < voter.count; done += kRowsCodedAtOnce) {
-        const std::span some(&codes[done], std::min(kRowsCodedAtOnce, voter.count - done));
-        if (place < columns.size()) {
-          code_cells(ensemble.inputs[place], columns[place], voter.first + done, some);
-        } else {
-          code_derived(ensemble, ensemble.derived[place - columns.size()], columns,
-                       voter.first + done, some);
-        }
-      }
-      for (std::uint32_t& code : codes) code = std::min(code, missing[place]);
-      voter.block.append(SparseFeature::of(codes));
-    }
+  for_each_sparse_block(rows, missing_codes(ensemble), job, [&](SparseVoter& voter) {
+    voter.block = code_sparse_rows(ensemble, columns, voter.first, voter.count);
     visit(voter);
     job.advance(voter.count);
   });

@@ -243,7 +243,7 @@ TEST(ModelFile, DamageBehindAValidChecksumIsRefusedOrHarmless) {
       const ThresholdOptions rule = {
           .max_far = 0.4, .max_miss = 0.6, .confidence = 0.5, .prevalence = 0.1};
       ASSERT_TRUE(is_threshold(with_rule(model, rule).threshold()));
-    } catch (const DataError&) {
+    } catch (const Error&) {  // with_rule() refuses a damaged option as an OptionError
       ++refusals;
     }
   }

@@ -21,7 +21,7 @@ Twins documents(std::size_t rows, std::size_t words, std::uint64_t seed, bool mi
                 double fill = 0) {
   Random random(seed);
   std::vector<std::int64_t> starts = {0};
-  std::vector<std::int32_t> indexes;
+  std::vector<std::int64_t> indexes;  // which are copied
   std::vector<double> values;
   std::vector<double> evidence(rows);
   std::vector<Column> dense;
@@ -33,22 +33,17 @@ Twins documents(std::size_t rows, std::size_t words, std::uint64_t seed, bool mi
       const auto count = static_cast<double>(random.below(4));
       const double kinds[] = {count, test::normal(random), count == 0 ? kGap : -count,
                               random.uniform()};
-      indexes.push_back(static_cast<std::int32_t>(row));
+      indexes.push_back(static_cast<std::int64_t>(row));
       values.push_back(cells[row] = kinds[word % 4]);
       evidence[row] += word % 3 == 0 ? 1 : -0.5;
     }
     starts.push_back(std::ssize(values));
     dense.push_back(Column::numbers({}, cells));
   }
-  std::vector<Column> sparse =
-      Table::view({SparseMatrix::Form::kCsc, rows, words, std::span(starts), std::span(indexes),
-                   std::span(values), fill})
-          .select([&] {
-            std::vector<std::uint32_t> all(rows);
-            std::iota(all.begin(), all.end(), 0);
-            return all;
-          }())
-          .columns();
+  const SparseMatrix matrix = {
+      SparseMatrix::Form::kCsc, rows, words, std::span(starts), std::span(indexes),
+      std::span(values),        fill};
+  std::vector<Column> sparse = Table::view(matrix).columns();
   if (mixed) {
     const Dataset more = test::mixed_dataset(rows, seed, true);
     for (const std::size_t place : {1, 3, 4}) {
@@ -113,6 +108,7 @@ TEST(SparseTables, GiveTheBoostersOfTheirDenseCopies) {
                                  .l2 = seed == 2 ? 0.0 : 2.0,
                                  .splitter = seed % 3 == 1 ? Splitter::kRandom : Splitter::kBest},
                        .decision = {.max_far = 0.5},
+                       .importance = seed < 3,
                        .seed = seed});
   }
 }

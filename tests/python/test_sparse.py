@@ -102,6 +102,9 @@ def test_every_method_and_result_is_that_of_the_dense_copy(make):
     assert saved(model) == saved(make().fit(X.toarray(), y))
     assert model.evaluate(new, new_y).to_dict() == model.evaluate(new.toarray(), new_y).to_dict()
     assert model.monitor(new).to_dict() == model.monitor(new.toarray()).to_dict()
+    assert_array_equal(
+        model.explain(new[:9]).values.toarray(), model.explain(new[:9].toarray()).values
+    )
     assert_array_equal(model.predict_score(new[[3]]), model.predict_score(new)[[3]])
 
 
@@ -127,6 +130,22 @@ def test_monitor_watches_the_commonest_of_many_rare_words():
     found = model.monitor(new)
     assert (found["features"][0]["feature"], found["features"][0]["status"]) == ("x42", "alarm")
     assert found.to_dict() == model.monitor(new.toarray()).to_dict()
+
+
+def test_empty_columns_take_no_room_in_a_file_or_a_summary(tmp_path):
+    X, y = documents()
+    narrow = forest(n_estimators=3, max_features=20).fit(X, y)
+    X.resize((len(y), 100_001))
+    model = forest(n_estimators=3, max_features=20).fit(X, y)
+    model.save(tmp_path / "model")
+    assert (tmp_path / "model").stat().st_size < 1.1 * len(saved(narrow))
+    loaded = rocwood.load(tmp_path / "model")
+    assert saved(loaded) == saved(model)
+    assert_array_equal(loaded.predict_score(X), model.predict_score(X))
+    assert_array_equal(loaded.feature_importances_[:400], narrow.feature_importances_)
+    assert loaded.feature_importances_.shape == (100_001,)
+    assert len(loaded.summary_["importances"]) == np.count_nonzero(loaded.feature_importances_)
+    assert len(loaded.summary_["schema"]["features"]) <= 400
 
 
 @pytest.mark.parametrize(

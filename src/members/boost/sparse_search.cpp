@@ -4,14 +4,20 @@
 #include "members/boost/step_grower.hpp"
 
 namespace rocwood {
+namespace {
+
+/// How many columns ahead a feature's coding is requested from memory.
+constexpr std::size_t kColumnsAhead = 4;
+
+}  // namespace
 
 void StepGrower::start_sparse(const GradientSample& sample, std::span<const std::uint32_t> features,
                               std::size_t first_choice) {
   if (!sparse_) {
     SparseSums sums(table_, usable_, sample.rule.min_leaf);
     std::vector<Gradients> scratch(sums.words());
-    sparse_ = std::make_unique<Sparse>(
-        Sparse{std::move(sums), SparseNodes(table_, 0), std::move(scratch)});
+    sparse_ =
+        std::make_unique<Sparse>(Sparse{std::move(sums), SparseNodes(table_), std::move(scratch)});
   }
   sparse_->nodes.start_tree(sample.draws);
   std::vector<std::uint32_t> turns(table_.features().size());
@@ -62,6 +68,10 @@ void StepGrower::find_sparse_cut(const Round& round, Leaf& leaf, const Gradients
   std::uint32_t best_turn = 0;
   for (const auto& [column, turn] : sparse_->drawn) {
     if (!bound.may_reach(column, most)) continue;
+    const std::size_t ahead =
+        std::min<std::size_t>(column + kColumnsAhead, sums.features().size() - 1);
+    __builtin_prefetch(&table_.features()[sums.features()[ahead]]);
+    __builtin_prefetch(&table_.features()[sums.features()[ahead]].direction);
     const float merit = cutter.merit(sums_in(column));
     if (merit < most || (merit == most && turn > best_turn)) continue;
     most = merit;

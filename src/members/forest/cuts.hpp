@@ -26,6 +26,10 @@ namespace rocwood {
 // the class weights before the bin to those after it. Both gains are convex in these weights, so
 // no such cut beats the best corner of its box, and few bins need sorting.
 
+/// Gains are rounded, so a box stays in the running if it comes this close, as a share of the
+/// perfect gain.
+inline constexpr float kRoundingRoom = 1e-5F;
+
 class CoarseBins {
  public:
   /// Reads and clears the histogram of coarse codes, and marks the bins whose cuts may be the best

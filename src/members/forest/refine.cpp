@@ -3,13 +3,6 @@
 #include <algorithm>
 
 namespace rocwood {
-namespace {
-
-/// Gains are rounded, so a bin stays in the running if it comes this close, as a share of the
-/// perfect gain.
-constexpr float kRoundingRoom = 1e-5F;
-
-}  // namespace
 
 bool CoarseBins::find_promising(const Kernels& kernels, const CutRule& rule, ClassArrays histogram,
                                 float to_beat) {

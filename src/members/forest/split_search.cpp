@@ -92,7 +92,7 @@ SplitSearch::SplitSearch(const CodedTable& table, const SplitOptions& options)
   for (std::uint32_t feature = 0; feature < table.features().size(); ++feature) {
     if (!table.features()[feature].is_constant()) usable_.push_back(feature);
   }
-  if (table.sparse() != nullptr) sparse_.emplace(table, options.max_features);
+  if (table.sparse() != nullptr) sparse_.emplace(table);
 }
 
 void SplitSearch::start_tree(std::span<const Draw> draws, Random random,
@@ -184,6 +184,22 @@ void SplitSearch::try_features(std::size_t first, OpenNode& node) {
   }
 }
 
+// One side of every cut holds only entries, so no cut gains more than the best corner of their box
+// (cuts.hpp). Trying the feature must have no other effect: it has a cut, and draws no number.
+bool SplitSearch::is_outdone(ClassWeights entries) const {
+  if (!best_.convincing || options_.splitter == Splitter::kRandom || rule_.lightest_side > 1 ||
+      entries.total() == rule_.node.total()) {
+    return false;
+  }
+  alignas(64) std::array<std::int32_t, kWidestVector> negative = {entries.negative, 0,
+                                                                  entries.negative};
+  alignas(64) std::array<std::int32_t, kWidestVector> positive = {0, entries.positive,
+                                                                  entries.positive};
+  alignas(64) std::array<float, kWidestVector> gains;
+  return options_.kernels->rate_cuts(rule_, {negative.data(), positive.data()}, 3, gains.data()) <
+         best_.merit - kRoundingRoom * perfect_;
+}
+
 void SplitSearch::try_sparse_features(std::size_t first, OpenNode& node) {
   SparseNodes& nodes = *sparse_;  // NOLINT(*-unchecked-optional-access)
   for (std::size_t place = first + 1; place < next_undrawn_; ++place) nodes.prefetch(order_[place]);
@@ -193,6 +209,7 @@ void SplitSearch::try_sparse_features(std::size_t first, OpenNode& node) {
       std::swap(order_[place], order_[node.constants++]);
       continue;
     }
+    if (is_outdone(nodes.gathered_weights())) continue;
     const CodedFeature& feature = table_.features()[index];
     const NodeColumn column = nodes.column(index, lister_.needs_every_draw(feature));
     lister_.read_from(column);

@@ -60,6 +60,7 @@ class SplitSearch {
   void draw_features(std::size_t count);
   [[nodiscard]] bool is_plainly_constant(std::uint32_t feature, std::span<const Draw> draws) const;
   void try_features(std::size_t first, OpenNode& node);
+  [[nodiscard]] bool is_outdone(ClassWeights entries) const;
   void try_sparse_features(std::size_t first, OpenNode& node);
   void try_feature(std::size_t place, ClassArrays histogram, OpenNode& node);
   Offer random_offer(const CodedFeature& feature, const Cuts& cuts);
