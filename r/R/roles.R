@@ -4,9 +4,18 @@
 # an ordinary value.
 value_in <- function(given, name, table, env) {
   expression <- given$expressions[[name]]
-  picks <- is.call(expression) && deparse1(expression[[1]]) %in% c("$", "[", "[[", "~")
-  if (picks || !any(all.vars(expression) %in% colnames(table))) return(given$value(name))
-  eval(expression, columns_named(table, intersect(all.vars(expression), colnames(table))), env)
+  columns <- columns_in(expression, table)
+  if (length(columns) == 0) return(given$value(name))
+  eval(expression, columns_named(table, columns), env)
+}
+
+# As all.vars(), but without what follows a $ or stands in a formula.
+columns_in <- function(expression, table) {
+  if (is.name(expression)) return(intersect(as.character(expression), colnames(table)))
+  if (!is.call(expression)) return(character())
+  parts <- as.list(expression)[-1]
+  parts <- switch(deparse1(expression[[1]]), `$` = , `@` = parts[1], `~` = list(), parts)
+  unique(unlist(lapply(parts, columns_in, table)))
 }
 
 columns_named <- function(table, names) {
@@ -68,9 +77,11 @@ roles_of <- function(given, table, env, names = role_names()) {
   Filter(Negate(is.null), roles)
 }
 
-# The columns that their roles keep from being features.
-taken_by <- function(roles) {
-  taken <- unlist(lapply(roles[setdiff(names(roles), c("segments", "amounts"))], names))
+# The columns that their roles keep from being features, as time = as.Date(day) keeps day.
+taken_by <- function(roles, given, table) {
+  taken <- unlist(lapply(setdiff(names(roles), c("segments", "amounts")), function(name) {
+    c(names(roles[[name]]), columns_in(given$expressions[[name]], table))
+  }))
   taken[nzchar(taken)]
 }
 

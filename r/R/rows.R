@@ -3,7 +3,7 @@
 table_rows <- function(x, y, given, env) {
   table <- as_table(x, "x")
   roles <- roles_of(given, table, env)
-  taken <- column_names(table) %in% taken_by(roles)
+  taken <- column_names(table) %in% taken_by(roles, given, table)
   list(
     features = if (any(taken)) without_columns(table, taken) else table,
     labels = require_width(unnamed_columns(y, nrow(table), "y"), "y"),
@@ -22,7 +22,7 @@ formula_rows <- function(formula, data, given, env) {
   if (!is.data.frame(data)) data <- as_frame(as_table(data, "data"))
   data <- structure(as.list(data), class = "data.frame", row.names = .set_row_names(nrow(data)))
   roles <- roles_of(given, data, env)
-  recipe <- recipe_of(formula, data, setdiff(taken_by(roles), all.vars(formula)))
+  recipe <- recipe_of(formula, data, setdiff(taken_by(roles, given, data), all.vars(formula)))
   values <- lapply(recipe$features, evaluate_in, data, recipe$env)
   # This keeps what a transformation learned from these rows, such as the centre in scale().
   recipe$features <- Map(stats::makepredictcall, values, recipe$features)

@@ -47,8 +47,8 @@ rocwood_tune(x, ...)
 }
 \section{Roles}{
   These give each row a value. Each may be a column, as in \code{groups = patient},
-  \code{"patient"} or \code{~patient}, or an expression in columns, or a vector. A column that is
-  named here is left out of \code{x} and of a formula's dot, unless this list says otherwise.
+  \code{"patient"} or \code{~patient}, or an expression in columns, or a vector. A column that a
+  role uses is left out of \code{x} and of a formula's dot, unless this list says otherwise.
   \describe{
     \item{\code{groups}}{Ties together the rows of one patient, customer or place.}
     \item{\code{coordinates}}{Where each row lies, as in \code{c(x, y)}, \code{~ x + y} or a matrix

@@ -107,7 +107,8 @@ test_that("a role is a bare name, a name, a formula or a vector", {
   expect_identical(expected$features, names(features))
   for (fitted in list(
     grow(fraud ~ ., cards, groups = "card"), grow(fraud ~ . - card, cards, groups = ~card),
-    grow(fraud ~ ., table, groups = cards$card), grow(cards[-7], cards$fraud, groups = card)
+    grow(fraud ~ ., table, groups = cards$card), grow(cards[-7], cards$fraud, groups = card),
+    grow(fraud ~ ., cards, groups = factor(card)), grow(fraud ~ ., table, groups = cards[, "card"])
   )) {
     expect_identical(scores(fitted), scores(expected))
   }
@@ -115,6 +116,7 @@ test_that("a role is a bare name, a name, a formula or a vector", {
     scores(grow(fraud ~ ., table, weights = 1 + (fraud == "yes"))),
     scores(grow(features, table$fraud, weights = as.integer(table$fraud)))
   )
+  expect_identical(grow(fraud ~ ., table, weights = sqrt(cards$age))$features, names(features))
   expect_error(grow(fraud ~ ., cards, groups = "cart"), "nearest is 'card'")
   expect_error(grow(fraud ~ ., cards, groups = 1:5), "groups has 5 values for 600 rows")
   expect_error(grow(fraud ~ ., cards, groups = ~ card + age), "groups has 2 columns")
