@@ -33,6 +33,16 @@ using Reals = hn::Vec<decltype(kReals)>;
 constexpr std::size_t kLanes = hn::MaxLanes(kInts);
 static_assert(kLanes <= kWidestVector);
 
+/// For each byte, the places of its set bits.
+[[maybe_unused]] constexpr auto kSetBits = [] {
+  std::array<std::array<std::uint8_t, 8>, 256> places = {};
+  for (unsigned byte = 0; byte < places.size(); ++byte) {
+    for (unsigned rest = byte, i = 0; rest != 0; rest &= rest - 1)
+      places[byte][i++] = std::countr_zero(rest);
+  }
+  return places;
+}();
+
 HWY_INLINE Reals real(Ints whole) { return hn::ConvertTo(kReals, whole); }
 HWY_INLINE Reals all(float value) { return hn::Set(kReals, value); }
 HWY_INLINE Ints all(std::int32_t value) { return hn::Set(kInts, value); }
@@ -92,6 +102,23 @@ HWY_INLINE Reals lesser_odds(Ints logit) {
                      hn::BitCast(kInts, series) - hn::ShiftLeft<log_series::kMantissaBits>(whole));
 }
 
+/// Stores the lanes of a mask side by side. Short of AVX-512, Highway 1.0 would copy a table to the
+/// stack each time to do so.
+template <class Mask>
+HWY_INLINE auto packer_for(Mask taken) {
+#if HWY_TARGET <= HWY_AVX3
+  return [=](Reals values, float* to) HWY_ATTR { hn::CompressStore(values, taken, kReals, to); };
+#else
+  std::uint8_t bits[8];
+  hn::StoreMaskBits(kReals, taken, bits);
+  const auto places =
+      hn::LoadU(hn::Rebind<std::uint8_t, decltype(kInts)>(), kSetBits[bits[0]].data());
+  const auto lanes = hn::IndicesFromVec(kReals, hn::PromoteTo(kInts, places));
+  return [=](Reals values, float* to)
+             HWY_ATTR { hn::StoreU(hn::TableLookupLanes(values, lanes), kReals, to); };
+#endif
+}
+
 std::size_t draw_rows(const DrawRule& given, const RowRun& given_run, const DrawnGradients& to) {
   const DrawRule rule = given;  // copies, which no store can change
   const RowRun run = given_run;
@@ -118,10 +145,11 @@ std::size_t draw_rows(const DrawRule& given, const RowRun& given_run, const Draw
     const auto taken =
         hn::AndNot(weight == hn::Zero(kReals), lot < chance * all(rule.share * (1 << kChanceBits)));
     const Reals scaled = weight / chance;
-    hn::CompressStore(rows, hn::RebindMask(kWords, taken), kWords, drawn.rows + count);
-    hn::CompressStore(scaled * error, taken, kReals, drawn.gradients + count);
-    count += hn::CompressStore(hn::Abs(scaled) * (likelier * other), taken, kReals,
-                               drawn.hessians + count);
+    const auto pack = packer_for(taken);
+    pack(hn::BitCast(kReals, rows), reinterpret_cast<float*>(drawn.rows + count));
+    pack(scaled * error, drawn.gradients + count);
+    pack(hn::Abs(scaled) * (likelier * other), drawn.hessians + count);
+    count += hn::CountTrue(kReals, taken);
   }
   return count;
 }
