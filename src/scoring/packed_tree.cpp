@@ -2,52 +2,10 @@
 
 #include <algorithm>
 
+#include "scoring/tops.hpp"
+
 namespace rocwood {
 namespace {
-
-/// The share of rows at which a split's vector instructions for all of them cost as much as single
-/// steps for its own.
-constexpr double kLeastTopShare = 0.012;
-
-void choose_top(const Tree& tree, PackedTree& packed) {
-  // A tree from a file of format 1 has no covers, and its number of leaves stands in for them.
-  std::vector<std::uint64_t> covers = tree.covers(1);
-  auto least = static_cast<std::uint64_t>(kLeastTopShare * static_cast<double>(covers[0])) + 1;
-  std::vector<std::uint32_t> busy = {0};
-  std::vector<std::uint64_t> ranked;
-  busy.reserve(kMostTopSplits);
-  ranked.reserve(kMostTopSplits / 2);
-  for (std::size_t i = 0; i < busy.size(); ++i) {
-    const Node& node = tree.nodes[busy[i]];
-    const bool fits =
-        node.test == Test::kAbove || (node.test == Test::kInBits && node.set_words <= kTopSetWords);
-    if (fits && covers[busy[i]] >= least) {
-      ranked.push_back(covers[busy[i]]);
-      busy.push_back(node.left);
-      busy.push_back(node.left + 1);
-    } else {
-      covers[busy[i]] = 0;
-    }
-  }
-  if (ranked.size() > kMostTopSplits) {
-    std::nth_element(ranked.begin(), ranked.end() - kMostTopSplits, ranked.end());
-    least = *(ranked.end() - kMostTopSplits);
-  }
-
-  std::vector<std::uint32_t>& exits = packed.exits;
-  packed.top.reserve(std::min(ranked.size(), kMostTopSplits));
-  exits.reserve(packed.top.capacity() + 1);
-  exits.push_back(0);
-  for (std::size_t exit = 0; exit < exits.size(); ++exit) {
-    while (covers[exits[exit]] >= least && packed.top.size() < kMostTopSplits) {
-      const PackedNode& node = packed.nodes[exits[exit]];
-      packed.top.push_back({node.slot, node.operand(), static_cast<std::uint8_t>(exit),
-                            node.test() == Test::kInBits});
-      exits[exit] = node.left;
-      exits.push_back(node.left + 1);
-    }
-  }
-}
 
 PackedTree pack(const Tree& tree) {
   PackedTree packed;
@@ -68,7 +26,6 @@ PackedTree pack(const Tree& tree) {
     ++index;
   }
   packed.hardest_test = static_cast<Test>(hardest);
-  choose_top(tree, packed);
   return packed;
 }
 
@@ -84,6 +41,7 @@ PackedMembers::PackedMembers(std::span<const Member> given, Job& job)
   trees.resize(plain.size());
   job.parallel_for(plain.size(),
                    [&](std::size_t i, std::size_t /*worker*/) { trees[i] = pack(*plain[i]); });
+  shared = plan_tops(plain, trees, job);
   for (const PackedTree& tree : trees) hardest_test = std::max(hardest_test, tree.hardest_test);
 }
 

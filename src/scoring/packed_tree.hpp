@@ -4,11 +4,10 @@
 // a missing number is 0 in the first and the highest code in the second: a node sends missing
 // values left or right by the slot that it reads. A category uses its first slot.
 //
-// Its *top* is the splits that more than about one row in a hundred reaches. One vector instruction
-// tests dozens of rows, so it is cheaper to put every row through each of those than to follow each
-// row's own path. A row's *exit* is a byte that names the node it has reached. At first all rows
-// are at exit 0, the root. Split k of the top divides the rows of one exit: those that go left keep
-// it, and the others move to exit k + 1.
+// Its *top* is the splits that more than a few rows in a thousand reach, or all of a small tree's.
+// One vector instruction tests hundreds of rows, so it is cheaper to put every row through each of
+// those than to follow each row's own path. A row leaves the top by an *exit*: a leaf, or a split
+// from which it walks on.
 #pragma once
 
 #include <cstddef>
@@ -35,12 +34,32 @@ struct PackedNode {
   [[nodiscard]] std::uint32_t operand() const { return test_and_operand & kLargestOperand; }
 };
 
+struct Top {
+  std::vector<CodeTest> own_tests;  ///< Those that it does not share with the other trees.
+  std::vector<TopSplit> splits;     ///< Each before those below it, and left before right.
+  /// By their Gray codes: a leaf's value, or else kWalksOn and a node.
+  std::vector<std::uint32_t> exits;
+  bool is_whole = true;  ///< Whether every exit is a leaf.
+
+  static constexpr std::uint32_t kWalksOn = 1U << 31;
+};
+
+/// The bitmaps that a tile needs for some trees' tops. They begin with that of no row and that of
+/// every row, and end with room for any one tree's own.
+struct SharedTests {
+  static constexpr std::size_t kFirst = 2;
+
+  std::vector<CodeTest> tests;
+  std::size_t most_own = 0;
+
+  [[nodiscard]] std::size_t bitmaps() const { return kFirst + tests.size() + most_own; }
+};
+
 struct PackedTree {
   std::vector<PackedNode> nodes;     ///< In the order of the tree's own.
   std::vector<std::uint32_t> sets;   ///< The tree's own, after an empty word and before padding.
   Test hardest_test = Test::kAbove;  ///< Of those at its splits; it picks the walker.
-  std::vector<TopSplit> top;
-  std::vector<std::uint32_t> exits;  ///< The node at each.
+  Top top;
 
   /// The next node, or the same one at a leaf, if no test is harder than kHardest.
   template <Test kHardest>
@@ -71,6 +90,7 @@ struct PackedMembers {
   std::vector<Member> members;
   std::vector<PackedTree> trees;
   std::vector<std::size_t> first_trees;
+  SharedTests shared;
   Test hardest_test = Test::kAbove;
 };
 

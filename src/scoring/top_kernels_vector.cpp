@@ -18,7 +18,7 @@ namespace rocwood::HWY_NAMESPACE {
 const TopKernel* vector_top_kernel() { return nullptr; }
 #else
 
-static_assert(std::endian::native == std::endian::little, "sets are read as bytes");
+static_assert(std::endian::native == std::endian::little, "sets and exits are taken as bytes");
 
 namespace hn = hwy::HWY_NAMESPACE;
 using ByteTag = hn::ScalableTag<std::uint8_t>;
@@ -33,52 +33,98 @@ HWY_INLINE Bytes bit_in(Bytes levels, Bytes code) {
   return byte & hn::TableLookupBytes(hn::LoadDup128(kBytes, kBitOf), code & hn::Set(kBytes, 7));
 }
 
-/// Takes kVectors vectors of rows through the top, with their exits in registers.
-template <std::size_t kVectors>
-HWY_INLINE void cross_rows(std::span<const TopSplit> splits, const std::uint32_t* sets,
-                           const std::uint8_t* rows, std::uint8_t* exits) {
-  Bytes at[kVectors];
-  for (Bytes& exit : at) exit = hn::Zero(kBytes);
-  Bytes right_exit = hn::Zero(kBytes);
-  for (const TopSplit& split : splits) {
-    right_exit += hn::Set(kBytes, 1);
-    const Bytes exit = hn::Set(kBytes, split.exit);
-    const std::uint8_t* codes = rows + split.slot * kTileRows;
-    // `evidence` is not 0 where a row goes right. A new exit is above all earlier ones.
-    const auto divide = [&](std::size_t v, Bytes evidence) HWY_ATTR {
-      const auto moves = hn::AndNot(evidence == hn::Zero(kBytes), at[v] == exit);
-      at[v] = hn::Max(at[v], hn::IfThenElseZero(moves, right_exit));
+constexpr std::size_t kBitmapBytes = sizeof(Bitmap);
+constexpr std::size_t kVectors = kBitmapBytes / kByteLanes;
+
+void test_codes(std::span<const CodeTest> tests, const std::uint32_t* sets,
+                const std::uint8_t* tile, std::size_t rows, Bitmap* bitmaps) {
+  const std::size_t end = (rows + kBitmapBytes - 1) / kBitmapBytes * kBitmapBytes;
+  for (const CodeTest test : tests) {
+    const std::uint8_t* codes = tile + test.slot * kTileRows;
+    // Doubling a byte makes room for the next bit, and taking away a mask sets it.
+    const auto gather = [&](const auto& mask_of) HWY_ATTR {
+      Bytes found[kVectors];
+      for (Bytes& bits : found) bits = hn::Zero(kBytes);
+      for (std::size_t first = end; first > 0;) {
+        first -= kBitmapBytes;
+        for (std::size_t v = 0; v < kVectors; ++v) {
+          found[v] += found[v] - mask_of(hn::Load(kBytes, codes + first + v * kByteLanes));
+        }
+      }
+      for (std::size_t v = 0; v < kVectors; ++v)
+        hn::Store(found[v], kBytes, &bitmaps->bytes[v * kByteLanes]);
     };
-    if (split.is_set) {
+    if (test.kind == CodeTest::kInSet) {
       // This may take words of the next set too, which no code of this feature reads.
       const Bytes levels =
-          hn::LoadDup128(kBytes, reinterpret_cast<const std::uint8_t*>(sets + split.operand));
-      for (std::size_t v = 0; v < kVectors; ++v) {
-        divide(v, bit_in(levels, hn::LoadU(kBytes, codes + v * kByteLanes)));
-      }
+          hn::LoadDup128(kBytes, reinterpret_cast<const std::uint8_t*>(sets + test.operand));
+      gather([=](Bytes code) HWY_ATTR {
+        return hn::Not(hn::VecFromMask(kBytes, bit_in(levels, code) == hn::Zero(kBytes)));
+      });
     } else {
-      const Bytes last_left = hn::Set(kBytes, static_cast<std::uint8_t>(split.operand));
-      for (std::size_t v = 0; v < kVectors; ++v) {
-        divide(v, hn::SaturatedSub(hn::LoadU(kBytes, codes + v * kByteLanes), last_left));
-      }
+      const Bytes read = hn::Set(kBytes, test.kind == CodeTest::kAbove ? 0xff : 0x0f);
+      const Bytes least = hn::Set(kBytes, static_cast<std::uint8_t>(test.operand + 1));
+      gather([=](Bytes code) HWY_ATTR {
+        return hn::VecFromMask(kBytes, hn::Min(code & read, least) == least);
+      });
     }
+    ++bitmaps;
   }
-  for (std::size_t v = 0; v < kVectors; ++v) hn::StoreU(at[v], kBytes, exits + v * kByteLanes);
 }
 
-void find_exits(std::span<const TopSplit> splits, const std::uint32_t* sets,
-                const std::uint8_t* tile, std::size_t rows, std::uint8_t* exits) {
-  constexpr std::size_t kMany = std::min<std::size_t>(8, kTileRows / kByteLanes);
-  std::size_t done = 0;
-  for (; done + kMany * kByteLanes * 3 / 4 < rows; done += kMany * kByteLanes) {
-    cross_rows<kMany>(splits, sets, tile + done, exits + done);
+void find_exits(std::span<const TopSplit> splits, std::size_t exit_bits, const Bitmap* bitmaps,
+                std::size_t rows, std::uint16_t* exits) {
+  alignas(64) std::uint8_t kept[(kDeepestTop + 3) * kBitmapBytes];
+  alignas(64) std::uint8_t bits[kMostExitBits * kBitmapBytes];
+  for (std::size_t i = 0; i < kBitmapBytes; i += kByteLanes) {
+    hn::Store(hn::Zero(kBytes), kBytes, kept + i);
+    hn::Store(hn::Set(kBytes, 0xff), kBytes, kept + kBitmapBytes + i);
   }
-  for (; done < rows; done += 2 * kByteLanes)
-    cross_rows<2>(splits, sets, tile + done, exits + done);
+  for (std::size_t i = 0; i < sizeof bits; i += kByteLanes)
+    hn::Store(hn::Zero(kBytes), kBytes, bits + i);
+  const auto* tests = reinterpret_cast<const std::uint8_t*>(bitmaps);
+  for (const TopSplit& split : splits) {
+    std::uint8_t* const own = kept + split.own;
+    std::uint8_t* const exit_bit = bits + split.exit_bit;
+    Bytes found[kVectors];
+    Bytes changed[kVectors];
+    for (std::size_t v = 0; v < kVectors; ++v) {
+      const auto at = [v](const std::uint8_t* bitmap)
+                          HWY_ATTR { return hn::Load(kBytes, bitmap + v * kByteLanes); };
+      const Bytes right =
+          at(tests + split.tests[0]) | (at(tests + split.tests[1]) & at(tests + split.tests[2]));
+      found[v] = at(kept + split.to) | (at(kept + split.from) & right);
+      changed[v] = found[v] ^ at(exit_bit);
+    }
+    for (std::size_t v = 0; v < kVectors; ++v) {
+      hn::Store(found[v], kBytes, own + v * kByteLanes);
+      hn::Store(changed[v], kBytes, exit_bit + v * kByteLanes);
+    }
+  }
+  for (std::size_t first = 0; first < rows; first += kBitmapBytes) {
+    const Bytes own_bit = hn::Set(kBytes, 1 << first / kBitmapBytes);
+    const auto collect = [&](std::size_t lowest, std::size_t end, Bytes* found) HWY_ATTR {
+      for (std::size_t v = 0; v < kVectors; ++v) found[v] = hn::Zero(kBytes);
+      for (std::size_t bit = end; bit-- > lowest;) {
+        for (std::size_t v = 0; v < kVectors; ++v) {
+          const Bytes byte = hn::Load(kBytes, bits + bit * kBitmapBytes + v * kByteLanes);
+          found[v] += found[v] - hn::VecFromMask(kBytes, hn::TestBit(byte, own_bit));
+        }
+      }
+    };
+    Bytes low[kVectors];
+    Bytes high[kVectors];
+    collect(0, std::min<std::size_t>(exit_bits, 8), low);
+    collect(8, exit_bits, high);
+    for (std::size_t v = 0; v < kVectors; ++v) {
+      hn::StoreInterleaved2(low[v], high[v], kBytes,
+                            reinterpret_cast<std::uint8_t*>(exits + first + v * kByteLanes));
+    }
+  }
 }
 
 const TopKernel* vector_top_kernel() {
-  static const TopKernel kernel = {hwy::TargetName(HWY_TARGET), find_exits};
+  static const TopKernel kernel = {hwy::TargetName(HWY_TARGET), test_codes, find_exits};
   return &kernel;
 }
 
@@ -88,33 +134,12 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace rocwood {
-namespace {
-
-void find_exits_portably(std::span<const TopSplit> splits, const std::uint32_t* sets,
-                         const std::uint8_t* __restrict tile, std::size_t rows,
-                         std::uint8_t* __restrict exits) {
-  std::fill_n(exits, rows, 0);
-  std::uint8_t right_exit = 0;
-  for (const TopSplit split : splits) {
-    ++right_exit;
-    const std::uint8_t* codes = tile + split.slot * kTileRows;
-    for (std::size_t row = 0; row < rows; ++row) {
-      const std::uint8_t code = codes[row];
-      const bool right = split.is_set ? (sets[split.operand + code / 32] >> code % 32 & 1) != 0
-                                      : code > static_cast<std::uint8_t>(split.operand);
-      exits[row] = right && exits[row] == split.exit ? right_exit : exits[row];
-    }
-  }
-}
-
-}  // namespace
 
 HWY_EXPORT(vector_top_kernel);
 
 const std::vector<const TopKernel*>& available_top_kernels() {
-  static constexpr TopKernel kPortable = {"portable", find_exits_portably};
   static const auto available =
-      list_kernels([] { return HWY_DYNAMIC_DISPATCH(vector_top_kernel)(); }, kPortable);
+      list_kernels([] { return HWY_DYNAMIC_DISPATCH(vector_top_kernel)(); }, portable_top_kernel());
   return available;
 }
 

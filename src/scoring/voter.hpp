@@ -51,14 +51,14 @@ class Voter {
                     PartTally& tally);
 
  private:
-  const std::uint32_t* leaves_of(const PackedTree& tree, std::span<const std::uint32_t> rows);
+  void count_rows(std::size_t rows);
   const std::uint32_t* outputs_of(const PackedMembers& members, std::size_t index,
                                   std::span<const std::uint32_t> rows);
 
   Job& job_;
-  const TopKernel& kernel_ = default_top_kernel();
+  Walker walker_;
   Buffer<std::uint32_t> rows_;
-  Buffer<std::uint32_t> values_;  // by row; what those two give
+  Buffer<std::uint32_t> values_;  // by row; what outputs_of() gives
   std::vector<std::uint64_t> leaf_sums_;
   std::size_t unchecked_rows_ = 0;
 };

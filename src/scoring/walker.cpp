@@ -1,8 +1,16 @@
 #include "scoring/walker.hpp"
 
 #include <array>
+#include <bit>
 
 namespace rocwood {
+
+/// A row on its way down a tree.
+struct Cursor {
+  std::uint32_t row;
+  std::uint32_t node;
+};
+
 namespace {
 
 constexpr std::size_t kManyLanes = 16;
@@ -14,11 +22,6 @@ constexpr std::size_t kLineBytes = 64;
 constexpr std::size_t kFewCursors = 128;
 
 constexpr auto kLeastLeafWord = static_cast<std::uint32_t>(Test::kLeaf) << PackedNode::kOperandBits;
-
-struct Cursor {
-  std::uint32_t row;
-  std::uint32_t node;
-};
 
 std::span<const std::byte> fetch_two_lines(std::span<const std::byte> bytes) {
   __builtin_prefetch(bytes.data(), 0, 2);
@@ -76,46 +79,114 @@ std::size_t advance(const PackedTree& tree, const Block<>& block, std::span<Curs
   return count;
 }
 
-template <class Code>
-void walk_tiles(const PackedTree& tree, const Block<>& block, std::span<const std::uint32_t> rows,
-                const TopKernel& kernel, std::uint32_t* values) {
-  constexpr bool kUsesTop = sizeof(Code) == 1;
-  const auto move_on = tree.hardest_test == Test::kAbove    ? advance<Test::kAbove, Code>
-                       : tree.hardest_test == Test::kInBits ? advance<Test::kInBits, Code>
-                                                            : advance<Test::kInList, Code>;
-  const PackedNode* nodes = tree.nodes.data();
-  const std::uint32_t* node_at = tree.exits.data();
-  std::span<const std::byte> unfetched = std::as_bytes(std::span(tree.nodes));
-  std::array<std::uint8_t, kTileRows> exits;
-  std::array<Cursor, kFewCursors + kTileRows + kManyLanes> cursors;
-  std::size_t count = 0;
-  for (auto row = rows.begin(); row != rows.end();) {
-    const std::size_t first = *row / kTileRows * kTileRows;
-    const std::size_t last = std::min<std::size_t>(first + kTileRows - 1, rows.back());
-    if constexpr (kUsesTop) {
-      kernel.find_exits(tree.top, tree.sets.data(), block.row<Code>(first), last + 1 - first,
-                        exits.data());
-    }
-    // The other trees have pushed this one out of the cache. Asking for it in order, a little with
-    // each row, spares the walk a wait at every new line.
-    const bool fetching = unfetched.size() > 2 * kLineBytes * kTileRows;
-    Cursor* end = cursors.data() + count;
-    for (; row != rows.end() && *row <= last; ++row) {
-      if (fetching) unfetched = fetch_two_lines(unfetched);
-      const std::uint32_t node = kUsesTop ? node_at[exits[*row - first]] : 0;
-      end = settle(nodes, {*row, node}, end, values);
-    }
-    count =
-        move_on(tree, block, {cursors.data(), end}, row == rows.end() ? 0 : kFewCursors, values);
+}  // namespace
+
+void Walker::start(const SharedTests& shared, const Block<>& block, std::size_t count) {
+  shared_ = &shared;
+  block_ = &block;
+  count_ = count;
+  if (block.is_wide()) return;
+  bitmaps_.make_room(pieces(count, kTileRows) * shared.bitmaps());
+  for (std::size_t first = 0; first < count; first += kTileRows) {
+    Bitmap* bitmaps = &bitmaps_[first / kTileRows * shared.bitmaps()];
+    bitmaps[0].bytes.fill(0);
+    bitmaps[1].bytes.fill(0xff);
+    kernel_.test_codes(shared.tests, nullptr, block.row<std::uint8_t>(first),
+                       std::min(kTileRows, count - first), bitmaps + SharedTests::kFirst);
   }
 }
 
-}  // namespace
+/// Calls visit(first, rows, exits) with each tile's first row, its share of the rows, and its
+/// exits. Rows of wide codes have none, and walk from the root.
+template <class Visit>
+void Walker::for_each_tile(const PackedTree& tree, std::span<const std::uint32_t> rows,
+                           const Visit& visit) {
+  const Top& top = tree.top;
+  alignas(64) std::array<std::uint16_t, kTileRows> exits;
+  const bool has_all = rows.size() == count_;
+  while (!rows.empty()) {
+    const std::size_t first = rows[0] / kTileRows * kTileRows;
+    const std::size_t count = std::min(kTileRows, count_ - first);
+    if (!block_->is_wide()) {
+      Bitmap* bitmaps = &bitmaps_[first / kTileRows * shared_->bitmaps()];
+      kernel_.test_codes(top.own_tests, tree.sets.data(), block_->row<std::uint8_t>(first), count,
+                         bitmaps + SharedTests::kFirst + shared_->tests.size());
+      kernel_.find_exits(top.splits, std::countr_zero(top.exits.size()), bitmaps, count,
+                         exits.data());
+    }
+    const std::span near = rows.first(std::min(count, rows.size()));
+    const std::size_t own =
+        has_all ? count : std::ranges::lower_bound(near, first + count) - near.begin();
+    visit(first, rows.first(own), exits.data());
+    rows = rows.subspan(own);
+  }
+}
 
-void walk(const PackedTree& tree, const Block<>& block, std::span<const std::uint32_t> rows,
-          const TopKernel& kernel, std::uint32_t* values) {
-  const auto run = block.is_wide() ? walk_tiles<std::uint32_t> : walk_tiles<std::uint8_t>;
-  run(tree, block, rows, kernel, values);
+/// Calls use(row, value), for a tree that is all top.
+template <class Use>
+void Walker::take_exits(const PackedTree& tree, std::span<const std::uint32_t> rows,
+                        const Use& use) {
+  const std::uint32_t* values = tree.top.exits.data();
+  const bool has_all = rows.size() == count_;
+  for_each_tile(tree, rows, [=](std::size_t first, auto own, const std::uint16_t* exits) {
+    if (const std::size_t count = own.size(); has_all) {
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i < count; ++i) use(first + i, values[exits[i]]);
+    } else {
+      for (const std::uint32_t row : own) use(row, values[exits[row - first]]);
+    }
+  });
+}
+
+template <class Code>
+void Walker::walk_on(const PackedTree& tree, std::span<const std::uint32_t> rows,
+                     std::uint32_t* values) {
+  const auto move_on = tree.hardest_test == Test::kAbove    ? advance<Test::kAbove, Code>
+                       : tree.hardest_test == Test::kInBits ? advance<Test::kInBits, Code>
+                                                            : advance<Test::kInList, Code>;
+  const std::uint32_t* words = tree.top.exits.data();
+  std::span<const std::byte> unfetched = std::as_bytes(std::span(tree.nodes));
+  std::array<Cursor, kFewCursors + kTileRows + kManyLanes> cursors;
+  std::size_t count = 0;
+  for_each_tile(tree, rows, [&](std::size_t first, auto own, const std::uint16_t* exits) {
+    Cursor* end = cursors.data() + count;
+    std::uint32_t* const found = values;
+    // The other trees have pushed this one out of the cache. Asking for it in order, a little with
+    // each row, spares the walk a wait at every new line.
+    const bool fetching = unfetched.size() > 2 * kLineBytes * own.size();
+    for (const std::uint32_t row : own) {
+      if (fetching) unfetched = fetch_two_lines(unfetched);
+      const std::uint32_t word = sizeof(Code) == 1 ? words[exits[row - first]] : Top::kWalksOn;
+      found[row] = word;
+      *end = {row, word - Top::kWalksOn};
+      end += word / Top::kWalksOn;
+    }
+    count = move_on(tree, *block_, {cursors.data(), end}, kFewCursors, values);
+  });
+  move_on(tree, *block_, {cursors.data(), count}, 0, values);
+}
+
+void Walker::find_leaves(const PackedTree& tree, std::span<const std::uint32_t> rows,
+                         std::uint32_t* values) {
+  if (block_->is_wide()) return walk_on<std::uint32_t>(tree, rows, values);
+  if (!tree.top.is_whole) return walk_on<std::uint8_t>(tree, rows, values);
+  take_exits(tree, rows, [=](std::size_t row, std::uint32_t value) { values[row] = value; });
+}
+
+void Walker::add_leaves(const PackedTree& tree, std::span<const std::uint32_t> rows,
+                        std::uint64_t* sums) {
+  if (tree.top.is_whole && !block_->is_wide()) {
+    return take_exits(tree, rows,
+                      [=](std::size_t row, std::uint32_t value) { sums[row] += value; });
+  }
+  values_.make_room(count_);
+  std::uint32_t* values = values_.data();
+  find_leaves(tree, rows, values);
+  if (rows.size() == count_) {
+    for (std::size_t row = 0; row < rows.size(); ++row) sums[row] += values[row];
+  } else {
+    for (const std::uint32_t row : rows) sums[row] += values[row];
+  }
 }
 
 }  // namespace rocwood

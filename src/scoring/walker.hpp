@@ -24,7 +24,7 @@ namespace rocwood {
 
 /// Cells that lie by row are read a feature at a time, so these rows' should stay in cache. With
 /// fewer, each feature's coder would be fetched too often.
-inline constexpr std::size_t kRowsCodedAtOnce = 4 * kTileRows;
+inline constexpr std::size_t kRowsCodedAtOnce = 2 * kTileRows;
 
 template <std::size_t kRows = kTileRows>
 class Block {
@@ -85,8 +85,34 @@ class Block {
   bool wide_ = false;
 };
 
-/// Sets values[row] to that of its leaf, for each of the given rows of the block, which ascend.
-void walk(const PackedTree& tree, const Block<>& block, std::span<const std::uint32_t> rows,
-          const TopKernel& kernel, std::uint32_t* values);
+/// One thread's. The rows that it is given are rows of the block, and ascend.
+class Walker {
+ public:
+  /// Turns to some trees, and to the first `count` rows of a block, whose codes must then stay.
+  void start(const SharedTests& shared, const Block<>& block, std::size_t count);
+
+  /// Sets values[row] to that of its leaf, for each of the rows.
+  void find_leaves(const PackedTree& tree, std::span<const std::uint32_t> rows,
+                   std::uint32_t* values);
+
+  /// Adds that value to sums[row] instead, and for those rows alone.
+  void add_leaves(const PackedTree& tree, std::span<const std::uint32_t> rows, std::uint64_t* sums);
+
+ private:
+  template <class Visit>
+  void for_each_tile(const PackedTree& tree, std::span<const std::uint32_t> rows,
+                     const Visit& visit);
+  template <class Use>
+  void take_exits(const PackedTree& tree, std::span<const std::uint32_t> rows, const Use& use);
+  template <class Code>
+  void walk_on(const PackedTree& tree, std::span<const std::uint32_t> rows, std::uint32_t* values);
+
+  const TopKernel& kernel_ = default_top_kernel();
+  const SharedTests* shared_ = nullptr;
+  const Block<>* block_ = nullptr;
+  std::size_t count_ = 0;
+  Buffer<Bitmap> bitmaps_;  // tile after tile
+  Buffer<std::uint32_t> values_;
+};
 
 }  // namespace rocwood
