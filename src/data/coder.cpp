@@ -1,6 +1,7 @@
 #include "data/bins.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -13,6 +14,45 @@ namespace {
 /// Enough that the bins of a bell-shaped feature are wider than a cell.
 constexpr std::size_t kCellsPerEdge = 4;
 constexpr std::size_t kMostCells = 1 << 24;
+
+/// With so few edges, comparing several values at once with each of them beats a search.
+constexpr std::size_t kFewEdges = 12;
+
+/// The highest float that is not above the edge, so that the same floats are above both.
+float float_up_to(double edge) {
+  constexpr double kMost = std::numeric_limits<float>::max();
+  const auto near = static_cast<float>(std::isinf(edge) ? edge : std::clamp(edge, -kMost, kMost));
+  return near > edge ? std::nextafter(near, -HUGE_VALF) : near;
+}
+
+std::size_t count_edges_below(std::span<const float> edges, const float* cells,
+                              std::ptrdiff_t stride, std::span<std::uint32_t> codes) {
+  constexpr std::size_t kAtOnce = 16;
+  std::uint32_t missing = 0;
+  const auto code_some = [&](std::size_t first, auto count) {
+    std::array<float, kAtOnce> values = {};
+    const float* cell = cells + static_cast<std::ptrdiff_t>(first) * stride;
+    for (std::size_t i = 0; i < count; ++i)
+      values[i] = cell[static_cast<std::ptrdiff_t>(i) * stride];
+    std::array<std::uint32_t, kAtOnce> below;
+#pragma GCC unroll 1
+    for (std::size_t i = 0; i < kAtOnce; ++i) {
+      below[i] = std::isnan(values[i]) ? kMissingCode : 0;
+      missing -= below[i];
+    }
+    for (const float edge : edges) {
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < kAtOnce; ++i) below[i] += values[i] > edge ? 1 : 0;
+    }
+    std::copy_n(below.begin(), count, &codes[first]);
+  };
+  std::size_t first = 0;
+  for (; first + kAtOnce <= codes.size(); first += kAtOnce) {
+    code_some(first, std::integral_constant<std::size_t, kAtOnce>());
+  }
+  if (first < codes.size()) code_some(first, codes.size() - first);
+  return missing;
+}
 
 }  // namespace
 
@@ -51,6 +91,13 @@ NumberCoder::NumberCoder(std::span<const double> edges) : count_(edges.size()) {
 template <class T>
 std::size_t NumberCoder::code_values(const T* values, std::ptrdiff_t stride,
                                      std::span<std::uint32_t> codes) const {
+  if constexpr (std::is_same_v<T, float>) {
+    if (count_ <= kFewEdges) {
+      std::array<float, kFewEdges> few;
+      std::ranges::transform(edges(), few.begin(), float_up_to);
+      return count_edges_below({few.data(), count_}, values, stride, codes);
+    }
+  }
   const Grid grid = grid_;
   const double* edges = edges_.data();
   const std::uint32_t* edges_before_cell = edges_before_cell_.data();

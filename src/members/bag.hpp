@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 namespace rocwood {
@@ -62,6 +63,21 @@ inline bool has_row(std::span<const std::uint64_t> bits, std::size_t row) {
 
 inline void add_row(RowBits bits, std::size_t row) {
   bits[row / kRowsPerWord] |= std::uint64_t{1} << row % kRowsPerWord;
+}
+
+/// A bit for each of 64 bytes, set unless the byte is 0.
+inline std::uint64_t nonzero_bytes(const std::uint8_t* bytes) {
+  static_assert(std::endian::native == std::endian::little, "bytes are read in words");
+  constexpr std::uint64_t kLowBits = 0x7f7f7f7f7f7f7f7f;
+  constexpr std::uint64_t kGatherHighBits = 0x0002040810204081;  // into the top byte
+  std::uint64_t bits = 0;
+  for (int first = 0; first < 64; first += 8) {
+    std::uint64_t eight = 0;
+    std::memcpy(&eight, bytes + first, sizeof eight);
+    const std::uint64_t high_bits = (((eight & kLowBits) + kLowBits) | eight) & ~kLowBits;
+    bits |= high_bits * kGatherHighBits >> 56 << first;
+  }
+  return bits;
 }
 
 /// Calls visit(row) for each bit that is set in the word with this index.

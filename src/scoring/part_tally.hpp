@@ -16,6 +16,8 @@ class PartTally {
   PartTally() = default;
   PartTally(Link link, std::size_t rows, std::size_t members);
 
+  [[nodiscard]] Link link() const { return link_; }
+
   /// As Tally's, for rows that ascend.
   MemberSums add_to_rows(std::size_t first, std::span<const std::uint32_t> rows,
                          const std::uint32_t* outputs, const std::uint8_t* labels);

@@ -54,12 +54,18 @@ struct TopSplit {
   std::uint16_t exit_bit;  ///< Among the bitmaps of the exits' bits.
 };
 
+struct Tile {
+  const std::uint8_t* codes;
+  std::size_t slot_size;  ///< A multiple of a bitmap's bytes, as the address of the codes is.
+  std::size_t rows;
+};
+
 struct TopKernel {
   std::string_view name;
 
-  /// A bitmap for each test, in which a tile's first `rows` rows count.
-  void (*test_codes)(std::span<const CodeTest> tests, const std::uint32_t* sets,
-                     const std::uint8_t* tile, std::size_t rows, Bitmap* bitmaps);
+  /// A bitmap for each test, in which only the tile's rows count.
+  void (*test_codes)(std::span<const CodeTest> tests, const std::uint32_t* sets, const Tile& tile,
+                     Bitmap* bitmaps);
 
   /// The exit of each of those rows, which has so many bits. It may do more rows.
   void (*find_exits)(std::span<const TopSplit> splits, std::size_t exit_bits, const Bitmap* bitmaps,

@@ -7,12 +7,12 @@ namespace {
 
 constexpr std::size_t kBitmapBytes = sizeof(Bitmap);
 
-void test_codes(std::span<const CodeTest> tests, const std::uint32_t* sets,
-                const std::uint8_t* tile, std::size_t rows, Bitmap* bitmaps) {
+void test_codes(std::span<const CodeTest> tests, const std::uint32_t* sets, const Tile& tile,
+                Bitmap* bitmaps) {
   for (const CodeTest test : tests) {
     Bitmap found = {};
-    for (std::size_t row = 0; row < rows; ++row) {
-      const std::uint8_t code = tile[test.slot * kTileRows + row];
+    for (std::size_t row = 0; row < tile.rows; ++row) {
+      const std::uint8_t code = tile.codes[test.slot * tile.slot_size + row];
       const bool passes = test.kind == CodeTest::kInSet
                               ? (sets[test.operand + code / 32] >> code % 32 & 1) != 0
                               : (test.kind == CodeTest::kAbove ? code : code % 16U) > test.operand;

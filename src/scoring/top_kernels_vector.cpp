@@ -36,11 +36,11 @@ HWY_INLINE Bytes bit_in(Bytes levels, Bytes code) {
 constexpr std::size_t kBitmapBytes = sizeof(Bitmap);
 constexpr std::size_t kVectors = kBitmapBytes / kByteLanes;
 
-void test_codes(std::span<const CodeTest> tests, const std::uint32_t* sets,
-                const std::uint8_t* tile, std::size_t rows, Bitmap* bitmaps) {
-  const std::size_t end = (rows + kBitmapBytes - 1) / kBitmapBytes * kBitmapBytes;
+void test_codes(std::span<const CodeTest> tests, const std::uint32_t* sets, const Tile& tile,
+                Bitmap* bitmaps) {
+  const std::size_t end = (tile.rows + kBitmapBytes - 1) / kBitmapBytes * kBitmapBytes;
   for (const CodeTest test : tests) {
-    const std::uint8_t* codes = tile + test.slot * kTileRows;
+    const std::uint8_t* codes = tile.codes + test.slot * tile.slot_size;
     // Doubling a byte makes room for the next bit, and taking away a mask sets it.
     const auto gather = [&](const auto& mask_of) HWY_ATTR {
       Bytes found[kVectors];

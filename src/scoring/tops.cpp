@@ -13,7 +13,7 @@ namespace {
 constexpr double kLeastTopShare = 0.004;
 constexpr std::uint64_t kCostOfSet = 5;
 /// A tree that is all top spares every row some work, which is worth so many more splits.
-constexpr std::size_t kSplitsWorthWhole = 280;
+constexpr std::size_t kSplitsWorthWhole = 380;
 /// A feature that the tops cut less often gets a bitmap for each cut.
 constexpr std::uint32_t kFewestCutsToShare = 48;
 

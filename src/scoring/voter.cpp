@@ -84,29 +84,6 @@ void Voter::add_to_tally(const PackedMembers& members, const TalliedRows& rows,
               [&](std::size_t member, auto chosen) { return outputs_of(members, member, chosen); });
 }
 
-void tally_block(const TalliedRows& rows, std::size_t first, std::size_t count, MemberRange members,
-                 PartTally& tally, const BlockOutputs& outputs_of) {
-  Buffer<std::uint32_t> listed(count);
-  const std::size_t first_word = first / kRowsPerWord;
-  const std::span scored = rows.scored.subspan(first_word, pieces(count, kRowsPerWord));
-  std::vector<MemberSums> sums(members.count);
-  std::uint32_t* end = listed.data();
-  for (std::size_t member = 0; member < sums.size(); ++member) {
-    if (member == 0 || !rows.in_bag.empty()) {
-      end = listed.data();
-      const std::size_t bag = member * rows.scored.size() + first_word;
-      for (std::size_t word = 0; word < scored.size(); ++word) {
-        const std::uint64_t barred = rows.in_bag.empty() ? 0 : rows.in_bag[bag + word];
-        for_each_row(scored[word] & ~barred, word, [&](std::uint32_t row) { *end++ = row; });
-      }
-    }
-    const std::span chosen(listed.data(), end);
-    sums[member] =
-        tally.add_to_rows(first, chosen, outputs_of(member, chosen), &rows.labels[first]);
-  }
-  tally.votes.add_to_members(members.first, sums);
-}
-
 void for_each_block(const TableShape& table, const PackedMembers& members, Job& job,
                     const std::function<void(Voter&)>& visit) {
   if (table.rows == 0) return;

@@ -43,6 +43,7 @@ std::size_t advance_in_lanes(const PackedTree& tree, const Block<>& block, Curso
                              std::size_t count, std::uint32_t* values) {
   const PackedNode* nodes = tree.nodes.data();
   const std::uint32_t* sets = tree.sets.data();
+  const std::size_t slot_size = block.slot_size();
   // Copies of the first cursor fill the last lanes. They are never counted as on their way.
   std::fill_n(cursors + count, kLanes, cursors[0]);
   Cursor* kept = cursors;
@@ -56,7 +57,7 @@ std::size_t advance_in_lanes(const PackedTree& tree, const Block<>& block, Curso
     for (int i = 0; i < kStepsPerPass; ++i) {
       for (std::size_t lane = 0; lane < kLanes; ++lane) {
         const PackedNode& node = nodes[at[lane]];
-        at[lane] = PackedTree::step<kHardest>(node, sets, slots[lane][node.slot * kTileRows]);
+        at[lane] = PackedTree::step<kHardest>(node, sets, slots[lane][node.slot * slot_size]);
       }
     }
     for (std::size_t lane = 0; lane < kLanes && first + lane < count; ++lane) {
@@ -91,8 +92,10 @@ void Walker::start(const SharedTests& shared, const Block<>& block, std::size_t 
     Bitmap* bitmaps = &bitmaps_[first / kTileRows * shared.bitmaps()];
     bitmaps[0].bytes.fill(0);
     bitmaps[1].bytes.fill(0xff);
-    kernel_.test_codes(shared.tests, nullptr, block.row<std::uint8_t>(first),
-                       std::min(kTileRows, count - first), bitmaps + SharedTests::kFirst);
+    kernel_.test_codes(
+        shared.tests, nullptr,
+        {block.row<std::uint8_t>(first), block.slot_size(), std::min(kTileRows, count - first)},
+        bitmaps + SharedTests::kFirst);
   }
 }
 
@@ -109,7 +112,8 @@ void Walker::for_each_tile(const PackedTree& tree, std::span<const std::uint32_t
     const std::size_t count = std::min(kTileRows, count_ - first);
     if (!block_->is_wide()) {
       Bitmap* bitmaps = &bitmaps_[first / kTileRows * shared_->bitmaps()];
-      kernel_.test_codes(top.own_tests, tree.sets.data(), block_->row<std::uint8_t>(first), count,
+      kernel_.test_codes(top.own_tests, tree.sets.data(),
+                         {block_->row<std::uint8_t>(first), block_->slot_size(), count},
                          bitmaps + SharedTests::kFirst + shared_->tests.size());
       kernel_.find_exits(top.splits, std::countr_zero(top.exits.size()), bitmaps, count,
                          exits.data());

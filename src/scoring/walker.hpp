@@ -20,7 +20,8 @@ namespace rocwood {
 // A block of rows in the form that packed trees read, small enough to stay in cache while every
 // tree walks it. Its codes are bytes when all features are narrow, and else words.
 //
-// It is a run of tiles. A tile holds kRows rows' codes for slot 0, then for slot 1, and so on.
+// It is a run of tiles. A tile holds kRows rows' codes for slot 0, then for slot 1, and so on. A
+// block of fewer rows has one shorter tile.
 
 /// Cells that lie by row are read a feature at a time, so these rows' should stay in cache. With
 /// fewer, each feature's coder would be fetched too often.
@@ -36,9 +37,10 @@ class Block {
 
   void reshape(std::size_t rows, std::size_t features, bool wide) {
     wide_ = wide;
-    tile_size_ = bytes_per_row(features, false) * kRows;
+    slot_size_ = std::min(kRows, pieces(rows, sizeof(Bitmap)) * sizeof(Bitmap));
+    tile_size_ = bytes_per_row(features, false) * slot_size_;
     const std::size_t words =
-        pieces(pieces(rows, kRows) * kRows * bytes_per_row(features, wide), 4);
+        pieces(pieces(rows, kRows) * slot_size_ * bytes_per_row(features, wide), 4);
     slots_.make_room(words);
     if (features == 0) std::fill_n(slots_.data(), words, 0);
   }
@@ -47,14 +49,15 @@ class Block {
   template <class Source>
   void set_feature(std::size_t feature, std::span<const Source> codes, std::uint32_t values,
                    bool categorical, std::size_t first = 0) {
-    const std::size_t start = first / kRows * tile_size_ + 2 * feature * kRows;
+    const std::size_t start = first / kRows * tile_size_ + 2 * feature * slot_size_;
     if (wide_) return fill(slots_.data() + start, codes, values, categorical);
     fill(reinterpret_cast<std::uint8_t*>(slots_.data()) + start, codes, values, categorical);
   }
 
   [[nodiscard]] bool is_wide() const { return wide_; }
+  [[nodiscard]] std::size_t slot_size() const { return slot_size_; }
 
-  /// The row's code in slot 0. Each further slot is kRows on.
+  /// The row's code in slot 0. Each further slot is slot_size() on.
   template <class Code>
   [[nodiscard]] const Code* row(std::size_t index) const {
     return reinterpret_cast<const Code*>(slots_.data()) + index / kRows * tile_size_ +
@@ -71,16 +74,18 @@ class Block {
     for (std::size_t index = 0; index * kRows < codes.size(); ++index) {
       const Source* __restrict source = codes.data() + index * kRows;
       Code* __restrict slots = tile + index * tile_size_;
+      Code* __restrict seconds = slots + slot_size_;
       const std::size_t count = std::min(kRows, codes.size() - index * kRows);
       for (std::size_t row = 0; row < count; ++row) {
         const auto code = static_cast<Code>(source[row]);
         slots[row] = source[row] > last ? first_missing : code;
-        slots[kRows + row] = source[row] > last ? second_missing : code;
+        seconds[row] = source[row] > last ? second_missing : code;
       }
     }
   }
 
   Buffer<std::uint32_t> slots_;
+  std::size_t slot_size_ = 0;
   std::size_t tile_size_ = 0;
   bool wide_ = false;
 };

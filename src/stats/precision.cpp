@@ -114,21 +114,41 @@ std::optional<double> highest_precision(std::span<const PrecisionLadder> ladders
   return std::nullopt;
 }
 
+/// Each score with its row, from the highest down. Where a row adds nothing but its label, one of
+/// each class stands for all, since the classes' scores are sorted already.
+std::vector<std::pair<double, std::uint32_t>> rows_by_score(const ScoredRows& rows) {
+  std::vector<std::pair<double, std::uint32_t>> by_score;
+  by_score.reserve(rows.rows(0) + rows.rows(1));
+  if (rows.weighted() || !rows.facts().periods.empty()) {
+    rows.for_each(
+        [&](std::size_t row, int /*label*/, double score) { by_score.emplace_back(score, row); });
+    std::ranges::sort(by_score, std::greater());
+    return by_score;
+  }
+  const std::span labels = rows.facts().labels;
+  for (const int label : {0, 1}) {
+    const auto row = static_cast<std::uint32_t>(std::ranges::find(labels, label) - labels.begin());
+    const RankedClass rising = rows.sorted()[label];
+    for (std::size_t i = rising.size(); i-- > 0;) by_score.emplace_back(rising[i], row);
+  }
+  std::inplace_merge(by_score.begin(), by_score.begin() + static_cast<std::ptrdiff_t>(rows.rows(0)),
+                     by_score.end(), std::greater());
+  return by_score;
+}
+
 }  // namespace
 
 PrecisionLadder precision_ladder(const ScoredRows& rows, double step) {
   const RowFacts& facts = rows.facts();
-  std::vector<std::pair<double, std::uint32_t>> by_score;
+  const std::vector<std::pair<double, std::uint32_t>> by_score = rows_by_score(rows);
   std::array<WeightSums, 2> all;
   // A period without a row stays below 0.
   std::vector<std::array<double, 2>> periods(
       facts.periods.empty() ? 0 : std::ranges::max(facts.periods) + 1, {-1, -1});
-  rows.for_each([&](std::size_t row, int label, double score) {
-    by_score.emplace_back(score, row);
+  rows.for_each([&](std::size_t row, int label, double /*score*/) {
     all[label].add(rows.weight(row));
     if (!periods.empty()) periods[facts.periods[row]] = {};
   });
-  std::ranges::sort(by_score, std::greater());
 
   PrecisionLadder ladder = {.units = by_score.size(),
                             .periods = static_cast<std::uint64_t>(std::ranges::count_if(

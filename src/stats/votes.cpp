@@ -63,6 +63,10 @@ MemberSums Tally::add_to_rows(std::size_t first, std::span<const std::uint32_t> 
           VoteSums{positives, positive.sum, positive.squares}};
 }
 
+void Tally::add_zeros(std::size_t first, std::span<const std::uint32_t> counts) {
+  for (std::size_t i = 0; i < counts.size(); ++i) counts_[first + i] += counts[i];
+}
+
 void Tally::add_to_members(std::size_t first, std::span<const MemberSums> parts) {
   const std::lock_guard lock(*members_mutex_);
   for (std::size_t i = 0; i < parts.size(); ++i) {

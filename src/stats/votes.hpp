@@ -83,6 +83,9 @@ class Tally {
   MemberSums add_to_rows(std::size_t first, std::span<const std::uint32_t> rows,
                          const std::uint32_t* votes, const std::uint8_t* labels);
 
+  /// Adds so many votes of 0 to each row from `first` on. The members' parts must count them too.
+  void add_zeros(std::size_t first, std::span<const std::uint32_t> counts);
+
   /// Adds such parts to the members from `first` on. Any thread may call it.
   void add_to_members(std::size_t first, std::span<const MemberSums> parts);
 

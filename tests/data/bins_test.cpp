@@ -92,6 +92,26 @@ TEST(NumberCoder, CountsTheEdgesBelowAsABinarySearchDoes) {
   }
 }
 
+TEST(NumberCoder, CodesFloatsByFewEdgesAsItDoesTheSameDoubles) {
+  constexpr float kMost = std::numeric_limits<float>::max();
+  const std::vector<double> all = {-HUGE_VAL, -1e300, -0.1, -1e-60, 0,       1e-60,
+                                   0.1,       0.5,    0.7,  1e300,  HUGE_VAL};
+  std::vector<float> floats = {NAN, -HUGE_VALF, HUGE_VALF};
+  for (const float near : {-kMost, -0.1F, 0.0F, 0.1F, 0.5F, 0.7F, kMost}) {
+    floats.insert(floats.end(),
+                  {std::nextafter(near, -HUGE_VALF), near, std::nextafter(near, HUGE_VALF)});
+  }
+  const std::vector<double> doubles(floats.begin(), floats.end());
+  for (std::size_t count = 0; count <= all.size(); ++count) {
+    const NumberCoder coder(std::span(all).first(count));
+    std::vector<std::uint32_t> found(floats.size());
+    std::vector<std::uint32_t> expected(floats.size());
+    EXPECT_EQ(coder.code(Column::view("x", floats.data(), floats.size()), 0, found), 1U);
+    coder.code(Column::numbers("x", doubles), 0, expected);
+    EXPECT_EQ(found, expected);
+  }
+}
+
 TEST(CodedTable, RareValuesThatTheSampleMissesStillGetTheirOwnBins) {
   const auto value = [](std::size_t row) { return row % 40001 == 7 ? row / 40001 + 1 : 0; };
   const CodedTable table = code_column(numbers_from("x", 400000, value));

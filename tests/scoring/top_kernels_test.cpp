@@ -34,7 +34,7 @@ TEST(TopKernels, FindTheSameExitsForAnyNumberOfRows) {
   for (std::uint32_t& word : sets) word = static_cast<std::uint32_t>(random.next());
   const auto exits_by = [&](const TopKernel& kernel, std::size_t rows) {
     std::vector<Bitmap> bitmaps(tests.size());
-    kernel.test_codes(tests, sets.data(), tile.data(), rows, bitmaps.data());
+    kernel.test_codes(tests, sets.data(), {tile.data(), kTileRows, rows}, bitmaps.data());
     std::vector<std::uint16_t> exits(kTileRows);
     kernel.find_exits(splits, rows % (kMostExitBits + 1), bitmaps.data(), rows, exits.data());
     exits.resize(rows);

@@ -97,6 +97,51 @@ TEST_P(Walking, TheEnsembleScoresRawRowsAsTheTreesScoreCodedOnes) {
   }
 }
 
+/// Trees of thousands of leaves walk on from their tops, and small ones share their bitmaps.
+TEST(Tops, GiveTheVotesOfPlainTreesOfAnySize) {
+  constexpr std::size_t kRows = 9000;
+  Job job({.threads = 2});
+  Dataset data = mixed_dataset(kRows, 5, false);
+  Random coin(2);
+  data.labels = labels_from(kRows, [&](auto /*row*/) { return coin.below(3) == 0; });
+  const CodedTable table(data.features, 256, {}, job);
+  // With the second, each tree votes on nearly every row.
+  for (const std::int64_t draws : {2500, 150}) {
+    const ForestOptions sizes = {.sample_positives = draws, .sample_negatives = draws};
+    const Sampler sampler({{data.labels}}, sizes, Sampling::kPerClass, true, 4);
+    const GrowthPlan plan = {
+        .tree = {.split = {.max_features = 2}, .min_leaf = 1}, .trees = 6, .seed = 4};
+    const Forest forest = grow_sampled(table, sampler, plan, job).trees;
+    EXPECT_EQ(PackedMembers(members_of(forest), job).trees[0].top.is_whole, draws < 1000);
+    std::vector<std::uint64_t> in_bag;
+    Tally expected(kRows, forest.size());
+    for (std::size_t tree = 0; tree < forest.size(); ++tree) {
+      const KeptBag bag(sampler, tree);
+      std::ranges::copy(bag.in_bag, std::back_inserter(in_bag));
+      std::vector<std::uint32_t> rows;
+      std::vector<std::uint32_t> votes(kRows);
+      for (std::uint32_t row = 0; row < kRows; ++row) {
+        if (!has_row(bag.in_bag, row)) rows.push_back(row);
+        votes[row] = leaf_of_row(table, forest[tree], row).value;
+      }
+      const MemberSums sums = expected.add_to_rows(0, rows, votes.data(), data.labels.data());
+      expected.add_to_members(tree, {&sums, 1});
+    }
+    PartTally found(Link::kIdentity, kRows, forest.size());
+    tally_out_of_bag(table, {data.labels, rows_to_score({data.labels}, true), in_bag},
+                     members_of(forest), 0, found, job);
+    const auto is_same = [](const VoteSums& a, const VoteSums& b) {
+      return a.count == b.count && a.sum == b.sum && a.squares == b.squares;
+    };
+    for (std::size_t row = 0; row < kRows; ++row)
+      ASSERT_TRUE(is_same(found.votes.row(row), expected.row(row))) << row;
+    for (std::size_t tree = 0; tree < forest.size(); ++tree) {
+      EXPECT_TRUE(
+          std::ranges::equal(found.votes.members()[tree], expected.members()[tree], is_same));
+    }
+  }
+}
+
 TEST_P(Walking, ManyThreadsMayBeTheFirstToScore) {
   const Scorer scorer(make_ensemble(table.features(), {{forest}}, job));
   std::vector<std::jthread> threads(4);

@@ -4,6 +4,7 @@
 // a fixed order. boost_kernels_portable.cpp shows what each one computes.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
@@ -29,6 +30,18 @@ struct MeritRule {
   std::int32_t min_leaf;
   float direction;  ///< The right side's step less the left's may not have the other sign.
 };
+
+inline float merit_of_cut(const MeritRule& rule, Gradients up_to_cut) {
+  const Gradients left = up_to_cut + rule.also_left;
+  const Gradients right = rule.node - left;
+  const float a = static_cast<float>(hessian_of(left)) + rule.l2;
+  const float b = static_cast<float>(hessian_of(right)) + rule.l2;
+  const float lean =
+      static_cast<float>(gradient_of(right)) * a - static_cast<float>(gradient_of(left)) * b;
+  const bool allowed =
+      std::min(rows_of(left), rows_of(right)) >= rule.min_leaf && lean * rule.direction >= 0;
+  return allowed ? lean * lean / (a * b) : kNoMerit;
+}
 
 /// How a tree draws its rows. gradient_sample.hpp explains it.
 struct DrawRule {

@@ -12,15 +12,7 @@ float rate_gradient_cuts(const MeritRule& rule, const Gradients* lefts, std::siz
                          float* merits) {
   float best = kNoMerit;
   for (std::size_t i = 0; i < count; ++i) {
-    const Gradients left = lefts[i] + rule.also_left;
-    const Gradients right = rule.node - left;
-    const float a = static_cast<float>(hessian_of(left)) + rule.l2;
-    const float b = static_cast<float>(hessian_of(right)) + rule.l2;
-    const float lean =
-        static_cast<float>(gradient_of(right)) * a - static_cast<float>(gradient_of(left)) * b;
-    const bool allowed =
-        std::min(rows_of(left), rows_of(right)) >= rule.min_leaf && lean * rule.direction >= 0;
-    merits[i] = allowed ? lean * lean / (a * b) : kNoMerit;
+    merits[i] = merit_of_cut(rule, lefts[i]);
     best = std::max(best, merits[i]);
   }
   return best;

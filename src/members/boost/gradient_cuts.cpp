@@ -127,6 +127,10 @@ double GradientCutter::gain_of(Gradients left) const {
 }
 
 float GradientCutter::merit(const FeatureSums& sums) const {
+  if (sums.feature.values == 2 && !sums.feature.has_missing) {  // it has just one cut
+    const auto direction = static_cast<float>(sums.feature.direction);
+    return merit_of_cut({node_, 0, l2_, rule_.min_leaf, direction}, sums.up_to[0]);
+  }
   if (!sums.feature.categorical) return choose_number(sums, false).merit;
   const Levels levels = order_levels(sums);
   const double merit_per_gain =

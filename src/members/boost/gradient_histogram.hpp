@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "base/buffer.hpp"
 #include "data/coded_table.hpp"
 #include "members/bag.hpp"
 
@@ -26,11 +27,25 @@ class HistogramPlan {
   struct Pass {
     std::size_t first;
     std::size_t count;
+    std::size_t first_lane;
+    std::size_t lanes;
+  };
+  /// What one update for each row serves: a column, or several of few codes whose combinations fit
+  /// a byte together.
+  struct Lane {
+    std::size_t bins;
+    std::uint32_t first;  ///< Its first column. next_in_lane_ leads to the others.
+    std::uint32_t last;
+    const std::uint8_t* joint_codes = nullptr;  ///< By row, if it has several.
   };
 
   /// The passes are even, and occupy so many threads if there are enough features.
   HistogramPlan(const CodedTable& table, std::span<const std::uint32_t> features,
                 std::size_t threads);
+
+  /// Lets features of few codes share lanes, if that repays combining their codes for nodes below a
+  /// root of so many draws. `memory` must outlive the plan. No sum changes.
+  void join_columns(std::size_t draws, Buffer<std::uint8_t>& memory, Job& job);
 
   [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
   [[nodiscard]] const std::vector<Pass>& passes() const { return passes_; }
@@ -48,9 +63,14 @@ class HistogramPlan {
   void subtract(Pass pass, const std::uint64_t* child, std::uint64_t* parent) const;
 
  private:
+  void plan_passes(std::size_t most_lanes, std::size_t most_joint_bins);
+  void spread_lane(const Lane& lane, std::uint64_t* bins, std::uint64_t* histogram) const;
+
   const CodedTable& table_;
   std::vector<Column> columns_;
   std::vector<Pass> passes_;
+  std::vector<Lane> lanes_;
+  std::vector<std::uint32_t> next_in_lane_;  // by column
   std::size_t bins_ = 0;
 };
 

@@ -49,14 +49,14 @@ StepTree StepGrower::grow(const GradientSample& sample, Random& random, Job& job
   const std::vector<std::uint32_t> features = draw_features(random);
   const StepRule& rule = sample.rule;
   const bool is_sparse = table_.sparse() != nullptr;
-  const Round round = {
-      rule,
-      sample.gradients,
-      HistogramPlan(table_, std::span(features).first(is_sparse ? 0 : features.size()),
-                    job.threads()),
-      random.below(features.size()),
-      options_.splitter == Splitter::kRandom ? random.next() : 0,
-      job};
+  Round round = {rule,
+                 sample.gradients,
+                 HistogramPlan(table_, std::span(features).first(is_sparse ? 0 : features.size()),
+                               job.threads()),
+                 random.below(features.size()),
+                 options_.splitter == Splitter::kRandom ? random.next() : 0,
+                 job};
+  round.plan.join_columns(sample.draws.size(), joint_codes_, job);
   spare_draws_.make_room(sample.draws.size());
   gathered_.make_room(sample.draws.size());
   merits_.resize(2 * round.plan.columns().size());

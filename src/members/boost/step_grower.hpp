@@ -112,6 +112,7 @@ class StepGrower {
   std::vector<float> merits_;           // per column, for a leaf and then for its sibling
   std::vector<std::uint8_t> is_right_;  // by level; all 0 between splits
   Buffer<Gradients> gathered_;
+  Buffer<std::uint8_t> joint_codes_;
   Buffer<Draw> spare_draws_;
   std::unique_ptr<Sparse> sparse_;  // made for the first tree
 };

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <numeric>
 #include <utility>
 
@@ -20,21 +19,6 @@ constexpr std::uint64_t kLargestOversample = 10'000'000;
 
 std::uint64_t share_of(double share, std::uint64_t count) {
   return std::max<std::uint64_t>(1, std::llround(share * static_cast<double>(count)));
-}
-
-/// A bit for each of 64 bytes, set unless the byte is 0.
-std::uint64_t nonzero_bytes(const std::uint8_t* bytes) {
-  static_assert(std::endian::native == std::endian::little, "bytes are read in words");
-  constexpr std::uint64_t kLowBits = 0x7f7f7f7f7f7f7f7f;
-  constexpr std::uint64_t kGatherHighBits = 0x0002040810204081;  // into the top byte
-  std::uint64_t bits = 0;
-  for (int first = 0; first < 64; first += 8) {
-    std::uint64_t eight = 0;
-    std::memcpy(&eight, bytes + first, sizeof eight);
-    const std::uint64_t high_bits = (((eight & kLowBits) + kLowBits) | eight) & ~kLowBits;
-    bits |= high_bits * kGatherHighBits >> 56 << first;
-  }
-  return bits;
 }
 
 }  // namespace
