@@ -21,7 +21,7 @@ ifndef SIDE_BY_SIDE
 .NOTPARALLEL:
 endif
 .PHONY: build install demo docs papers bench test test-cpp test-cli test-python test-install test-wheel test-sanitize \
-        bench-boosting bench-explaining bench-tuning bench-advice bench-asymmetry bench-dask bench-species \
+        bench-boosting bench-jobs bench-explaining bench-tuning bench-advice bench-asymmetry bench-dask bench-species \
         bench-sparse bench-topics \
         install-r test-r test-r-tarball lint lint-format lint-python lint-r lint-tidy format clean \
         build-packages test-packages tool-packages check-build r-build
@@ -64,6 +64,9 @@ bench: check-build $(VENV)/.peers
 bench-boosting: check-build $(VENV)/.peers
 	PYTHONPATH=build/check/python $(VENV)/python benchmarks/speed/boosters.py \
 	  --data "$(or $(DATA),$(ROCWOOD_DATA),.)" $(BENCH)
+
+bench-jobs: check-build $(VENV)/.peers
+	PYTHONPATH=build/check/python $(VENV)/python benchmarks/speed/from_csv.py $(BENCH)
 
 bench-explaining: check-build $(VENV)/.peers
 	OMP_NUM_THREADS=1 PYTHONPATH=build/check/python $(VENV)/python benchmarks/speed/explaining.py \

@@ -103,7 +103,7 @@ TEST(NumberCoder, CodesFloatsByFewEdgesAsItDoesTheSameDoubles) {
   }
   const std::vector<double> doubles(floats.begin(), floats.end());
   for (std::size_t count = 0; count <= all.size(); ++count) {
-    const NumberCoder coder(std::span(all).first(count));
+    const NumberCoder coder({all.data(), count});
     std::vector<std::uint32_t> found(floats.size());
     std::vector<std::uint32_t> expected(floats.size());
     EXPECT_EQ(coder.code(Column::view("x", floats.data(), floats.size()), 0, found), 1U);
