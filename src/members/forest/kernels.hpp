@@ -66,6 +66,14 @@ const std::vector<const Kernels*>& available_kernels();
 /// The fastest, or those that the environment variable ROCWOOD_KERNELS names.
 const Kernels& default_kernels();
 
+/// The fall in Gini impurity, times half the square of the node's weight.
+inline float gini_gain(ClassWeights node, ClassWeights left) {
+  const auto real = [](std::int32_t weight) { return static_cast<float>(weight); };
+  const float lean =
+      real(left.negative) * real(node.positive) - real(left.positive) * real(node.negative);
+  return lean * lean / (real(left.total()) * real(node.total() - left.total()));
+}
+
 /// The gain of a cut that parts the two classes: the node's impurity, in the units of its gains.
 float perfect_gain(const CutRule& rule);
 

@@ -31,13 +31,6 @@ void sum_by_key(const std::int32_t* keys, ClassArrays weights, std::size_t count
 
 float real(std::int32_t weight) { return static_cast<float>(weight); }
 
-/// The fall in Gini impurity, times half the square of the node's weight.
-float gini_gain(ClassWeights node, ClassWeights left) {
-  const float lean =
-      real(left.negative) * real(node.positive) - real(left.positive) * real(node.negative);
-  return lean * lean / (real(left.total()) * real(node.total() - left.total()));
-}
-
 float series_log(float x) {
   using namespace log_series;
   const auto bits = std::bit_cast<std::int32_t>(x);

@@ -78,6 +78,23 @@ float refuse_wrong_way(int direction, ClassWeights node, Cuts& cuts) {
   return best;
 }
 
+/// Whether its only cut is all that a search needs to know of it.
+bool is_binary(const CodedFeature& feature, const SplitOptions& options) {
+  return feature.values == 2 && !feature.categorical && !feature.has_missing &&
+         feature.direction == 0 && options.splitter == Splitter::kBest;
+}
+
+/// Of the draws whose code, which is 0 or 1, is 1.
+ClassWeights weights_of_ones(const ByteView& codes, std::uint32_t feature,
+                             std::span<const Draw> draws) {
+  const std::uint8_t* column = codes.feature(feature);
+  std::uint64_t sums = 0;  // the positives' in the high half
+  for (const Draw draw : draws) {
+    sums += std::uint64_t{column[draw.row * codes.row_stride]} * draw.weight() << 32 * draw.label();
+  }
+  return {static_cast<std::int32_t>(sums), static_cast<std::int32_t>(sums >> 32)};
+}
+
 }  // namespace
 
 SplitSearch::SplitSearch(const CodedTable& table, const SplitOptions& options)
@@ -91,6 +108,7 @@ SplitSearch::SplitSearch(const CodedTable& table, const SplitOptions& options)
       is_right_(CutLister::most_cuts(table)) {
   for (std::uint32_t feature = 0; feature < table.features().size(); ++feature) {
     if (!table.features()[feature].is_constant()) usable_.push_back(feature);
+    is_binary_.push_back(is_binary(table.features()[feature], options) ? 1 : 0);
   }
   if (table.sparse() != nullptr) sparse_.emplace(table);
 }
@@ -130,6 +148,8 @@ std::optional<Split> SplitSearch::find(OpenNode& node) {
     if (first == next_undrawn_) continue;
     if (sparse_) {
       try_sparse_features(first, node);
+    } else if (small && is_binary_[order_[first]] != 0) {
+      try_binary(first, weights_of_ones(codes_, order_[first], node.draws), node);
     } else if (small && is_plainly_constant(order_[first], node.draws)) {
       std::swap(order_[first], order_[node.constants++]);
     } else {
@@ -180,7 +200,13 @@ void SplitSearch::try_features(std::size_t first, OpenNode& node) {
   }
   histograms_.fill(codes_, {counted.data(), count}, node.draws);
   for (std::size_t place = first; place < next_undrawn_; ++place) {
-    try_feature(place, histograms_[histogram_of[place - first]], node);
+    const ClassArrays histogram = histograms_[histogram_of[place - first]];
+    if (is_binary_[order_[place]] == 0) {
+      try_feature(place, histogram, node);
+      continue;
+    }
+    try_binary(place, histogram[1], node);
+    for (const int code : {0, 1}) histogram.set(code, {});
   }
 }
 
@@ -258,6 +284,23 @@ void SplitSearch::try_feature(std::size_t place, ClassArrays histogram, OpenNode
   }
 }
 
+void SplitSearch::try_binary(std::size_t place, ClassWeights right, OpenNode& node) {
+  ClassWeights left = node.weights - right;
+  if (std::min(left.total(), right.total()) < rule_.lightest_side) {
+    std::swap(order_[place], order_[node.constants++]);
+    return;
+  }
+  float gain = gini_gain(node.weights, left);
+  if (rule_.criterion != Criterion::kGini) {
+    portable_kernels().rate_cuts(rule_, {&left.negative, &left.positive}, 1, &gain);
+  }
+  if (best_.convincing && gain <= best_.merit) return;
+  best_ = {.gain = gain,
+           .merit = gain,
+           .convincing = true,
+           .split = Split{order_[place], gain, left, 0, left.total() < right.total()}};
+}
+
 // Geurts, Ernst and Wehenkel (2006): a threshold uniform between the node's extreme values, or a
 // random subset of its levels.
 SplitSearch::Offer SplitSearch::random_offer(const CodedFeature& feature, const Cuts& cuts) {
@@ -296,6 +339,7 @@ SplitSearch::Offer SplitSearch::random_offer(const CodedFeature& feature, const 
 }
 
 Split SplitSearch::winning_split(ClassWeights node) {
+  if (best_.split) return *best_.split;
   const Cuts& cuts = cuts_[winner_];
   const CodedFeature& feature = table_.features()[cuts.feature];
   const std::size_t place = options_.splitter == Splitter::kRandom

@@ -55,6 +55,7 @@ class SplitSearch {
     bool convincing = false;
     std::size_t place = 0;  // of a random cut
     std::optional<std::uint32_t> edge = {};
+    std::optional<Split> split = {};  // of a binary feature, which lists no cuts
   };
 
   void draw_features(std::size_t count);
@@ -63,12 +64,14 @@ class SplitSearch {
   [[nodiscard]] bool is_outdone(ClassWeights entries) const;
   void try_sparse_features(std::size_t first, OpenNode& node);
   void try_feature(std::size_t place, ClassArrays histogram, OpenNode& node);
+  void try_binary(std::size_t place, ClassWeights right, OpenNode& node);
   Offer random_offer(const CodedFeature& feature, const Cuts& cuts);
   Split winning_split(ClassWeights node);
 
   const CodedTable& table_;
   SplitOptions options_;
   std::vector<std::uint32_t> usable_;
+  std::vector<std::uint8_t> is_binary_;  // by feature, for those that try_binary() serves
   NodeCodes node_codes_;
   std::optional<SparseNodes> sparse_;  // in its place, for a sparse table
 
