@@ -1,4 +1,7 @@
 // SHAP values, reasons and response curves.
+#include <algorithm>
+#include <cmath>
+
 #include "call.hpp"
 #include "rocwood/explain.hpp"
 #include "rocwood/report.hpp"
@@ -69,23 +72,53 @@ nb::list response_curves(const Model& model, const Table& rows, std::vector<std:
   return curves;
 }
 
-/// (name, numbers, None) for each column, or (name, indexes, levels).
-nb::list cells_of_table(const Table& rows) {
-  nb::list columns;
-  for (const Column& column : rows.columns()) {
+/// (names, the cells with a row for each column, {position: levels}). A level's cell is its index.
+nb::tuple cells_of_table(const Table& table) {
+  const std::vector<Column>& columns = table.columns();
+  std::vector<double> cells;
+  cells.reserve(table.rows() * columns.size());
+  nb::list names;
+  nb::dict levels;
+  for (const Column& column : columns) {
     if (column.is_categorical()) {
-      nb::list levels;
-      for (const std::string& level : column.levels()) levels.append(to_str(level));
-      std::vector<std::int32_t> indexes(column.indexes().begin(), column.indexes().end());
-      columns.append(nb::make_tuple(to_str(column.name()), to_array(std::move(indexes)), levels));
+      for (const std::int32_t index : column.indexes())
+        cells.push_back(index < 0 ? std::nan("") : index);
+      nb::list own;
+      for (const std::string& level : column.levels()) own.append(to_str(level));
+      levels[nb::int_(names.size())] = own;
     } else {
-      std::vector<double> numbers(column.rows());
-      for (std::size_t row = 0; row < numbers.size(); ++row) numbers[row] = column.number(row);
-      columns.append(
-          nb::make_tuple(to_str(column.name()), to_array(std::move(numbers)), nb::none()));
+      for (std::size_t row = 0; row < column.rows(); ++row) cells.push_back(column.number(row));
     }
+    names.append(to_str(column.name()));
   }
-  return columns;
+  return nb::make_tuple(names, to_array(std::move(cells), {columns.size(), table.rows()}), levels);
+}
+
+/// (names, values, rows, starts) as in a CSC matrix, or None unless the columns are sparse over 0.
+nb::object sparse_cells_of_table(const Table& table) {
+  // One value stands for all cells of a column that the model has no use for.
+  const auto fits = [](const Column& column) {
+    return column.is_sparse() ? column.fill() == 0
+                              : !column.is_categorical() && column.stride() == 0;
+  };
+  const std::vector<Column>& columns = table.columns();
+  if (!std::ranges::all_of(columns, fits) || std::ranges::none_of(columns, &Column::is_sparse)) {
+    return nb::none();
+  }
+  nb::list names;
+  std::vector<double> values;
+  std::vector<std::int64_t> rows;
+  std::vector<std::int64_t> starts = {0};
+  for (const Column& column : columns) {
+    if (!column.is_sparse()) continue;
+    names.append(to_str(column.name()));
+    const Column stored = column.stored_values();
+    for (std::size_t i = 0; i < stored.rows(); ++i) values.push_back(stored.number(i));
+    rows.insert(rows.end(), column.stored_rows().begin(), column.stored_rows().end());
+    starts.push_back(std::ssize(rows));
+  }
+  return nb::make_tuple(names, to_array(std::move(values)), to_array(std::move(rows)),
+                        to_array(std::move(starts)));
 }
 
 }  // namespace
@@ -96,7 +129,8 @@ void bind_explaining(nb::class_<Model>& type) {
   type.def("explain", explain_rows, any, maybe, any, maybe)
       .def("reasons", reasons_of_rows, any, any, maybe, any, maybe)
       .def("responses", response_curves, any, any, any, any, maybe)
-      .def_static("cells_of", cells_of_table);
+      .def_static("cells_of", cells_of_table)
+      .def_static("sparse_cells_of", sparse_cells_of_table);
 }
 
 }  // namespace rocwood::python

@@ -96,21 +96,50 @@ def explanation_of(
     rows = len(scores)
     names = [feature.name for feature in trained.features]
     bases = np.full(rows, base_value)
-    if sparse.issparse(X):
-        parts = (values.ravel(), np.tile(features, rows), np.arange(rows + 1) * len(features))
-        spread = sparse.csr_array(parts, shape=(rows, trained.width))
-        return Explanation(spread, bases, names, scores, sparse.csr_array(X, copy=True))
+    if (data := _sparse_data(X, table, names)) is not None:
+        # SciPy widens all indexes to the type of the widest.
+        index = np.int32 if values.size < 2**31 else np.int64
+        starts = np.arange(rows + 1, dtype=index) * len(features)
+        parts = (values.ravel(), np.tile(features.astype(index), rows), starts)
+        return Explanation(sparse.csr_array(parts, data.shape), bases, names, scores, data)
 
-    if len(features) < trained.width:
-        values, read = np.zeros((rows, trained.width)), values
-        values[:, features] = read
-    data, levels = np.full((rows, trained.width), np.nan), {}
+    values = _widened(values, features, len(names), 0)
+    if type(X) is np.ndarray and X.dtype.kind == "f" and trained.takes_matrix:
+        return Explanation(values, bases, names, scores, X.astype(np.float64))
+    columns, cells, levels = _core.Model.cells_of(table)
+    places = _places_of(columns, names)
+    date = _core.ColumnType.date
+    return Explanation(
+        values,
+        bases,
+        names,
+        scores,
+        _widened(cells.T, places, len(names), np.nan),
+        {places[position]: own for position, own in levels.items()},
+        frozenset(place for place, feature in enumerate(trained.features) if feature.kind is date),
+    )
+
+
+def _places_of(columns: list[str], names: list[str]) -> list[int]:
+    """Among the features. Columns that have no names are all of them, in order."""
     places = {name: place for place, name in enumerate(names)}
-    for position, (name, cells, own_levels) in enumerate(_core.Model.cells_of(table)):
-        place = places.get(name, position)
-        data[:, place] = cells if own_levels is None else np.where(cells < 0, np.nan, cells)
-        if own_levels is not None:
-            levels[place] = own_levels
-    kinds = [feature.kind for feature in trained.features]
-    dates = frozenset(place for place, kind in enumerate(kinds) if kind is _core.ColumnType.date)
-    return Explanation(values, bases, names, scores, data, levels, dates)
+    return [places.get(name, position) for position, name in enumerate(columns)]
+
+
+def _widened(cells: NDArray[np.float64], places: Any, width: int, fill: float) -> Any:
+    if len(places) == width and (np.diff(places) > 0).all():
+        return cells
+    wide = np.full((len(cells), width), float(fill))
+    wide[:, places] = cells
+    return wide
+
+
+def _sparse_data(X: Any, table: _core.Table, names: list[str]) -> Any:
+    """A CSR copy of SciPy's matrix or of a frame of sparse columns, and otherwise None."""
+    if sparse.issparse(X):
+        return sparse.csr_array(X, copy=True)
+    if (cells := _core.Model.sparse_cells_of(table)) is None:
+        return None
+    columns, values, rows, starts = cells
+    places = np.repeat(_places_of(columns, names), np.diff(starts))
+    return sparse.csr_array((values, (rows, places)), (table.rows, len(names)))

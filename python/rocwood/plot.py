@@ -220,7 +220,7 @@ def responses(
     """
     curves = _response_curves(model, X, features, top)
     if not curves:
-        raise ValueError("no feature stands out in this summary; give X, and features to draw")
+        raise ValueError("this summary has no response curves; give the model, and X")
     if ax is None:
         columns = min(len(curves), 3)
         rows = -(-len(curves) // columns)
@@ -246,7 +246,12 @@ def _response_curves(model: Any, X: Any, features: Any, top: int) -> list[Any]:
         raise ValueError("with X, give a fitted rocwood model")
     trained = model._fitted()
     chosen = [] if features is None else [features] if isinstance(features, str) else features
-    names = [each if isinstance(each, str) else trained.features[each].name for each in chosen]
+    names = [
+        each
+        if isinstance(each, str)
+        else trained.features[_position(each, trained.width, "feature")].name
+        for each in chosen
+    ]
     return list(trained.model.responses(trained.table(X, model), names, top, *model._how()))
 
 
@@ -272,7 +277,9 @@ def _draw_response(ax: "Axes", curve: Mapping[str, Any]) -> None:
     place = np.log(number) if logarithmic else number
     padded = np.r_[2 * place[0] - place[1], place, 2 * place[-1] - place[-2]]
     edges = (padded[:-1] + padded[1:]) / 2
-    density = share / np.maximum(np.diff(edges), np.ptp(edges) / 200)
+    # A point's rows are taken to lie evenly around it.
+    edges, around = np.linspace(edges[0], edges[-1], 33), edges
+    density = np.diff(np.interp(edges, around, np.r_[0, np.cumsum(share)]))
     if logarithmic:
         ax.set_xscale("log")
         edges = np.exp(edges)
@@ -306,7 +313,7 @@ def contributions(
     if not hasattr(found, "_dense_values") or len(found) == 0:
         raise ValueError("give what a model's explain() returns for one row or more")
     if row is not None or len(found) == 1:
-        return _draw_waterfall(found, range(len(found))[row or 0], ax, top)
+        return _draw_waterfall(found, _position(row or 0, len(found), "row"), ax, top)
 
     features, values = found._dense_values()
     shown = np.argsort(-np.abs(values).mean(axis=0), kind="stable")[:top]
@@ -363,6 +370,12 @@ def _cell_text(cell: Any) -> str:
     if isinstance(cell, str):
         return _plain(cell)
     return "(missing)" if cell is None or np.isnan(cell) else f"{cell:g}"
+
+
+def _position(given: Any, count: int, what: str) -> int:
+    if not isinstance(given, int | np.integer) or not -count <= given < count:
+        raise ValueError(f"there is no {what} at position {given!r}; give 0 to {count - 1}")
+    return int(given % count)
 
 
 def _require_count(top: int) -> None:

@@ -18,6 +18,8 @@ constexpr std::size_t kDriverWork = 100'000'000;
 constexpr std::size_t kMostRowsOfOutcome = 1024;
 constexpr std::size_t kFewestRowsOfOutcome = 256;
 constexpr std::size_t kFewestDriverTrees = 16;
+/// Each row has a value for each input, so a model with very many gets fewer rows.
+constexpr std::size_t kDriverCells = 1 << 23;
 constexpr std::size_t kRowsOfStandInBackground = 2048;
 
 /// A row's outcome is twice its label, and one more if it is an error.
@@ -107,7 +109,9 @@ Drivers find_drivers(const ModelState& state, std::span<const InputColumn> colum
     if (part.member(0).link == Link::kIdentity) trees = std::max(trees, part.size());
   }
   const std::size_t affordable = kDriverWork / kOutcomes / nodes;
-  const std::size_t most = std::clamp(affordable, kFewestRowsOfOutcome, kMostRowsOfOutcome);
+  const std::size_t most =
+      std::min(std::clamp(affordable, kFewestRowsOfOutcome, kMostRowsOfOutcome),
+               std::max(kDriverCells / kOutcomes / (columns.size() + 1), kShapRows));
   std::size_t explained = 0;
   for (std::size_t outcome = 0; outcome < kOutcomes; ++outcome) {
     if (chosen[outcome | 1].empty()) chosen[outcome].clear();
@@ -115,7 +119,8 @@ Drivers find_drivers(const ModelState& state, std::span<const InputColumn> colum
     explained += chosen[outcome].size();
   }
   if (explained == 0) return {};
-  const std::size_t most_trees = std::max(kFewestDriverTrees, kDriverWork / explained * trees / nodes);
+  const std::size_t most_trees =
+      std::max(kFewestDriverTrees, kDriverWork / explained * trees / nodes);
 
   Contributions contributions(state.ensemble(),
                               sample_members(state.ensemble(), {.trees = most_trees}));

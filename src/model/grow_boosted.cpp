@@ -1,6 +1,7 @@
 // Grows boosters or additive members on a training set, and tallies their votes on the rows that
 // each left out.
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <numeric>
 
@@ -15,11 +16,17 @@ namespace {
 
 constexpr std::size_t kDerivedNamed = 5;
 
-// How many rows of each class a booster has permuted, for a few hundredths of the work of growing
-// it.
-constexpr std::size_t kRowsPerPermutedRow = 200;
-constexpr std::size_t kFewestPermuted = 16;
-constexpr std::size_t kMostPermuted = 1000;
+/// How many rows of each class a member has permuted, for a few hundredths of the work of growing
+/// it.
+std::size_t rows_to_permute(const TrainingSet& set, Method method) {
+  constexpr std::size_t kRowsForEach = 200;
+  constexpr std::size_t kFewest = 32;
+  constexpr std::size_t kMost = 1000;
+  // More features make a booster slower to grow but not to walk, and an additive member both.
+  const double breadth = std::clamp(std::sqrt(static_cast<double>(set.features) / 16), 1.0, 8.0);
+  const std::size_t times = method == Method::kBoost ? static_cast<std::size_t>(breadth) : 1;
+  return std::clamp(times * set.table.rows() / kRowsForEach, kFewest, kMost);
+}
 
 std::string words_for_derived(const DerivedFeature& feature, const Schema& schema) {
   const auto name = [&](std::uint32_t index) { return quote(schema.features[index].name); };
@@ -97,8 +104,7 @@ Grown part_of_boosters(const TrainingSet& set, const DerivedTable& derived, Grow
       rows.labels, tally.votes.counts(), first_member, options.seed, recall, &derived};
   Permuted permuted = {.sampled = !options.importance};
   if (permuted.sampled) {
-    const std::size_t some =
-        std::clamp(table.rows() / kRowsPerPermutedRow, kFewestPermuted, kMostPermuted);
+    const std::size_t some = rows_to_permute(set, options.method);
     permuted.drops = sample_strength_drops(table, members, how, some, job);
   } else {
     permuted.drops =

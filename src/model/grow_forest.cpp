@@ -1,6 +1,7 @@
 #include "model/grow_forest.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 
 #include "scoring/out_of_bag.hpp"
@@ -100,12 +101,14 @@ ScoreChanges ForestRecipe::permute(const TreeRange& range, const Tally& tally, J
 
 Permuted ForestRecipe::permute_sample(const TreeRange& forest, const Tally& tally, Job& job) const {
   constexpr std::size_t kFewestTrees = 16;
-  constexpr std::size_t kFewestPermutedRows = 1000;
+  constexpr std::size_t kFewestPermutedRows = 2500;
   constexpr std::size_t kMostPermutedRows = 50'000;
   // Permuting a row of each class for one tree costs about as much as growing on 10 draws, or as
-  // scoring 400 rows.
+  // scoring 400 rows. Growing costs more where a split tries many features.
   const std::size_t trees = forest.trees.size();
-  const std::size_t work = forest.sums.draws / 10 + trees * table.rows() / 400;
+  const auto breadth = static_cast<std::size_t>(
+      std::sqrt(1 + static_cast<double>(plan.tree.split.max_features) / 4));
+  const std::size_t work = breadth * forest.sums.draws / 10 + trees * table.rows() / 400;
   const std::size_t rows = std::clamp(work / 32, kFewestPermutedRows, kMostPermutedRows);
   // Drawing a tree's bag again takes time too.
   const std::span some =

@@ -35,7 +35,8 @@ struct ResponseEffort {
 
 ResponseEffort effort_for_summary(std::size_t rows) {
   const std::size_t scale = std::clamp<std::size_t>(rows / 50'000, 1, 8);
-  return {{64 * scale, 3 * scale}, scale == 1 ? 128U : 256U, 2048 * scale, 5};
+  const std::size_t scored = scale > 1 ? 256 : std::clamp<std::size_t>(rows / 8, 64, 128);
+  return {{64 * scale, 3 * scale}, scored, 2048 * scale, 5};
 }
 
 constexpr ResponseEffort kFullEffort = {{}, kMostDependenceRows, 65'536, 1};
@@ -136,6 +137,8 @@ std::vector<Response> measure_responses(const ModelState& state,
   std::vector<Column> grids;
   grids.reserve(places.size());  // the sweeps point to them
   std::vector<Sweep> sweeps;
+  sweeps.reserve(places.size());
+  responses.reserve(places.size());
   for (const std::size_t place : places) {
     const Feature& feature = state.schema.features[ensemble.inputs[place].feature];
     const Column column = read(place, counted);
@@ -153,6 +156,7 @@ std::vector<Response> measure_responses(const ModelState& state,
       std::clamp(kMostResponseCells / ensemble.width(), kFewestResponseRows, effort.scored_rows);
   const std::vector<std::uint32_t> scored = spread_sample(counted, most, {});
   std::vector<Column> columns;
+  columns.reserve(ensemble.inputs.size());
   for (std::size_t place = 0; place < ensemble.inputs.size(); ++place) {
     columns.push_back(read(place, scored));
   }
@@ -173,7 +177,9 @@ std::optional<std::size_t> input_of_feature(const Ensemble& ensemble, std::size_
 
 std::vector<std::size_t> leading_inputs(const ModelState& state, std::size_t most) {
   std::vector<std::size_t> places;
-  for (const std::size_t feature : relied_on(state.summary.importances, most)) {
+  std::vector<std::size_t> features = relied_on(state.summary.importances, most);
+  if (features.empty()) features = most_important(state.summary.importances, most);
+  for (const std::size_t feature : features) {
     if (const auto place = input_of_feature(state.ensemble(), feature)) places.push_back(*place);
   }
   return places;
@@ -312,6 +318,7 @@ std::vector<Response> responses(const Model& model, const Table& table,
                                 const ResponseOptions& options, const Control& control) {
   const ModelState& state = ModelState::of(model);
   std::vector<std::size_t> places;
+  places.reserve(options.features.size());
   for (const std::string& name : options.features) places.push_back(input_named(state, name));
   if (places.empty()) places = leading_inputs(state, options.top);
   if (table.rows() == 0) throw msg::no_rows_for_responses();

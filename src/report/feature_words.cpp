@@ -41,11 +41,12 @@ std::string reliance_words(const Summary& summary) {
   std::string words;
   for (const std::size_t place : relied_on(summary.importances, kFeaturesNamed)) {
     const Importance& feature = summary.importances[place];
-    words += fmt::format(
-        "{}{} ({})", words.empty() ? "" : ", ", quote(feature.feature),
-        permuted ? small_figure(permutation_of(feature), *permutation_of(feature)) : percent(feature.impurity));
+    words += fmt::format("{}{} ({})", words.empty() ? "" : ", ", quote(feature.feature),
+                         permuted ? small_figure(permutation_of(feature), *permutation_of(feature))
+                                  : percent(feature.impurity));
   }
-  if (words.empty()) return permuted ? "No feature stands out from noise." : "";
+  if (words.empty())
+    return permuted ? "No feature stands out from noise in a sample of the rows." : "";
   return words + (permuted ? "." : ", by their splits in training.");
 }
 
@@ -70,7 +71,8 @@ std::string to_text(const Reason& reason, const Schema& schema) {
     const bool is_date = std::string_view(report::type_name(schema, feature)) == "date";
     value = " = " + report::time_text(*reason.number, is_date);
   }
-  return fmt::format("{}{} ({})", feature.name, value, report::small_figure(reason.contribution, reason.contribution, true));
+  return fmt::format("{}{} ({})", feature.name, value,
+                     report::small_figure(reason.contribution, reason.contribution, true));
 }
 
 }  // namespace rocwood

@@ -21,38 +21,40 @@ constexpr std::int64_t kExtraPrecision = 1 << 10;
 class Permuter {
  public:
   Permuter(const CodedTable& table, const DerivedTable* derived)
-      : table_(table), derived_(derived) {
+      : table_(table), derived_(derived), cells_(table.features().size()) {
     if (derived != nullptr) {
       for (const Derivation& one : derived->derivations())
-        sources_.push_back(sources_of(one.feature()));
+        derived_cells_.push_back({sources_of(one.feature())});
     }
-    columns_ = table.features().size() - sources_.size();
+    columns_ = cells_.size() - derived_cells_.size();
     changes_.resize(columns_);
-    last_turned_.resize(columns_);
-    leaf_changes_.resize(columns_);
+    for (std::size_t feature = 0; feature < cells_.size(); ++feature) {
+      cells_[feature].missing = table.features()[feature].values;
+    }
     if (table.sparse() != nullptr) sparse_.emplace(table, columns_);
   }
 
   /// `voters` is how many members vote on the row.
   void add(const Member& member, std::uint32_t row, std::uint32_t donor, std::uint8_t label,
            std::uint32_t voters) {
+    row_ = row;
+    donor_ = donor;
+    ++pair_;
     std::uint64_t leaves = 0;
     changed_.clear();
     if (sparse_) {
       sparse_->take(member.trees, row, donor);
       leaves = sparse_->other_leaves();
-      for (const std::uint32_t tree : sparse_->open_trees()) {
-        leaves += walk(member.trees[tree], row, donor);
-      }
+      for (const std::uint32_t tree : sparse_->open_trees()) leaves += walk(member.trees[tree]);
     } else {
-      for (const Tree& tree : member.trees) leaves += walk(tree, row, donor);
+      for (const Tree& tree : member.trees) leaves += walk(tree);
     }
     const auto vote_of = [&](std::uint64_t sum) {
       return static_cast<std::int64_t>(sum_of_votes(member.link, member.output(sum), 1));
     };
     const std::int64_t vote = vote_of(leaves);
     for (const std::uint32_t feature : changed_) {
-      const std::int64_t other = vote_of(leaves + std::exchange(leaf_changes_[feature], 0));
+      const std::int64_t other = vote_of(leaves + std::exchange(cells_[feature].leaf_change, 0));
       changes_[feature][label] += (other - vote) * kExtraPrecision / voters;
     }
   }
@@ -60,51 +62,82 @@ class Permuter {
   [[nodiscard]] const std::vector<std::array<std::int64_t, 2>>& changes() const { return changes_; }
 
  private:
+  /// A feature's codes in the row and the donor.
+  struct Cell {
+    std::uint32_t own = 0;
+    std::uint32_t donated = 0;
+    std::uint32_t missing = 0;
+    std::uint64_t pair = 0;         // that they were read for
+    std::uint64_t last_turned = 0;  // on which walk
+    std::int64_t leaf_change = 0;   // 0 between rows
+  };
+  struct DerivedCell {
+    std::vector<std::uint32_t> sources;
+    std::array<std::uint32_t, kMostKeyColumns> donated = {};  // its code with each one's donated
+  };
   struct Turn {
     std::uint32_t feature;
     const Node* node;
   };
 
-  [[nodiscard]] const Node* child_of(const Tree& tree, const Node& split, std::uint32_t row,
-                                     bool is_donor) const {
-    return sparse_ ? &sparse_->child(tree, split, is_donor)
-                   : &child_of_row(table_, tree, split, row);
+  /// Reads it when a split first asks.
+  const Cell& cell_of_pair(std::uint32_t feature) {
+    Cell& cell = cells_[feature];
+    if (cell.pair == pair_) return cell;
+    cell.pair = pair_;
+    cell.own = sparse_ ? sparse_->code(feature, false) : table_.code(row_, feature);
+    cell.donated = sparse_ ? sparse_->code(feature, true) : table_.code(donor_, feature);
+    if (feature >= columns_) {
+      auto& [sources, donated] = derived_cells_[feature - columns_];
+      for (std::size_t i = 0; i < sources.size(); ++i) {
+        donated[i] = derived_->code(feature - columns_, row_, donor_, sources[i]);
+      }
+    }
+    return cell;
   }
 
-  /// The child that the row goes to when it has the donor's value of one feature.
-  [[nodiscard]] const Node* child_with(const Tree& tree, const Node& split, std::uint32_t row,
-                                       std::uint32_t donor, std::uint32_t feature) const {
-    if (split.feature < columns_ ||
-        std::ranges::count(sources_[split.feature - columns_], feature) == 0) {
-      const bool donates = split.feature == feature;
-      return child_of(tree, split, donates ? donor : row, donates);
-    }
-    const std::uint32_t code = derived_->code(split.feature - columns_, row, donor, feature);
-    return &tree.child(split, code, code == table_.features()[split.feature].values);
+  /// The row's code in a feature when it has the donor's value of the permuted one.
+  std::uint32_t code_with(std::uint32_t feature, std::uint32_t permuted) {
+    const Cell& cell = cell_of_pair(feature);
+    if (feature < columns_) return feature == permuted ? cell.donated : cell.own;
+    const auto& [sources, donated] = derived_cells_[feature - columns_];
+    const auto source = std::ranges::find(sources, permuted);
+    return source == sources.end() ? cell.own : donated[source - sources.begin()];
+  }
+
+  const Node* child(const Tree& tree, const Node& split, std::uint32_t code) const {
+    return &tree.child(split, code, code == cells_[split.feature].missing);
   }
 
   /// Returns what the row's leaf holds, and adds how each feature's donated value changes that.
-  std::uint32_t walk(const Tree& tree, std::uint32_t row, std::uint32_t donor) {
-    ++visit_;
+  std::uint32_t walk(const Tree& tree) {
+    ++walk_;
     turns_.clear();
     const Node* node = tree.nodes.data();
     while (!node->is_leaf()) {
-      const Node* own = child_of(tree, *node, row, false);
-      const std::uint32_t split_on = node->feature;
-      std::span<const std::uint32_t> sources(&split_on, 1);
-      if (split_on >= columns_) sources = sources_[split_on - columns_];
-      for (const std::uint32_t feature : sources) {
-        const Node* donors = child_with(tree, *node, row, donor, feature);
-        if (own != donors && std::exchange(last_turned_[feature], visit_) != visit_) {
+      const Cell& cell = cell_of_pair(node->feature);
+      const Node* own = child(tree, *node, cell.own);
+      const auto try_code = [&](std::uint32_t feature, std::uint32_t code) {
+        const Node* donors = child(tree, *node, code);
+        if (own != donors && std::exchange(cells_[feature].last_turned, walk_) != walk_) {
           turns_.push_back({feature, donors});
         }
+      };
+      if (node->feature < columns_) {
+        try_code(node->feature, cell.donated);
+      } else {
+        const auto& [sources, donated] = derived_cells_[node->feature - columns_];
+        for (std::size_t i = 0; i < sources.size(); ++i) try_code(sources[i], donated[i]);
       }
       node = own;
     }
     for (auto [feature, other] : turns_) {
-      while (!other->is_leaf()) other = child_with(tree, *other, row, donor, feature);
-      if (leaf_changes_[feature] == 0) changed_.push_back(feature);
-      leaf_changes_[feature] += std::int64_t{other->value} - node->value;
+      while (!other->is_leaf()) {
+        other = child(tree, *other, code_with(other->feature, feature));
+      }
+      std::int64_t& change = cells_[feature].leaf_change;
+      if (change == 0) changed_.push_back(feature);
+      change += std::int64_t{other->value} - node->value;
     }
     return node->value;
   }
@@ -112,13 +145,15 @@ class Permuter {
   const CodedTable& table_;
   const DerivedTable* derived_;
   std::optional<SparsePair> sparse_;
-  std::vector<std::vector<std::uint32_t>> sources_;  // of each derived feature
-  std::size_t columns_;                              // the features before those
+  std::vector<Cell> cells_;  // by feature
+  std::vector<DerivedCell> derived_cells_;
+  std::size_t columns_;  // the features before those
   std::vector<std::array<std::int64_t, 2>> changes_;
-  std::vector<std::uint64_t> last_turned_;
-  std::uint64_t visit_ = 0;
+  std::uint32_t row_ = 0;
+  std::uint32_t donor_ = 0;
+  std::uint64_t pair_ = 0;
+  std::uint64_t walk_ = 0;
   std::vector<Turn> turns_;
-  std::vector<std::int64_t> leaf_changes_;  // by feature; all 0 between rows
   std::vector<std::uint32_t> changed_;
 };
 
@@ -209,6 +244,7 @@ StrengthDrops strength_drops(const ScoreChanges& changes, std::span<const std::u
 StrengthDrops sample_strength_drops(const CodedTable& table, std::span<const Member> members,
                                     const PermutationPlan& plan, std::size_t rows_of_class,
                                     Job& job) {
+  job.begin("measuring importance", members.size());
   std::vector<std::uint32_t> all;
   std::array<std::vector<std::uint32_t>, 2> by_label;
   for (std::uint32_t row = 0; row < plan.voters.size(); ++row) {
@@ -220,7 +256,6 @@ StrengthDrops sample_strength_drops(const CodedTable& table, std::span<const Mem
 
   std::vector<std::unique_ptr<Permuter>> permuters(job.threads());
   std::array<std::atomic<std::uint64_t>, 2> counts = {};
-  job.begin("measuring importance", members.size());
   job.parallel_for(members.size(), [&](std::size_t place, std::size_t worker) {
     auto& permuter = permuters[worker];
     if (!permuter) permuter = std::make_unique<Permuter>(table, plan.derived);

@@ -29,7 +29,10 @@ void SparsePair::index(std::span<const Tree> trees) {
     }
     columns_by_tree.end_list();
     const Node* node = tree.nodes.data();
-    while (!node->is_leaf()) node = &child(tree, *node, false);
+    while (!node->is_leaf()) {
+      const Codes& usual = codes_[node->feature];
+      node = &tree.child(*node, usual.by_row[0], usual.by_row[0] == usual.missing);
+    }
     usual_leaves_.push_back(node->value);
   }
   all_usual_leaves_ = std::accumulate(usual_leaves_.begin(), usual_leaves_.end(), std::uint64_t{0});

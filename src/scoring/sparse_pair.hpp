@@ -26,10 +26,8 @@ class SparsePair {
   [[nodiscard]] std::span<const std::uint32_t> open_trees() const { return open_; }
   [[nodiscard]] std::uint64_t other_leaves() const { return other_leaves_; }
 
-  [[nodiscard]] const Node& child(const Tree& tree, const Node& split, bool of_donor) const {
-    const Codes& own = codes_[split.feature];
-    const std::uint32_t code = own.by_row[of_donor ? 1 : 0];
-    return tree.child(split, code, code == own.missing);
+  [[nodiscard]] std::uint32_t code(std::uint32_t feature, bool of_donor) const {
+    return codes_[feature].by_row[of_donor ? 1 : 0];
   }
 
  private:

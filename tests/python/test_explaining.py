@@ -50,6 +50,10 @@ def test_a_sparse_matrix_gets_sparse_values(numbers):
     found = model.explain(sparse.csr_matrix(X))
     assert found.values.nnz == 5 * len(X)
     assert_array_equal(found.values.toarray(), model.explain(X).values)
+    frame = pd.DataFrame(X).add_prefix("x").astype(pd.SparseDtype(float, 0))
+    of_frame = forest().fit(frame, y).explain(frame[frame.columns[::-1]])
+    assert_array_equal(of_frame.values.toarray(), found.values.toarray())
+    assert_array_equal(of_frame.data.toarray(), X)
     assert "x0" not in [label.get_text() for label in plot.contributions(found).get_yticklabels()]
 
 

@@ -53,24 +53,33 @@ Axis response_axis(std::vector<double>& numbers, bool is_date) {
           std::pow(10.0, std::ceil(std::log10(numbers.back()))), true};
 }
 
-/// A histogram along the foot of the chart, with a bar for each point.
+/// A histogram along the foot of the chart. A point's rows are taken to lie evenly around it.
 Series spread_of(const Chart& chart, const std::vector<double>& numbers,
                  const std::vector<ResponsePoint>& points) {
-  Series spread = {"Spread of the rows", "muted", {}, kArea};
-  double tallest = kNoBar;
+  constexpr std::size_t kBars = 32;
+  constexpr double kThinnest = 1e-9;
+  const Axis& x = chart.x;
+  const auto place = [&](std::size_t i) { return kBars * place_on(x, numbers[i]); };
+  std::vector<double> heights(kBars);
   for (std::size_t i = 0; i < numbers.size(); ++i) {
-    // A bar at an end reaches as far out as in, if the axis has room.
-    const double before = i > 0 ? numbers[i - 1] : 2 * numbers[0] - numbers[1];
-    const double after = i + 1 < numbers.size() ? numbers[i + 1] : 2 * numbers[i] - numbers[i - 1];
-    const double from = (before + numbers[i]) / 2;
-    const double to = (numbers[i] + after) / 2;
-    constexpr double kThinnestBar = 0.005;
-    const double height =
-        points[i].share / std::max(place_on(chart.x, to) - place_on(chart.x, from), kThinnestBar);
-    spread.points.insert(spread.points.end(), {{from, height}, {to, height}});
-    tallest = std::max(tallest, height);
+    // Those of a point at an end reach as far out as in, if the axis has room.
+    const double before = i > 0 ? place(i - 1) : 2 * place(0) - place(1);
+    const double after = i + 1 < numbers.size() ? place(i + 1) : 2 * place(i) - place(i - 1);
+    const double from = std::clamp((before + place(i)) / 2, 0.0, kBars - kThinnest);
+    const double to = std::max(std::min<double>((place(i) + after) / 2, kBars), from + kThinnest);
+    for (std::size_t bar = 0; bar < kBars; ++bar) {
+      const auto start = static_cast<double>(bar);
+      const double overlap = std::min(to, start + 1) - std::max(from, start);
+      heights[bar] += points[i].share * std::max(overlap, 0.0) / (to - from);
+    }
   }
-  for (Point& point : spread.points) point.y = point.y / tallest * kSpreadHeight * chart.y.to;
+  const double tallest = std::max(std::ranges::max(heights), kNoBar);
+  Series spread = {"Spread of the rows", "muted", histogram_outline(heights, 0, 1), kArea};
+  for (Point& point : spread.points) {
+    point.x = x.logarithmic ? x.from * std::pow(x.to / x.from, point.x)
+                            : std::lerp(x.from, x.to, point.x);
+    point.y = point.y / tallest * kSpreadHeight * chart.y.to;
+  }
   return spread;
 }
 
