@@ -36,6 +36,7 @@ class ByDefinition {
   [[nodiscard]] std::vector<double> shapley(const Table& table, std::size_t row) const {
     const auto width = static_cast<int>(table.columns().size());
     std::vector<double> worths;
+    worths.reserve(1U << width);
     for (unsigned known = 0; known < 1U << width; ++known)
       worths.push_back(worth(table, row, known));
     std::vector<double> values(width);
