@@ -1,20 +1,16 @@
-"""What rocwood's estimators share: everything but their own parameters."""
+"""What rocwood's estimators share: training, and the calls that take labelled rows."""
 
 import copy
 import inspect
-import json
 import math
-import os
 from collections.abc import Iterable
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.exceptions import NotFittedError
 
 from rocwood import _core, _running
-from rocwood._explanation import Explanation, explanation_of
+from rocwood._fitted import FittedClassifier, require_calibration, to_keep
 from rocwood._labels import (
     Classes,
     classes_from,
@@ -22,10 +18,9 @@ from rocwood._labels import (
     label_vector,
     match_classes,
     one_sided,
-    type_to_keep,
 )
 from rocwood._parameters import documented, parameters_of
-from rocwood._results import Record, Result, announced
+from rocwood._results import Result, announced
 from rocwood._rows import (
     Constraints,
     TrainingRows,
@@ -35,15 +30,13 @@ from rocwood._rows import (
     training_rows,
 )
 from rocwood._sources import name_of, source_of, warn_if_misaligned
-from rocwood._trained import ACTIONS, Trained, kept_for_python
+from rocwood._trained import Trained, kept_for_python
 from rocwood._wrappers import positive_as_recoded, warn_of_lost_threshold
 
 Estimator = TypeVar("Estimator", bound="BaseRocClassifier")
 
-_MOST_REASONS = 1000
 
-
-class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class BaseRocClassifier(FittedClassifier):
     """A subclass stores its parameters, those below among them, and names its `_method`.
 
     One that trains in some other way hands the library's model to `_adopt`.
@@ -54,10 +47,7 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     pos_label: Any
     categorical_features: Iterable[str | int] | None
     monotonic_cst: Constraints
-    calibrate: bool
     random_state: _running.RandomState
-    n_jobs: int | None
-    verbose: int
 
     # Groups that a splitter keeps together should stay together out of bag too.
     __metadata_request__fit: ClassVar = {"groups": True}
@@ -132,7 +122,7 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     ) -> None:
         """`_adopt` a model that was just trained, and issue its warnings."""
         if self.calibrate:
-            _require_calibration(model)
+            require_calibration(model)
         self._adopt(model, classes, oob_scores)
         doubt_default_positive(self.__dict__, classes, self.summary_)
         warn_of_lost_threshold(self.__dict__)
@@ -144,7 +134,7 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         positive = positive_as_recoded(self.pos_label, y, bool(one_sided(self.__dict__)))
         columns = self.categorical_features, self.monotonic_cst
         rows = training_rows(X, y, positive, *columns, **roles)
-        rows.data.set_front_end(_to_keep(rows.classes, bool(self.calibrate), rows.column_labels))
+        rows.data.set_front_end(to_keep(rows.classes, bool(self.calibrate), rows.column_labels))
         return rows
 
     def _adopt(
@@ -185,108 +175,6 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         )
         estimator._adopt(model, classes)
         return estimator
-
-    # Predicting. One row takes microseconds, so these methods do little but call the library.
-
-    def predict(self, X: Any) -> NDArray[Any]:
-        """Give the positive class where the score is above `threshold_`, and else the other.
-
-        Parameters
-        ----------
-        X : array, sparse matrix or table
-            Named columns are matched by name, and others by position.
-
-        Returns
-        -------
-        ndarray of shape (n_samples,)
-        """
-        trained = self._fitted()
-        return trained.labels_by_flag[trained.model.flags(trained.rows(X, self), *self._how())]
-
-    def predict_action(self, X: Any) -> NDArray[Any]:
-        """Give ``"flag"``, ``"review"`` or ``"clear"`` for each row.
-
-        Only a model with both `max_far` and `max_miss` ever gives ``"review"``.
-
-        Returns
-        -------
-        ndarray of shape (n_samples,)
-        """
-        trained = self._fitted()
-        return ACTIONS[trained.model.actions(trained.rows(X, self), *self._how())]
-
-    def predict_score(self, X: Any) -> NDArray[np.float64]:
-        """Give the members' vote for the positive class, from 0 to 1, whatever `calibrate` is.
-
-        Returns
-        -------
-        ndarray of shape (n_samples,)
-        """
-        trained = self._fitted()
-        return trained.model.scores(trained.rows(X, self), *self._how())
-
-    def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """Give each class's mean vote, or with ``calibrate=True`` its calibrated probability.
-
-        Returns
-        -------
-        ndarray of shape (n_samples, 2)
-            In the order of `classes_`.
-        """
-        trained = self._fitted()
-        rows = trained.rows(X, self)
-        return trained.model.shares(rows, *self._how(), self._calibrates(), trained.positive_first)
-
-    def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
-        """Give the natural logarithm of `predict_proba`."""
-        with np.errstate(divide="ignore"):
-            return np.log(self.predict_proba(X))
-
-    def explain(self, X: Any, background: Any = None) -> Explanation:
-        """Give each feature's SHAP value for each row: what it adds to the row's `predict_score`.
-
-        Parameters
-        ----------
-        X : array, sparse matrix or table
-            As for `predict`.
-        background : array, sparse matrix or table, optional
-            Rows to compare with, in place of those of training. A model of format 1 needs them.
-
-        Returns
-        -------
-        Explanation
-        """
-        trained = self._fitted()
-        table = trained.table(X, self)
-        found = trained.model.explain(table, self._background(background), *self._how())
-        return explanation_of(trained, X, table, found)
-
-    def predict_reasons(self, X: Any, n_reasons: int = 3, background: Any = None) -> NDArray[Any]:
-        """Give the features that raised each row's score most, as in ``amount = 1250 (+0.214)``.
-
-        Parameters
-        ----------
-        X, background
-            As for `explain`.
-        n_reasons : int, default=3
-            A row that has fewer gets empty strings for the rest.
-
-        Returns
-        -------
-        ndarray of shape (n_samples, n_reasons)
-        """
-        is_whole = isinstance(n_reasons, int | np.integer) and not isinstance(n_reasons, bool)
-        if not is_whole or not 1 <= n_reasons <= _MOST_REASONS:
-            raise ValueError(
-                f"n_reasons must be a whole number from 1 to {_MOST_REASONS}, not {n_reasons!r}"
-            )
-        trained = self._fitted()
-        rows, against = trained.table(X, self), self._background(background)
-        texts = trained.model.reasons(rows, int(n_reasons), against, *self._how())
-        return np.array(texts, object).reshape(-1, n_reasons)
-
-    def _background(self, rows: Any) -> _core.Table | None:
-        return None if rows is None else self._fitted().table(rows, self)
 
     def evaluate(
         self,
@@ -406,90 +294,11 @@ class BaseRocClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         add_roles(rows, time=time)
         return announced(model.monitor(rows, {"n_periods": n_periods}, *self._how()))
 
-    def _fitted(self) -> Trained:
-        try:
-            return self._trained
-        except AttributeError:
-            raise NotFittedError(
-                f"This {type(self).__name__} instance is not fitted yet. Call 'fit' first."
-            ) from None
-
-    def _calibrates(self) -> bool:
-        if self.calibrate:
-            _require_calibration(self._trained.model)
-        return bool(self.calibrate)
-
-    def _how(self) -> tuple[int, _running.Progress | None]:
-        return _running.threads(self.n_jobs), _running.progress(self.verbose)
-
-    # Files
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the model file that `rocwood.load` and the command line read."""
-        trained, calibrate = self._fitted(), self._calibrates()
-        model = trained.model
-        # Unlike the other parameters, this one takes effect without a new fit.
-        if calibrate != (kept_for_python(model).get("calibrate") is True):
-            model = model.with_front_end(
-                _to_keep(trained.classes, calibrate, trained.column_labels)
-            )
-        model.save(path)
-
-    def report(self, path: str | os.PathLike[str]) -> None:
-        """Write the HTML report on the training rows."""
-        self.summary_.report(path)
-
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A pickle from an earlier version lacks later parameters, which get their defaults."""
         known = inspect.signature(type(self).__init__).parameters.values()
         defaults = {each.name: each.default for each in known if each.default is not each.empty}
         super().__setstate__(defaults | state)
-
-    # Fitted attributes that are read from the model when asked for
-
-    @property
-    def threshold_(self) -> float:
-        """A row is flagged when its score is above this."""
-        return self._fitted().model.threshold
-
-    @property
-    def review_threshold_(self) -> float | None:
-        """With both `max_far` and `max_miss`, a row is cleared unless its score is above this."""
-        return self._fitted().model.review_threshold
-
-    @property
-    def summary_(self) -> Result:
-        """Every figure about the training rows, out of bag."""
-        return self._fitted().summary
-
-    @property
-    def diagnostics_(self) -> Record:
-        """Each class's strength and correlation, and the bounds that follow from them."""
-        diagnostics: Record = self.summary_["diagnostics"]
-        return diagnostics
-
-    @property
-    def feature_importances_(self) -> NDArray[np.float64]:
-        """Each feature's share of the impurity, or of a booster's loss, that all splits removed."""
-        return self._fitted().model.impurity_shares()
-
-    @property
-    def oob_score_(self) -> float:
-        """Out-of-bag accuracy at `threshold_`; on the held-out rows, if there are any."""
-        decision = self.summary_["decision"]
-        rows = decision["positives"] + decision["negatives"]
-        if rows == 0:
-            raise AttributeError("oob_score_ needs rows that were scored out of bag")
-        return float(1 - (decision["false_alarms"] + decision["misses"]) / rows)
-
-    @property
-    def oob_decision_function_(self) -> NDArray[np.float64]:
-        """`oob_scores_` as one column for each of `classes_`."""
-        columns = [1 - self.oob_scores_, self.oob_scores_]
-        return np.column_stack(columns[::-1] if self._trained.positive_first else columns)
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_trained")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -506,18 +315,3 @@ def tree_options(parameters: dict[str, Any], rows: int) -> dict[str, Any]:
     if isinstance(share, float) and 0 < share < 1:
         options["min_samples_leaf"] = math.ceil(share * rows)
     return options
-
-
-def _require_calibration(model: _core.Model) -> None:
-    if not model.is_calibrated:
-        raise ValueError(
-            "calibrate=True needs training rows of both classes that were scored out of bag; set "
-            "oob_score=True or holdout, or calibrate=False"
-        )
-
-
-def _to_keep(classes: Classes, calibrate: bool, column_labels: list[str] | None) -> str:
-    """What a model file must hold for Python's sake: usually nothing."""
-    kept: dict[str, Any] = {"labels": type_to_keep(classes), "calibrate": calibrate}
-    kept |= {"columns": column_labels} if column_labels else {}
-    return json.dumps({"python": kept}) if any(kept.values()) else ""
