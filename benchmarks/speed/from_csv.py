@@ -1,19 +1,20 @@
 """Time whole jobs with default settings, from a CSV file to a saved model, at two sizes."""
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
-import time
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+import catboost
+import lightgbm
 import pyarrow as pa
 import pyarrow.csv
 import results
 import workloads
 from sklearn.metrics import roc_auc_score
+
+import rocwood
 
 FEATURES = 30
 POSITIVE_SHARE = 0.05
@@ -39,6 +40,13 @@ model = catboost.CatBoostClassifier(verbose=False, allow_writing_files=False)
 model.fit(table, labels).save_model(sys.argv[2])
 """,
 }
+# A job's peak starts from that of the process that starts it, so that one is new and small.
+MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, 1024 * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def write_tables(folder: Path, sizes: list[int]) -> None:
@@ -51,11 +59,6 @@ def write_tables(folder: Path, sizes: list[int]) -> None:
 
 
 def auc_of(job: str, model: Path, test: Path) -> float:
-    import catboost
-    import lightgbm
-
-    import rocwood
-
     table = pyarrow.csv.read_csv(test).to_pandas()
     labels = table.pop("y")
     if job == "LightGBM":
@@ -67,14 +70,10 @@ def auc_of(job: str, model: Path, test: Path) -> float:
     return float(roc_auc_score(labels, scores))
 
 
-def seconds_and_peak(command: list[str]) -> tuple[float, int]:
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode != 0:
-        sys.exit(f"{command[0]} ended with status {process.returncode}")
-    return time.perf_counter() - start, 1024 * usage.ru_maxrss
+def seconds_and_peak(command: list[str]) -> tuple[float, float]:
+    printed = subprocess.check_output([sys.executable, "-S", "-c", MEASURE, *command], text=True)
+    seconds, peak = map(float, printed.split())
+    return seconds, peak
 
 
 def main() -> None:
@@ -86,11 +85,10 @@ def main() -> None:
     given = parser.parse_args()
 
     lines = []
-    # Tables are held in another process, since a job's peak would start from this one's.
-    with tempfile.TemporaryDirectory() as name, ProcessPoolExecutor(1) as aside:
+    with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         model = folder / "model"
-        aside.submit(write_tables, folder, given.rows).result()
+        write_tables(folder, given.rows)
         for job in given.jobs:
             before = None
             for rows in given.rows:
@@ -101,7 +99,7 @@ def main() -> None:
                     command = [given.program, *OURS[job], table, *given.flags.split()]
                     command += ["--label", "y", "--max-far", "0.01", "-o", str(model)]
                 seconds, peak = now = seconds_and_peak(command)
-                auc = aside.submit(auc_of, job, model, folder / "test.csv").result()
+                auc = auc_of(job, model, folder / "test.csv")
                 grew = (
                     [f"{a / b:.1f}" for a, b in zip(now, before, strict=True)]
                     if before

@@ -133,7 +133,9 @@ def test_reports_plots_and_comparisons(numbers, tmp_path):
     assert "tune does better" in " ".join(repr(model.summary_).split())
     for plot in ("roc", "scores", "bounds", "reliability"):
         assert getattr(rocwood.plot, plot)(model).has_data()
-    assert rocwood.plot.importances(model).get_xlabel() == "Share of loss removed"
+    assert rocwood.plot.importances(model).get_xlabel() == "Drop in strength when permuted"
+    unscored = RocBoostClassifier(5, n_members=1, oob_score=False).fit(X, y)
+    assert rocwood.plot.importances(unscored).get_xlabel() == "Share of loss removed"
     compared = rocwood.compare(X[400:, 0], model, X[400:], y[400:])
     assert compared.auc.b == pytest.approx(model.evaluate(X[400:], y[400:]).auc)
     with pytest.raises(ValueError, match="A rocwood model has summary_"):

@@ -117,7 +117,7 @@ GradientCutter::Levels GradientCutter::order_levels(const FeatureSums& sums) con
 }
 
 double GradientCutter::gain_by_chance(std::size_t levels) const {
-  return kChanceGainPerLevel * rule_.dispersion * (static_cast<double>(levels) - 2);
+  return kChanceGainPerLevel * rule_.dispersion * std::max(static_cast<double>(levels) - 2, 0.0);
 }
 
 double GradientCutter::gain_of(Gradients left) const {

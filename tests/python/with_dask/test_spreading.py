@@ -15,7 +15,7 @@ from rocwood import RocwoodWarning
     ("parameters", "columns"),
     [
         ({}, ()),
-        ({"max_far": 0.1, "max_miss": 0.2}, ()),
+        ({"max_far": 0.1, "max_miss": 0.2, "monotonic_cst": {"amount": -1}}, ()),
         ({"max_far": 0.1, "importance": True, "min_samples_leaf": 0.005}, ("weight", "customer")),
         ({"max_miss": 0.2, "holdout": 0.3, "oob_score": False, "max_bins": None}, ("weight",)),
         ({"unlabeled": True, "cost_miss": 3, "calibrate": True, "pos_label": "no"}, ()),
@@ -38,6 +38,7 @@ def test_spread_trees_give_the_bytes_of_one_machine(client, table, parameters, c
     ("parameters", "columns"),
     [
         ({"max_far": 0.1}, ()),
+        ({"monotonic_cst": {"amount": 1}}, ()),
         ({"max_miss": 0.1, "replace": True, "sample_negatives": 0.9}, ("weight",)),
         ({"cost_miss": 5, "prevalence": 0.01, "unlabeled": True, "pos_label": "no"}, ()),
         ({"oob_score": False, "splitter": "random", "categorical_features": ["shop"]}, ()),
