@@ -58,6 +58,11 @@ void put_in_order(Tree& tree, LeafList lower, LeafList higher, std::span<const d
 
 void make_monotone(Tree& tree, std::span<const CodedFeature> features,
                    std::span<const double> weights) {
+  const auto is_constrained = [&](const Node& node) {
+    return !node.is_leaf() && features[node.feature].direction != 0;
+  };
+  if (std::ranges::none_of(tree.nodes, is_constrained)) return;
+
   // With the leaves listed from left to right, each node's lie side by side.
   const std::size_t size = tree.nodes.size();
   std::vector<std::uint32_t> counts(size, 1);
@@ -80,10 +85,10 @@ void make_monotone(Tree& tree, std::span<const CodedFeature> features,
   };
   for (std::size_t index = size; index-- > 0;) {
     const Node& node = tree.nodes[index];
-    if (node.is_leaf()) continue;
+    if (!is_constrained(node)) continue;
     const CodedFeature& feature = features[node.feature];
     const bool parts_only_missing = node.cut + 1 == feature.values;
-    if (feature.direction == 0 || parts_only_missing) continue;
+    if (parts_only_missing) continue;
     const std::uint32_t falls = feature.direction < 0 ? 1 : 0;
     put_in_order(tree, below(node.left + falls), below(node.left + 1 - falls), weights);
   }

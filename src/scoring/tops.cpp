@@ -38,7 +38,7 @@ std::vector<std::uint64_t> worths_of(const Tree& tree, std::uint64_t& rows) {
   return worths;
 }
 
-/// Until share_tests() is done, a split's `tests` begin with its node.
+/// Until TestSharer::finish(), a split's `tests` begin with its node.
 Top outline_top(const Tree& tree) {
   std::uint64_t rows = 0;
   const std::vector<std::uint64_t> worths = worths_of(tree, rows);
