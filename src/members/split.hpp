@@ -7,6 +7,7 @@
 
 #include "data/coded_table.hpp"
 #include "members/bag.hpp"
+#include "members/forest/kernels.hpp"
 #include "members/tree.hpp"
 
 namespace rocwood {
@@ -18,6 +19,7 @@ struct Split {
 
   // For a number:
   std::uint32_t last_left = 0;  ///< The highest code that goes left.
+  std::uint32_t gap = 0;  ///< How many codes after it the node lacks. The cut is to be midway.
   bool missing_right = false;
 
   // For a category:
@@ -36,6 +38,6 @@ Node make_node(const CodedFeature& feature, const Split& split, std::uint32_t le
 /// Copies the draws to `to`: those that go left from its start on, and the others from its end
 /// back, so that each side's rows stay sorted one way or the other. Returns how many go left.
 std::size_t partition(const CodedFeature& feature, const Split& split, const ByteView& codes,
-                      std::span<const Draw> draws, Draw* to);
+                      std::span<const Draw> draws, Draw* to, const Kernels& kernels);
 
 }  // namespace rocwood

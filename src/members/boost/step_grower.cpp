@@ -222,7 +222,7 @@ void StepGrower::branch(const Round& round, std::size_t place, StepTree& grown) 
     sparse_->nodes.enter(parent.draws, {});
     sparse_->nodes.partition(split, parent.spare);
   } else if (goes_on) {
-    partition(feature, split, table_.by_column(), parent.draws, parent.spare);
+    partition(feature, split, table_.by_column(), parent.draws, parent.spare, dividing_);
   }
   grown.tree.nodes[parent.index] = make_node(feature, split, first_child, grown.tree);
   for (const std::int32_t level : cut.right_levels) is_right_[level] = 0;

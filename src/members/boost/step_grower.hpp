@@ -14,6 +14,7 @@
 #include "members/boost/gradient_histogram.hpp"
 #include "members/boost/gradient_sample.hpp"
 #include "members/boost/sparse_sums.hpp"
+#include "members/forest/kernels.hpp"
 #include "members/sparse_nodes.hpp"
 #include "members/tree.hpp"
 #include "rocwood/options.hpp"
@@ -105,6 +106,7 @@ class StepGrower {
 
   const CodedTable& table_;
   StepOptions options_;
+  const Kernels& dividing_ = default_kernels();
   std::vector<std::uint32_t> usable_;
   std::vector<Leaf> leaves_;
   std::vector<Buffer<Gradients>> spare_histograms_;

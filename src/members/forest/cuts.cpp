@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "base/sort.hpp"
 #include "members/forest/histogram.hpp"
@@ -53,10 +54,7 @@ void CutLister::enter(std::span<const Draw> draws, const CutRule& rule, const By
   rule_ = rule;
   codes_ = codes;
   shuffle_ = shuffle;
-  if (draws.size() > kFewDraws) return;
-  for (std::size_t i = 0; i < draws.size(); ++i) {
-    draw_weights_.arrays().set(i, draws[i].weights());
-  }
+  has_draw_weights_ = false;
 }
 
 bool CutLister::list(ClassArrays histogram, float to_beat, Cuts& cuts) {
@@ -98,6 +96,9 @@ void CutLister::list_by_bin(const CodedFeature& feature, ClassArrays histogram, 
 
 void CutLister::list_by_pairs(const CodedFeature& feature, Cuts& cuts) {
   const std::size_t count = cuts.count = draws_.size();
+  if (!std::exchange(has_draw_weights_, true)) {
+    for (std::size_t i = 0; i < count; ++i) draw_weights_.arrays().set(i, draws_[i].weights());
+  }
   std::int32_t* codes = cuts.codes.data();
   if (feature.is_wide()) {
     for (std::size_t i = 0; i < count; ++i) codes[i] = words_of(feature)[draws_[i].row];

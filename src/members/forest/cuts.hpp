@@ -111,6 +111,14 @@ class CutLister {
     words_ = column.words;
   }
 
+  [[nodiscard]] std::size_t node_draws() const { return node_draws_; }
+
+  /// Of cuts that gain the same, pairs give the first draw's, and bins that of the lowest code.
+  [[nodiscard]] bool prefers_pairs(const CodedFeature& feature) const {
+    return node_draws_ * node_draws_ <
+           std::min<std::size_t>(4 * feature.values + 32, kFewDraws * kFewDraws + 1);
+  }
+
   /// Whether the cuts follow the order of the node's draws, and not just their sums by code.
   [[nodiscard]] bool needs_every_draw(const CodedFeature& feature) const {
     return feature.categorical ? feature.codes() > node_draws_ : prefers_pairs(feature);
@@ -134,9 +142,6 @@ class CutLister {
   [[nodiscard]] bool prefers_refining(const CodedFeature& feature) const {
     return node_draws_ > kSortedDraws && shuffle_ == nullptr && feature.direction == 0;
   }
-  [[nodiscard]] bool prefers_pairs(const CodedFeature& feature) const {
-    return node_draws_ <= kFewDraws && node_draws_ * node_draws_ < 4 * feature.values + 32;
-  }
 
   [[nodiscard]] const std::uint32_t* words_of(const CodedFeature& feature) const {
     return words_ != nullptr ? words_ : feature.wide_codes.data();
@@ -157,7 +162,8 @@ class CutLister {
   CutRule rule_ = {};
   ByteView codes_ = {};
   Random* shuffle_ = nullptr;
-  ClassBuffer draw_weights_;  // of a node with few draws
+  ClassBuffer draw_weights_;  // of a node with few draws, once they are needed
+  bool has_draw_weights_ = false;
   ClassBuffer level_weights_;
   std::vector<std::int32_t> wide_bins_;
   Buffer<std::uint64_t> sorted_;

@@ -48,11 +48,17 @@ class TreeGrower {
     std::uint32_t depth;
   };
 
+  struct Gap {
+    std::uint32_t node;
+    std::uint32_t codes;
+  };
+
   [[nodiscard]] bool can_split(ClassWeights weights, std::uint32_t depth) const;
   [[nodiscard]] std::uint32_t vote(ClassWeights weights);
   [[nodiscard]] double impurity(float gain, ClassWeights node) const;
   void branch(const Pending& parent, const Split& split);
   void keep_constraints();
+  void cut_gaps_midway();
   void close(std::uint32_t index, ClassWeights weights, std::uint32_t depth);
 
   const CodedTable& table_;
@@ -65,6 +71,8 @@ class TreeGrower {
 
   // Of the tree being grown:
   Tree tree_;
+  Buffer<Gap> gaps_;
+  std::size_t gap_count_ = 0;
   std::vector<double> leaf_weights_;            // by node, if there are constraints
   std::array<double, 2> rows_per_weight_ = {};  // by label
   Random ties_ = Random(0);

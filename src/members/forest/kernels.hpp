@@ -5,8 +5,11 @@
 // +, -, * and / in a fixed order. kernels_portable.cpp shows what each one computes.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -40,6 +43,41 @@ struct CutRule {
   Criterion criterion;
 };
 
+/// A node with few draws, whose weight fits a byte. Most nodes are such. Up to kWidestVector draws
+/// past the last, the first is repeated without weight.
+struct LightNode {
+  static constexpr std::size_t kMostDraws = 48;
+  static constexpr std::int32_t kHeaviest = UINT8_MAX;
+
+  std::size_t draws = 0;
+  std::array<std::size_t, kMostDraws> offsets = {};  ///< Of their codes in a column.
+  /// Twice over, a byte for a negative's weight and one for a positive's.
+  std::array<std::uint32_t, kMostDraws> weights = {};
+};
+
+/// One feature's cuts in a light node: cut i is at draw i's code.
+struct alignas(64) LightCuts {
+  std::array<float, LightNode::kMostDraws> gains;
+  std::array<std::int16_t, LightNode::kMostDraws> codes;
+  std::array<std::uint16_t, LightNode::kMostDraws> left;  ///< A byte for each class.
+
+  static ClassWeights unpack(std::uint32_t weights) {
+    return {static_cast<std::uint8_t>(weights), static_cast<std::uint8_t>(weights >> 8)};
+  }
+};
+
+/// A cut's place, and the lowest code that it sends right.
+struct FoundCut {
+  std::uint32_t place;
+  std::uint32_t next_code;
+};
+
+/// How many of a node's first draws went to each side.
+struct Divided {
+  std::size_t left = 0;
+  std::size_t right = 0;
+};
+
 struct Kernels {
   std::string_view name;
 
@@ -56,6 +94,24 @@ struct Kernels {
 
   /// The first place of a gain that is there.
   std::size_t (*find_gain)(const float* gains, float gain);
+
+  /// Begins partition() of members/split.hpp for 16 draws or more, and leaves the rest to that,
+  /// which is its plain twin. Those go right whose code is one of the `width` from `first` on.
+  Divided (*divide)(const std::uint8_t* column, std::size_t stride, std::uint32_t first,
+                    std::uint32_t width, std::span<const Draw> draws, Draw* to);
+
+  // The rest are for Gini gains only.
+
+  /// sum_bins() and then rate_cuts(), with both classes in one lane where they fit.
+  float (*rate_bins)(const CutRule& rule, ClassArrays bins, std::size_t count, ClassArrays left,
+                     float* gains);
+
+  /// Reads each draw's code from the column, then does as sum_by_key() and rate_cuts().
+  float (*rate_draws)(const CutRule& rule, const LightNode& node, const std::uint8_t* column,
+                      LightCuts& cuts);
+
+  /// Of the cuts with this gain, the first, or with `by_code` the one at the lowest code.
+  FoundCut (*find_cut)(const LightCuts& cuts, std::size_t count, float gain, bool by_code);
 };
 
 const Kernels& portable_kernels();
@@ -72,6 +128,13 @@ inline float gini_gain(ClassWeights node, ClassWeights left) {
   const float lean =
       real(left.negative) * real(node.positive) - real(left.positive) * real(node.negative);
   return lean * lean / (real(left.total()) * real(node.total() - left.total()));
+}
+
+/// As Kernels::rate_cuts() for one Gini gain, and without a branch.
+inline float rate_one_cut(const CutRule& rule, ClassWeights left) {
+  const std::array gains = {kNoGain, gini_gain(rule.node, left)};
+  const std::int32_t lighter = std::min(left.total(), rule.node.total() - left.total());
+  return gains[lighter >= rule.lightest_side ? 1 : 0];
 }
 
 /// The gain of a cut that parts the two classes: the node's impurity, in the units of its gains.

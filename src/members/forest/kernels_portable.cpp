@@ -71,12 +71,53 @@ std::size_t find_gain(const float* gains, float gain) {
   return place;
 }
 
+Divided divide(const std::uint8_t* /*column*/, std::size_t /*stride*/, std::uint32_t /*first*/,
+               std::uint32_t /*width*/, std::span<const Draw> /*draws*/, Draw* /*to*/) {
+  return {};
+}
+
+float rate_bins(const CutRule& rule, ClassArrays bins, std::size_t count, ClassArrays left,
+                float* gains) {
+  sum_bins(bins, count, left);
+  return rate_cuts(rule, left, count, gains);
+}
+
+float rate_draws(const CutRule& rule, const LightNode& node, const std::uint8_t* column,
+                 LightCuts& cuts) {
+  for (std::size_t i = 0; i < node.draws; ++i) cuts.codes[i] = column[node.offsets[i]];
+  float best = kNoGain;
+  for (std::size_t i = 0; i < node.draws; ++i) {
+    std::uint32_t sum = 0;
+    for (std::size_t j = 0; j < node.draws; ++j) {
+      sum += cuts.codes[j] <= cuts.codes[i] ? node.weights[j] : 0;
+    }
+    cuts.left[i] = static_cast<std::uint16_t>(sum);
+    ClassWeights left = LightCuts::unpack(sum);
+    best = std::max(best, rate_cuts(rule, {&left.negative, &left.positive}, 1, &cuts.gains[i]));
+  }
+  return best;
+}
+
+FoundCut find_cut(const LightCuts& cuts, std::size_t count, float gain, bool by_code) {
+  std::size_t place = find_gain(cuts.gains.data(), gain);
+  for (std::size_t i = place; by_code && i < count; ++i) {
+    if (cuts.gains[i] == gain && cuts.codes[i] < cuts.codes[place]) place = i;
+  }
+  std::int16_t next = INT16_MAX;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (cuts.codes[i] > cuts.codes[place]) next = std::min(next, cuts.codes[i]);
+  }
+  return {static_cast<std::uint32_t>(place), static_cast<std::uint32_t>(next)};
+}
+
 }  // namespace
 }  // namespace portable
 
 const Kernels& portable_kernels() {
-  static constexpr Kernels kPortable = {"portable", portable::sum_bins, portable::sum_by_key,
-                                        portable::rate_cuts, portable::find_gain};
+  static constexpr Kernels kPortable = {
+      "portable",          portable::sum_bins,   portable::sum_by_key,
+      portable::rate_cuts, portable::find_gain,  portable::divide,
+      portable::rate_bins, portable::rate_draws, portable::find_cut};
   return kPortable;
 }
 

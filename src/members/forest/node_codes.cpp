@@ -36,9 +36,11 @@ NodeCodes::NodeCodes(const CodedTable& table, std::size_t max_features)
 
 ByteView NodeCodes::view_for(std::span<Draw> draws, std::uint32_t& copies) {
   const Source& source = sources_[copies];
-  const double share = static_cast<double>(draws.size()) / static_cast<double>(source.rows);
-  if (share >= sparse_share_) return source.by_column;
-  if (!can_copy_ || draws.size() < kFewestRowsToCopy || share > kLargestCopy) return source.by_row;
+  const auto own = static_cast<double>(std::ssize(draws));
+  const auto all = static_cast<double>(static_cast<std::int64_t>(source.rows));
+  if (own >= sparse_share_ * all) return source.by_column;
+  if (draws.size() < kFewestRowsToCopy || !can_copy_ || own > kLargestCopy * all)
+    return source.by_row;
   if (++copies == sources_.size()) sources_.emplace_back();
   copy_rows(sources_[copies - 1].by_row, draws, sources_[copies]);
   return sources_[copies].by_column;

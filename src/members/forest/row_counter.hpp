@@ -14,10 +14,22 @@ namespace rocwood {
 
 class RowCounter {
  public:
+  /// The counts of so many rows stay near, and no draw need wait.
+  static constexpr std::size_t kRowsInCache = 1 << 18;
+
   /// A count that would pass UINT8_MAX starts again at 1, and its row is added to `carries`.
   RowCounter(std::uint8_t* counts, std::vector<std::uint32_t>& carries)
       : counts_(counts), carries_(carries) {}
 
+  /// Counts a draw at once.
+  void count(std::uint32_t row) {
+    if (++counts_[row] != 0) [[likely]]
+      return;
+    counts_[row] = 1;
+    carries_.push_back(std::uint32_t{row});
+  }
+
+  /// Counts a draw after a while.
   void add(std::uint32_t row) {
     __builtin_prefetch(counts_ + row, 1);
     std::uint32_t& place = waiting_[added_ % kWaiting];
@@ -32,13 +44,6 @@ class RowCounter {
 
  private:
   static constexpr std::size_t kWaiting = 64;
-
-  void count(std::uint32_t row) {
-    if (++counts_[row] != 0) [[likely]]
-      return;
-    counts_[row] = 1;
-    carries_.push_back(std::uint32_t{row});
-  }
 
   std::uint8_t* counts_;
   std::vector<std::uint32_t>& carries_;

@@ -225,18 +225,23 @@ std::span<Draw> Sampler::draw_rows_with_repeats(Random random, Scratch& scratch,
   std::fill_n(counts, in_bag.size() * kRowsPerWord, 0);
   std::vector<std::uint32_t> carries;
   RowCounter counter(counts, carries);
-  draw_units(
-      random, true, [&](std::uint32_t row) { counter.add(row); },
-      [](std::uint32_t /*row*/) { return false; });
+  const auto never = [](std::uint32_t /*row*/) { return false; };
+  if (units_ <= RowCounter::kRowsInCache) {
+    draw_units(
+        random, true, [&](std::uint32_t row) { counter.count(row); }, never);
+  } else {
+    draw_units(
+        random, true, [&](std::uint32_t row) { counter.add(row); }, never);
+  }
   counter.finish();
 
-  std::size_t rows = 0;
   for (std::size_t word = 0; word < in_bag.size(); ++word) {
     in_bag[word] = nonzero_bytes(counts + word * kRowsPerWord);
-    rows += std::popcount(in_bag[word]);
   }
+  std::size_t most = 0;
+  for (const Stratum& stratum : strata_) most += std::min(stratum.draws, stratum.units.size());
   const std::span draws =
-      list_draws(in_bag, rows, scratch, [counts](std::uint32_t row) { return counts[row]; });
+      list_draws(in_bag, most, scratch, [counts](std::uint32_t row) { return counts[row]; });
   for (const std::uint32_t row : carries) {
     std::ranges::lower_bound(draws, row, {}, &Draw::row)->label_and_weight += UINT8_MAX;
   }

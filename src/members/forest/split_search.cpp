@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <utility>
 
 namespace rocwood {
@@ -20,7 +21,7 @@ constexpr float kChancePerLevel = 1.25F;
 /// With more levels than this, a split that is no better than chance is only a last resort.
 constexpr std::size_t kManyLevels = 32;
 
-/// The split for the cut at this place. A number is split midway across the gap in the node's
+/// The split for the cut at this place. A number is split in the gap in the node's
 /// values, or after the bin `edge`. Missing values that the node lacks go to its heavier side.
 Split split_numbers(const CodedFeature& feature, const Cuts& cuts, std::size_t place,
                     ClassWeights node, std::optional<std::uint32_t> edge) {
@@ -35,7 +36,8 @@ Split split_numbers(const CodedFeature& feature, const Cuts& cuts, std::size_t p
     split.missing_right = true;
     return split;
   }
-  split.last_left = edge ? *edge : feature.bins.midway(low, high);
+  split.last_left = edge.value_or(low);
+  split.gap = edge ? 0 : high - low - 1;
   split.missing_right =
       cuts.missing.total() > 0 ? !missing_left : 2 * split.left.total() < node.total();
   return split;
@@ -78,23 +80,6 @@ float refuse_wrong_way(int direction, ClassWeights node, Cuts& cuts) {
   return best;
 }
 
-/// Whether its only cut is all that a search needs to know of it.
-bool is_binary(const CodedFeature& feature, const SplitOptions& options) {
-  return feature.values == 2 && !feature.categorical && !feature.has_missing &&
-         feature.direction == 0 && options.splitter == Splitter::kBest;
-}
-
-/// Of the draws whose code, which is 0 or 1, is 1.
-ClassWeights weights_of_ones(const ByteView& codes, std::uint32_t feature,
-                             std::span<const Draw> draws) {
-  const std::uint8_t* column = codes.feature(feature);
-  std::uint64_t sums = 0;  // the positives' in the high half
-  for (const Draw draw : draws) {
-    sums += std::uint64_t{column[draw.row * codes.row_stride]} * draw.weight() << 32 * draw.label();
-  }
-  return {static_cast<std::int32_t>(sums), static_cast<std::int32_t>(sums >> 32)};
-}
-
 }  // namespace
 
 SplitSearch::SplitSearch(const CodedTable& table, const SplitOptions& options)
@@ -103,12 +88,22 @@ SplitSearch::SplitSearch(const CodedTable& table, const SplitOptions& options)
       node_codes_(table, options.max_features),
       rule_{{}, 1, options.criterion},
       codes_(table.by_column()),
+      light_(*options.kernels),
       lister_(table, *options.kernels),
       cuts_{Cuts(CutLister::most_cuts(table)), Cuts(CutLister::most_cuts(table))},
       is_right_(CutLister::most_cuts(table)) {
-  for (std::uint32_t feature = 0; feature < table.features().size(); ++feature) {
-    if (!table.features()[feature].is_constant()) usable_.push_back(feature);
-    is_binary_.push_back(is_binary(table.features()[feature], options) ? 1 : 0);
+  const bool may_be_plain = options.splitter == Splitter::kBest &&
+                            options.criterion == Criterion::kGini && table.sparse() == nullptr;
+  kinds_.resize(table.features().size(), Kind::kOther);
+  for (std::uint32_t index = 0; index < table.features().size(); ++index) {
+    const CodedFeature& feature = table.features()[index];
+    if (feature.is_constant()) continue;
+    usable_.push_back(index);
+    if (may_be_plain && !feature.categorical && !feature.has_missing && !feature.is_wide() &&
+        feature.direction == 0) {
+      kinds_[index] = feature.values == 2 ? Kind::kBinary : Kind::kPlain;
+      any_plain_ = true;
+    }
   }
   if (table.sparse() != nullptr) sparse_.emplace(table);
 }
@@ -118,7 +113,7 @@ void SplitSearch::start_tree(std::span<const Draw> draws, Random random,
   if (sparse_) sparse_->start_tree(draws);
   random_ = random;
   rule_.lightest_side = lightest_side;
-  order_ = usable_;
+  order_.reset(usable_);
 }
 
 std::optional<Split> SplitSearch::find(OpenNode& node) {
@@ -131,52 +126,65 @@ std::optional<Split> SplitSearch::find(OpenNode& node) {
   }
   lister_.enter(node.draws, rule_, codes_,
                 options_.splitter == Splitter::kRandom ? &random_ : nullptr);
-  next_undrawn_ = undrawn_constants_ = node.constants;
+  order_.enter(node.constants, options_.max_features);
   best_ = {};
 
   // Small nodes draw one feature at a time, since the first often splits them perfectly.
   const bool small = node.draws.size() <= CutLister::kFewDraws;
-  const std::size_t at_once = small ? 1 : Histograms::kMostFeatures;
   const float enough = small ? kNearlyPerfect * perfect_ : HUGE_VALF;
-  std::size_t to_draw = options_.max_features;
-  while (next_undrawn_ < order_.size() && best_.merit < enough &&
-         (to_draw > 0 || !best_.convincing)) {
-    const std::size_t first = next_undrawn_;
-    const std::size_t count = std::clamp<std::size_t>(to_draw, 1, at_once);
-    to_draw -= std::min(to_draw, count);
-    draw_features(count);
-    if (first == next_undrawn_) continue;
+  const bool light = any_plain_ && light_.enter(node.draws, rule_, codes_);
+  while (order_.has_more() && best_.merit < enough && (order_.is_due() || !best_.convincing)) {
+    std::size_t first = order_.drawn();
+    if (light) {
+      if (!try_plain_run(enough)) continue;
+      first = order_.drawn() - 1;
+    } else if (!order_.draw(small ? 1 : Histograms::kMostFeatures, random_)) {
+      continue;
+    }
     if (sparse_) {
-      try_sparse_features(first, node);
-    } else if (small && is_binary_[order_[first]] != 0) {
-      try_binary(first, weights_of_ones(codes_, order_[first], node.draws), node);
+      try_sparse_features(first);
     } else if (small && is_plainly_constant(order_[first], node.draws)) {
-      std::swap(order_[first], order_[node.constants++]);
+      order_.mark_constant(first);
     } else {
-      try_features(first, node);
+      try_features(first, node.draws);
     }
   }
-  if (best_.gain < 0) return std::nullopt;
-  return winning_split(node.weights);
+  std::optional<Split> split = winning_split();
+  node.constants = order_.leave();
+  return split;
 }
 
 std::size_t SplitSearch::partition(const Split& split, std::span<const Draw> draws, Draw* to) {
   if (sparse_) return sparse_->partition(split, to);
-  return rocwood::partition(table_.features()[split.feature], split, codes_, draws, to);
+  return rocwood::partition(table_.features()[split.feature], split, codes_, draws, to,
+                            *options_.kernels);
 }
 
-// Known constants take their turn in the draw, as they would if they were tried again.
-void SplitSearch::draw_features(std::size_t count) {
-  for (std::size_t i = 0; i < count && next_undrawn_ < order_.size(); ++i) {
-    const std::size_t others = order_.size() - next_undrawn_;
-    const std::size_t pick = random_.below(others + undrawn_constants_);
-    if (pick < others) {
-      std::swap(order_[next_undrawn_], order_[next_undrawn_ + pick]);
-      ++next_undrawn_;
-    } else {
-      --undrawn_constants_;
-    }
+// Whether a feature is constant, or wins, is a matter of chance. So this takes no branch on either,
+// and the work on one feature can begin before that on the last has ended.
+bool SplitSearch::try_plain_run(float enough) {
+  // Gains are in the order of their bits. Of equals, the one at the first place is the largest.
+  std::int64_t best = -1;
+  const auto gain_of_best = [&] {
+    return std::bit_cast<float>(static_cast<std::int32_t>(best >> 32));
+  };
+  bool met_other = false;
+  do {
+    const auto place = static_cast<std::uint32_t>(order_.drawn());
+    if (!order_.draw_one(random_)) continue;
+    const std::uint32_t feature = order_[place];
+    met_other = kinds_[feature] == Kind::kOther;
+    if (met_other) break;
+    const float gain = light_.rate(feature, kinds_[feature] == Kind::kBinary, place);
+    order_.mark_constant(place, gain < 0);
+    best = std::max(best, std::int64_t{std::bit_cast<std::int32_t>(gain)} << 32 | ~place);
+    if (gain >= enough) break;
+  } while (order_.has_more() && (order_.is_due() || (best < 0 && !best_.convincing)));
+  if (best >= 0 && gain_of_best() > best_.merit) {
+    best_ = {gain_of_best(), gain_of_best(), true, Source::kLight,
+             ~static_cast<std::uint32_t>(best)};
   }
+  return met_other;
 }
 
 // In a small node a feature with few values often has only one, and looking is quicker than rating.
@@ -189,24 +197,26 @@ bool SplitSearch::is_plainly_constant(std::uint32_t feature, std::span<const Dra
   return differences == 0;
 }
 
-void SplitSearch::try_features(std::size_t first, OpenNode& node) {
+void SplitSearch::try_features(std::size_t first, std::span<const Draw> draws) {
   std::array<std::uint32_t, Histograms::kMostFeatures> counted;
   std::array<std::size_t, Histograms::kMostFeatures> histogram_of;
   std::size_t count = 0;
-  for (std::size_t place = first; place < next_undrawn_; ++place) {
+  for (std::size_t place = first; place < order_.drawn(); ++place) {
     histogram_of[place - first] = count;
     counted[count] = order_[place];
     count += lister_.needs_histogram(table_.features()[order_[place]]) ? 1 : 0;
   }
-  histograms_.fill(codes_, {counted.data(), count}, node.draws);
-  for (std::size_t place = first; place < next_undrawn_; ++place) {
+  histograms_.fill(codes_, {counted.data(), count}, draws);
+  for (std::size_t place = first; place < order_.drawn(); ++place) {
     const ClassArrays histogram = histograms_[histogram_of[place - first]];
-    if (is_binary_[order_[place]] == 0) {
-      try_feature(place, histogram, node);
-      continue;
+    const Kind kind = kinds_[order_[place]];
+    if (kind == Kind::kOther || lister_.prefers_pairs(table_.features()[order_[place]])) {
+      try_feature(place, histogram);
+    } else if (kind == Kind::kBinary) {
+      try_binary(place, histogram);
+    } else {
+      try_bins(place, histogram);
     }
-    try_binary(place, histogram[1], node);
-    for (const int code : {0, 1}) histogram.set(code, {});
   }
 }
 
@@ -226,13 +236,14 @@ bool SplitSearch::is_outdone(ClassWeights entries) const {
          best_.merit - kRoundingRoom * perfect_;
 }
 
-void SplitSearch::try_sparse_features(std::size_t first, OpenNode& node) {
+void SplitSearch::try_sparse_features(std::size_t first) {
   SparseNodes& nodes = *sparse_;  // NOLINT(*-unchecked-optional-access)
-  for (std::size_t place = first + 1; place < next_undrawn_; ++place) nodes.prefetch(order_[place]);
-  for (std::size_t place = first; place < next_undrawn_; ++place) {
+  for (std::size_t place = first + 1; place < order_.drawn(); ++place)
+    nodes.prefetch(order_[place]);
+  for (std::size_t place = first; place < order_.drawn(); ++place) {
     const std::uint32_t index = order_[place];
     if (!nodes.gather(index)) {
-      std::swap(order_[place], order_[node.constants++]);
+      order_.mark_constant(place);
       continue;
     }
     if (is_outdone(nodes.gathered_weights())) continue;
@@ -240,11 +251,11 @@ void SplitSearch::try_sparse_features(std::size_t first, OpenNode& node) {
     const NodeColumn column = nodes.column(index, lister_.needs_every_draw(feature));
     lister_.read_from(column);
     if (lister_.needs_histogram(feature)) histograms_.fill(column.bytes, {&index, 1}, column.draws);
-    try_feature(place, histograms_[0], node);
+    try_feature(place, histograms_[0]);
   }
 }
 
-void SplitSearch::try_feature(std::size_t place, ClassArrays histogram, OpenNode& node) {
+void SplitSearch::try_feature(std::size_t place, ClassArrays histogram) {
   Cuts& cuts = cuts_[1 - winner_];
   cuts.feature = order_[place];
   const CodedFeature& feature = table_.features()[cuts.feature];
@@ -261,11 +272,11 @@ void SplitSearch::try_feature(std::size_t place, ClassArrays histogram, OpenNode
     // A wide feature's list may lack the cuts that cannot beat an earlier feature's.
     const bool complete = !feature.is_wide() || to_beat < 0;
     if (feature.categorical ? cuts.count == 1 : complete) {
-      std::swap(order_[place], order_[node.constants++]);
+      order_.mark_constant(place);
     }
     return;
   }
-  if (feature.direction != 0) offer.gain = refuse_wrong_way(feature.direction, node.weights, cuts);
+  if (feature.direction != 0) offer.gain = refuse_wrong_way(feature.direction, rule_.node, cuts);
   if (options_.splitter == Splitter::kRandom) offer = random_offer(feature, cuts);
   if (offer.gain < 0) return;
   offer.merit = offer.gain;
@@ -273,9 +284,9 @@ void SplitSearch::try_feature(std::size_t place, ClassArrays histogram, OpenNode
     // In entropy, what chance gains does not shrink with the rarer class's share.
     const float whole = rule_.criterion == Criterion::kGini
                             ? perfect_
-                            : log_series::kLnTwo * static_cast<float>(node.weights.total());
+                            : log_series::kLnTwo * static_cast<float>(rule_.node.total());
     offer.merit -= kChancePerLevel * whole * static_cast<float>(cuts.count - 2) /
-                   static_cast<float>(node.draws.size());
+                   static_cast<float>(lister_.node_draws());
   }
   offer.convincing = offer.merit >= 0 || cuts.count <= kManyLevels;
   if (offer.convincing == best_.convincing ? offer.merit > best_.merit : offer.convincing) {
@@ -284,21 +295,26 @@ void SplitSearch::try_feature(std::size_t place, ClassArrays histogram, OpenNode
   }
 }
 
-void SplitSearch::try_binary(std::size_t place, ClassWeights right, OpenNode& node) {
-  ClassWeights left = node.weights - right;
-  if (std::min(left.total(), right.total()) < rule_.lightest_side) {
-    std::swap(order_[place], order_[node.constants++]);
-    return;
-  }
-  float gain = gini_gain(node.weights, left);
-  if (rule_.criterion != Criterion::kGini) {
-    portable_kernels().rate_cuts(rule_, {&left.negative, &left.positive}, 1, &gain);
-  }
-  if (best_.convincing && gain <= best_.merit) return;
-  best_ = {.gain = gain,
-           .merit = gain,
-           .convincing = true,
-           .split = Split{order_[place], gain, left, 0, left.total() < right.total()}};
+void SplitSearch::try_binary(std::size_t place, ClassArrays histogram) {
+  const ClassWeights left = histogram[0];
+  for (const int code : {0, 1}) histogram.set(code, {});
+  const float gain = rate_one_cut(rule_, left);
+  order_.mark_constant(place, gain < 0);
+  if (gain >= 0 && gain > best_.merit) best_ = {gain, gain, true, Source::kBinary, place, {}, left};
+}
+
+void SplitSearch::try_bins(std::size_t place, ClassArrays histogram) {
+  Cuts& cuts = cuts_[1 - winner_];
+  cuts.feature = order_[place];
+  cuts.count = table_.features()[cuts.feature].values;
+  cuts.one_per_bin = true;
+  cuts.missing = {};
+  const float gain = options_.kernels->rate_bins(rule_, histogram, cuts.count, cuts.left.arrays(),
+                                                 cuts.gains.data());
+  order_.mark_constant(place, gain < 0);
+  if (gain < 0 || gain <= best_.merit) return;
+  best_ = {gain, gain, true};
+  winner_ = 1 - winner_;
 }
 
 // Geurts, Ernst and Wehenkel (2006): a threshold uniform between the node's extreme values, or a
@@ -338,8 +354,18 @@ SplitSearch::Offer SplitSearch::random_offer(const CodedFeature& feature, const 
   return {.gain = cuts.gains[place], .place = place, .edge = edge};
 }
 
-Split SplitSearch::winning_split(ClassWeights node) {
-  if (best_.split) return *best_.split;
+std::optional<Split> SplitSearch::winning_split() {
+  if (best_.gain < 0) return std::nullopt;
+  const ClassWeights node = rule_.node;
+  if (best_.source != Source::kCuts) {
+    const std::uint32_t index = order_[best_.place];
+    const auto [left, low, high] =
+        best_.source == Source::kBinary
+            ? PlainCut{best_.left, 0, 1}
+            : light_.best_cut(index, kinds_[index] == Kind::kBinary, best_.place, best_.gain,
+                              !lister_.prefers_pairs(table_.features()[index]));
+    return Split{index, best_.gain, left, low, high - low - 1, 2 * left.total() < node.total()};
+  }
   const Cuts& cuts = cuts_[winner_];
   const CodedFeature& feature = table_.features()[cuts.feature];
   const std::size_t place = options_.splitter == Splitter::kRandom

@@ -11,8 +11,10 @@
 #include "base/random.hpp"
 #include "data/coded_table.hpp"
 #include "members/forest/cuts.hpp"
+#include "members/forest/feature_order.hpp"
 #include "members/forest/histogram.hpp"
 #include "members/forest/kernels.hpp"
+#include "members/forest/light_search.hpp"
 #include "members/forest/node_codes.hpp"
 #include "members/split.hpp"
 
@@ -48,42 +50,51 @@ class SplitSearch {
   std::size_t partition(const Split& split, std::span<const Draw> draws, Draw* to);
 
  private:
+  /// A *plain* feature's best Gini gain is all that counts: it is a narrow number without missing
+  /// values or a constraint, in a dense table. A binary one is plain and has a single cut.
+  enum class Kind : std::uint8_t { kOther, kPlain, kBinary };
+
+  /// Where an offer's cut is: in cuts_, in the light node, or in the offer itself.
+  enum class Source : std::uint8_t { kCuts, kLight, kBinary };
+
   /// A feature's offer for the node.
   struct Offer {
     float gain = kNoGain;
     float merit = -HUGE_VALF;  // the gain, less what many levels would gain by chance
     bool convincing = false;
-    std::size_t place = 0;  // of a random cut
+    Source source = Source::kCuts;
+    std::size_t place = 0;  // of a random cut in cuts_, and otherwise of the feature in order_
     std::optional<std::uint32_t> edge = {};
-    std::optional<Split> split = {};  // of a binary feature, which lists no cuts
+    ClassWeights left = {};
   };
 
-  void draw_features(std::size_t count);
+  /// Draws features and tries them, until the search may end or one is not plain, which it says.
+  bool try_plain_run(float enough);
   [[nodiscard]] bool is_plainly_constant(std::uint32_t feature, std::span<const Draw> draws) const;
-  void try_features(std::size_t first, OpenNode& node);
+  void try_features(std::size_t first, std::span<const Draw> draws);
   [[nodiscard]] bool is_outdone(ClassWeights entries) const;
-  void try_sparse_features(std::size_t first, OpenNode& node);
-  void try_feature(std::size_t place, ClassArrays histogram, OpenNode& node);
-  void try_binary(std::size_t place, ClassWeights right, OpenNode& node);
+  void try_sparse_features(std::size_t first);
+  void try_feature(std::size_t place, ClassArrays histogram);
+  void try_binary(std::size_t place, ClassArrays histogram);
+  void try_bins(std::size_t place, ClassArrays histogram);
   Offer random_offer(const CodedFeature& feature, const Cuts& cuts);
-  Split winning_split(ClassWeights node);
+  std::optional<Split> winning_split();
 
   const CodedTable& table_;
   SplitOptions options_;
   std::vector<std::uint32_t> usable_;
-  std::vector<std::uint8_t> is_binary_;  // by feature, for those that try_binary() serves
+  std::vector<Kind> kinds_;
+  bool any_plain_ = false;
   NodeCodes node_codes_;
   std::optional<SparseNodes> sparse_;  // in its place, for a sparse table
 
-  // order_ holds the constant features, then those drawn for this node, then the rest.
-  std::vector<std::uint32_t> order_;
-  std::size_t next_undrawn_ = 0;
-  std::size_t undrawn_constants_ = 0;
+  FeatureOrder order_;
   Random random_ = Random(0);
   CutRule rule_;
   float perfect_ = 0;
   ByteView codes_;
 
+  LightSearch light_;
   Histograms histograms_;
   CutLister lister_;
   Cuts cuts_[2];

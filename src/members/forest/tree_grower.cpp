@@ -28,6 +28,8 @@ Tree TreeGrower::grow(const Bag& bag, Random random, Job& job) {
   ties_ = Random(random.next());
   search_.start_tree(bag.draws, random, lightest_side_);
   spare_draws_.make_room(bag.draws.size());
+  gaps_.make_room(bag.draws.size());
+  gap_count_ = 0;
   tree_.nodes.assign(1, Node());
   tree_.sets.clear();
   // A sample need not have the classes in the table's proportion, but covers should.
@@ -61,6 +63,7 @@ Tree TreeGrower::grow(const Bag& bag, Random random, Job& job) {
       job.check();
     }
   }
+  cut_gaps_midway();
   if (is_constrained_) keep_constraints();
   sums_.leaves += (tree_.nodes.size() + 1) / 2;
   sums_.draws += bag.draws.size();
@@ -100,6 +103,14 @@ void TreeGrower::close(std::uint32_t index, ClassWeights weights, std::uint32_t 
   leaf_weights_[index] = std::max(weights.total(), 1);
 }
 
+/// No draw lies in a gap, so this can wait until the searches of all nodes can overlap.
+void TreeGrower::cut_gaps_midway() {
+  for (const auto [index, codes] : std::span(gaps_.data(), gap_count_)) {
+    Node& node = tree_.nodes[index];
+    node.cut = table_.features()[node.feature].bins.midway(node.cut, node.cut + codes + 1);
+  }
+}
+
 /// Hard votes are cast only now, and all of a tree's ties go one way, which keeps their order.
 void TreeGrower::keep_constraints() {
   make_monotone(tree_, table_.features(), leaf_weights_);
@@ -116,6 +127,8 @@ void TreeGrower::branch(const Pending& parent, const Split& split) {
   const auto first_child = static_cast<std::uint32_t>(tree_.nodes.size());
   for (int child = 0; child < 2; ++child) tree_.nodes.emplace_back();
   tree_.nodes[parent.index] = make_node(feature, split, first_child, tree_);
+  gaps_[gap_count_] = {parent.index, split.gap};
+  gap_count_ += split.gap > 0 ? 1 : 0;
   sums_.impurity_falls[split.feature] +=
       static_cast<std::int64_t>(impurity(split.gain, node.weights) * fall_scale_);
 
