@@ -15,6 +15,8 @@ namespace rocwood {
 
 /// A block holds each slot's codes side by side for this many rows.
 inline constexpr std::size_t kTileRows = 512;
+/// Each split waits for its parent's bitmap, so two tiles go through a top side by side.
+inline constexpr std::size_t kTopRows = 2 * kTileRows;
 
 struct alignas(64) Bitmap {
   std::array<std::uint8_t, kTileRows / 8> bytes;
@@ -67,9 +69,10 @@ struct TopKernel {
   void (*test_codes)(std::span<const CodeTest> tests, const std::uint32_t* sets, const Tile& tile,
                      Bitmap* bitmaps);
 
-  /// The exit of each of those rows, which has so many bits. It may do more rows.
-  void (*find_exits)(std::span<const TopSplit> splits, std::size_t exit_bits, const Bitmap* bitmaps,
-                     std::size_t rows, std::uint16_t* exits);
+  /// The exits, which have so many bits, of up to kTopRows rows. It may do more rows. `bitmaps` has
+  /// an equal share for each of their tiles.
+  void (*find_exits)(std::span<const TopSplit> splits, std::size_t exit_bits,
+                     std::span<const Bitmap> bitmaps, std::size_t rows, std::uint16_t* exits);
 };
 
 const TopKernel& portable_top_kernel();

@@ -22,8 +22,8 @@ void test_codes(std::span<const CodeTest> tests, const std::uint32_t* sets, cons
   }
 }
 
-void find_exits(std::span<const TopSplit> splits, std::size_t exit_bits, const Bitmap* bitmaps,
-                std::size_t rows, std::uint16_t* exits) {
+void find_in_tile(std::span<const TopSplit> splits, std::size_t exit_bits, const Bitmap* bitmaps,
+                  std::size_t rows, std::uint16_t* exits) {
   std::array<Bitmap, kDeepestTop + 3> kept;
   kept[0].bytes.fill(0);
   kept[1].bytes.fill(0xff);
@@ -48,6 +48,14 @@ void find_exits(std::span<const TopSplit> splits, std::size_t exit_bits, const B
       exits[row] |= (bits[bit].bytes[row % kBitmapBytes] >> row / kBitmapBytes & 1) << bit;
     }
   }
+}
+
+void find_exits(std::span<const TopSplit> splits, std::size_t exit_bits,
+                std::span<const Bitmap> bitmaps, std::size_t rows, std::uint16_t* exits) {
+  find_in_tile(splits, exit_bits, bitmaps.data(), std::min(rows, kTileRows), exits);
+  if (rows <= kTileRows) return;
+  find_in_tile(splits, exit_bits, &bitmaps[bitmaps.size() / 2], rows - kTileRows,
+               exits + kTileRows);
 }
 
 }  // namespace

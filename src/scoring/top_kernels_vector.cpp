@@ -72,42 +72,16 @@ void test_codes(std::span<const CodeTest> tests, const std::uint32_t* sets, cons
   }
 }
 
-void find_exits(std::span<const TopSplit> splits, std::size_t exit_bits, const Bitmap* bitmaps,
-                std::size_t rows, std::uint16_t* exits) {
-  alignas(64) std::uint8_t kept[(kDeepestTop + 3) * kBitmapBytes];
-  alignas(64) std::uint8_t bits[kMostExitBits * kBitmapBytes];
-  for (std::size_t i = 0; i < kBitmapBytes; i += kByteLanes) {
-    hn::Store(hn::Zero(kBytes), kBytes, kept + i);
-    hn::Store(hn::Set(kBytes, 0xff), kBytes, kept + kBitmapBytes + i);
-  }
-  for (std::size_t i = 0; i < sizeof bits; i += kByteLanes)
-    hn::Store(hn::Zero(kBytes), kBytes, bits + i);
-  const auto* tests = reinterpret_cast<const std::uint8_t*>(bitmaps);
-  for (const TopSplit& split : splits) {
-    std::uint8_t* const own = kept + split.own;
-    std::uint8_t* const exit_bit = bits + split.exit_bit;
-    Bytes found[kVectors];
-    Bytes changed[kVectors];
-    for (std::size_t v = 0; v < kVectors; ++v) {
-      const auto at = [v](const std::uint8_t* bitmap)
-                          HWY_ATTR { return hn::Load(kBytes, bitmap + v * kByteLanes); };
-      const Bytes right =
-          at(tests + split.tests[0]) | (at(tests + split.tests[1]) & at(tests + split.tests[2]));
-      found[v] = at(kept + split.to) | (at(kept + split.from) & right);
-      changed[v] = found[v] ^ at(exit_bit);
-    }
-    for (std::size_t v = 0; v < kVectors; ++v) {
-      hn::Store(found[v], kBytes, own + v * kByteLanes);
-      hn::Store(changed[v], kBytes, exit_bit + v * kByteLanes);
-    }
-  }
+/// Turns a tile's bitmaps of the exits' bits, which lie `stride` bytes apart, into its exits.
+HWY_INLINE void collect_exits(const std::uint8_t* bits, std::size_t stride, std::size_t exit_bits,
+                              std::size_t rows, std::uint16_t* exits) {
   for (std::size_t first = 0; first < rows; first += kBitmapBytes) {
     const Bytes own_bit = hn::Set(kBytes, 1 << first / kBitmapBytes);
     const auto collect = [&](std::size_t lowest, std::size_t end, Bytes* found) HWY_ATTR {
       for (std::size_t v = 0; v < kVectors; ++v) found[v] = hn::Zero(kBytes);
       for (std::size_t bit = end; bit-- > lowest;) {
         for (std::size_t v = 0; v < kVectors; ++v) {
-          const Bytes byte = hn::Load(kBytes, bits + bit * kBitmapBytes + v * kByteLanes);
+          const Bytes byte = hn::Load(kBytes, bits + bit * stride + v * kByteLanes);
           found[v] += found[v] - hn::VecFromMask(kBytes, hn::TestBit(byte, own_bit));
         }
       }
@@ -121,6 +95,48 @@ void find_exits(std::span<const TopSplit> splits, std::size_t exit_bits, const B
                             reinterpret_cast<std::uint8_t*>(exits + first + v * kByteLanes));
     }
   }
+}
+
+template <std::size_t kTiles>
+HWY_NOINLINE void find_in_tiles(std::span<const TopSplit> splits, std::size_t exit_bits,
+                                std::span<const Bitmap> bitmaps, std::size_t rows,
+                                std::uint16_t* exits) {
+  // In these, the tiles' bitmaps take turns.
+  constexpr std::size_t kStride = kTiles * kBitmapBytes;
+  alignas(64) std::uint8_t kept[(kDeepestTop + 3) * kStride];
+  alignas(64) std::uint8_t bits[kMostExitBits * kStride];
+  for (std::size_t i = 0; i < kStride; i += kByteLanes) {
+    hn::Store(hn::Zero(kBytes), kBytes, kept + i);
+    hn::Store(hn::Set(kBytes, 0xff), kBytes, kept + kStride + i);
+  }
+  for (std::size_t i = 0; i < sizeof bits; i += kByteLanes)
+    hn::Store(hn::Zero(kBytes), kBytes, bits + i);
+  for (const TopSplit& split : splits) {
+    const auto [first, second, third] = split.tests;
+    const std::uint8_t* const from = kept + kTiles * split.from;
+    const std::uint8_t* const to = kept + kTiles * split.to;
+    std::uint8_t* const own = kept + kTiles * split.own;
+    std::uint8_t* const exit_bit = bits + kTiles * split.exit_bit;
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < kStride; i += kByteLanes) {
+      const std::uint8_t* tests =
+          bitmaps[i / kBitmapBytes * (bitmaps.size() / kTiles)].bytes.data() + i % kBitmapBytes;
+      const auto at = [](const std::uint8_t* bytes) HWY_ATTR { return hn::Load(kBytes, bytes); };
+      const Bytes right = at(tests + first) | (at(tests + second) & at(tests + third));
+      const Bytes found = at(to + i) | (at(from + i) & right);
+      hn::Store(found, kBytes, own + i);
+      hn::Store(found ^ at(exit_bit + i), kBytes, exit_bit + i);
+    }
+  }
+  for (std::size_t tile = 0; tile < kTiles; ++tile) {
+    collect_exits(bits + tile * kBitmapBytes, kStride, exit_bits,
+                  std::min(kTileRows, rows - tile * kTileRows), exits + tile * kTileRows);
+  }
+}
+
+void find_exits(std::span<const TopSplit> splits, std::size_t exit_bits,
+                std::span<const Bitmap> bitmaps, std::size_t rows, std::uint16_t* exits) {
+  (rows > kTileRows ? find_in_tiles<2> : find_in_tiles<1>)(splits, exit_bits, bitmaps, rows, exits);
 }
 
 const TopKernel* vector_top_kernel() {

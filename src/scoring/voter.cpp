@@ -24,7 +24,7 @@ std::size_t rows_per_block(const TableShape& table, const PackedMembers& members
   const std::size_t bytes = std::clamp(nodes * kBytesPerNode, kNearCache, kFarCache);
   const std::size_t row_bytes = Block<>::bytes_per_row(table.features, table.wide) +
                                 members.shared.bitmaps() / 8 + kSumsOfRow;
-  const std::size_t most = std::max(bytes / row_bytes, kTileRows);
+  const std::size_t most = std::max(bytes / row_bytes / kTopRows * kTopRows, kTileRows);
   const std::size_t blocks = pieces(pieces(table.rows, most), threads) * threads;
   // A tile takes the same time however few rows it has, but threads may share a short table.
   const std::size_t unit = table.rows > kTileRows ? kTileRows : kTileRows / 2;

@@ -99,29 +99,40 @@ void Walker::start(const SharedTests& shared, const Block<>& block, std::size_t 
   }
 }
 
+void Walker::find_exits(const PackedTree& tree, std::size_t first, std::uint16_t* exits) {
+  const Top& top = tree.top;
+  const std::size_t count = std::min(kTopRows, count_ - first);
+  const std::size_t each = shared_->bitmaps();
+  const std::span bitmaps(&bitmaps_[first / kTileRows * each], pieces(count, kTileRows) * each);
+  for (std::size_t row = 0; row < count; row += kTileRows) {
+    kernel_.test_codes(
+        top.own_tests, tree.sets.data(),
+        {block_->row<std::uint8_t>(first + row), block_->slot_size(),
+         std::min(kTileRows, count - row)},
+        bitmaps.data() + row / kTileRows * each + SharedTests::kFirst + shared_->tests.size());
+  }
+  kernel_.find_exits(top.splits, std::countr_zero(top.exits.size()), bitmaps, count, exits);
+}
+
 /// Calls visit(first, rows, exits) with each tile's first row, its share of the rows, and its
 /// exits. Rows of wide codes have none, and walk from the root.
 template <class Visit>
 void Walker::for_each_tile(const PackedTree& tree, std::span<const std::uint32_t> rows,
                            const Visit& visit) {
-  const Top& top = tree.top;
-  alignas(64) std::array<std::uint16_t, kTileRows> exits;
+  alignas(64) std::array<std::uint16_t, kTopRows> exits;
   const bool has_all = rows.size() == count_;
-  while (!rows.empty()) {
+  for (std::size_t begin = 0, end = 0; !rows.empty();) {
     const std::size_t first = rows[0] / kTileRows * kTileRows;
     const std::size_t count = std::min(kTileRows, count_ - first);
-    if (!block_->is_wide()) {
-      Bitmap* bitmaps = &bitmaps_[first / kTileRows * shared_->bitmaps()];
-      kernel_.test_codes(top.own_tests, tree.sets.data(),
-                         {block_->row<std::uint8_t>(first), block_->slot_size(), count},
-                         bitmaps + SharedTests::kFirst + shared_->tests.size());
-      kernel_.find_exits(top.splits, std::countr_zero(top.exits.size()), bitmaps, count,
-                         exits.data());
+    if (first >= end) {
+      begin = first;
+      end = first + kTopRows;
+      if (!block_->is_wide()) find_exits(tree, first, exits.data());
     }
     const std::span near = rows.first(std::min(count, rows.size()));
     const std::size_t own =
         has_all ? count : std::ranges::lower_bound(near, first + count) - near.begin();
-    visit(first, rows.first(own), exits.data());
+    visit(first, rows.first(own), &exits[first - begin]);
     rows = rows.subspan(own);
   }
 }

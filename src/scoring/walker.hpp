@@ -104,6 +104,8 @@ class Walker {
   void add_leaves(const PackedTree& tree, std::span<const std::uint32_t> rows, std::uint64_t* sums);
 
  private:
+  /// The exits from the tree's top, for up to kTopRows rows from the tile that begins at `first`.
+  void find_exits(const PackedTree& tree, std::size_t first, std::uint16_t* exits);
   template <class Visit>
   void for_each_tile(const PackedTree& tree, std::span<const std::uint32_t> rows,
                      const Visit& visit);

@@ -9,9 +9,9 @@ TEST(TopKernels, FindTheSameExitsForAnyNumberOfRows) {
   constexpr std::size_t kSlots = 6;
   constexpr std::uint32_t kSize = sizeof(Bitmap);
   Random random(1);
-  alignas(64) std::array<std::uint8_t, kSlots* kTileRows> tile = {};
+  alignas(64) std::array<std::uint8_t, kSlots* kTopRows> tile = {};
   for (std::size_t i = 0; i < tile.size(); ++i) {
-    tile[i] = random.below(i < kTileRows ? 32 * kTopSetWords : 256);
+    tile[i] = random.below(i < kTopRows ? 32 * kTopSetWords : 256);
   }
   std::vector<CodeTest> tests(30);
   for (CodeTest& test : tests) {
@@ -33,14 +33,19 @@ TEST(TopKernels, FindTheSameExitsForAnyNumberOfRows) {
   std::vector<std::uint32_t> sets(256 + kTopSetWords);
   for (std::uint32_t& word : sets) word = static_cast<std::uint32_t>(random.next());
   const auto exits_by = [&](const TopKernel& kernel, std::size_t rows) {
-    std::vector<Bitmap> bitmaps(tests.size());
-    kernel.test_codes(tests, sets.data(), {tile.data(), kTileRows, rows}, bitmaps.data());
-    std::vector<std::uint16_t> exits(kTileRows);
-    kernel.find_exits(splits, rows % (kMostExitBits + 1), bitmaps.data(), rows, exits.data());
+    std::vector<Bitmap> bitmaps;
+    for (std::size_t first = 0; first == 0 || first < rows; first += kTileRows) {
+      bitmaps.resize(bitmaps.size() + tests.size());
+      kernel.test_codes(tests, sets.data(),
+                        {&tile[first], kTopRows, std::min(kTileRows, rows - first)},
+                        &bitmaps[bitmaps.size() - tests.size()]);
+    }
+    std::vector<std::uint16_t> exits(kTopRows);
+    kernel.find_exits(splits, rows % (kMostExitBits + 1), bitmaps, rows, exits.data());
     exits.resize(rows);
     return exits;
   };
-  for (std::size_t rows = 0; rows <= kTileRows; ++rows) {
+  for (std::size_t rows = 0; rows <= kTopRows; ++rows) {
     const std::vector<std::uint16_t> expected = exits_by(portable_top_kernel(), rows);
     for (const TopKernel* kernel : available_top_kernels()) {
       ASSERT_EQ(exits_by(*kernel, rows), expected) << kernel->name << ", " << rows << " rows";
