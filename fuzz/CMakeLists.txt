@@ -5,8 +5,8 @@ target_compile_definitions(rocwood_flags INTERFACE FUZZING_BUILD_MODE_UNSAFE_FOR
 add_executable(fuzz_tables tables.cpp)
 target_link_libraries(fuzz_tables PRIVATE rocwood_io -fsanitize=fuzzer)
 
-add_executable(fuzz_model model.cpp)
-target_link_libraries(fuzz_model PRIVATE rocwood_layers -fsanitize=fuzzer)
+add_executable(fuzz_model model.cpp model_mutator.cpp)
+target_link_libraries(fuzz_model PRIVATE rocwood_monitor rocwood_report -fsanitize=fuzzer)
 
 add_executable(fuzz_seeds seeds.cpp)
 target_link_libraries(fuzz_seeds PRIVATE rocwood_model -fsanitize=fuzzer-no-link)

@@ -20,12 +20,12 @@ inline void require_printable(std::string_view message) {
   require(printable(message) == message, "a message is safe for a terminal");
 }
 
-/// Runs `attempt`, which may fail only with one of the library's own errors.
-template <class Attempt>
+/// Runs `attempt`, which may fail only with a `Refusal`.
+template <class Refusal = Error, class Attempt>
 void allow_refusal(const Attempt& attempt) {
   try {
     attempt();
-  } catch (const Error& error) {
+  } catch (const Refusal& error) {
     require_printable(error.what());
   }
 }

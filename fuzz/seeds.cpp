@@ -7,7 +7,10 @@
 #include <string>
 
 #include "base/files.hpp"
+#include "base/random.hpp"
 #include "model/model_file.hpp"
+#include "model/runs.hpp"
+#include "require.hpp"
 #include "rocwood/model.hpp"
 
 namespace rocwood::fuzz {
@@ -56,6 +59,55 @@ Dataset seed_rows(std::int32_t rows, std::int32_t level_count) {
                       .from_file = true}};
 }
 
+/// With every role that adds to a model's sketch or summary, and a constraint.
+Dataset rows_with_roles(bool timed) {
+  constexpr std::int32_t kRows = 80;
+  Dataset data = seed_rows(kRows, 4);
+  data.segment_names = {"a", "b"};
+  data.increasing = {"x"};
+  if (timed) data.time_column = "t";
+  if (!timed) data.coordinate_columns = {"east", "north"};
+  for (std::int32_t row = 0; row < kRows; ++row) {
+    data.segments.push_back(row / 4 % 2);
+    data.amounts.push_back(row);
+    data.sampling_weights.push_back(1 + row % 3);
+    if (timed) data.times.push_back(row);
+    for (std::vector<double>& axis : data.coordinates) {
+      if (!timed) axis.push_back(row);
+    }
+  }
+  return data;
+}
+
+/// Boosters derive features from these: from the many levels, and from the numbers' ratio.
+Dataset rows_to_derive_from() {
+  constexpr std::int32_t kRows = 300;
+  Dataset data = seed_rows(kRows, 40);
+  Random random(0);
+  std::vector<double> pieces;
+  std::vector<double> values;
+  for (std::int32_t row = 0; row < kRows; ++row) {
+    pieces.push_back(1 + 900 * random.uniform());
+    values.push_back(pieces.back() * (1 + data.labels[row] / 8.0));
+  }
+  data.features = Table({data.features.columns()[1], Column::numbers("pieces", pieces),
+                         Column::numbers("value", values)});
+  return data;
+}
+
+/// So many columns that the header lists them in runs.
+Dataset sparse_rows() {
+  static constexpr std::int32_t kStarts[] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
+  static constexpr std::int32_t kIndexes[] = {0, 500, 0, 500, 0, 7, 0, 500};
+  static constexpr double kValues[] = {1, 2, 3, 4, 5, 6, 7, 8};
+  return {.features = Table::view({.rows = 8,
+                                   .columns = record::kFewestItemsForRuns,
+                                   .starts = std::span<const std::int32_t>(kStarts),
+                                   .indexes = std::span<const std::int32_t>(kIndexes),
+                                   .values = std::span<const double>(kValues)}),
+          .labels = {0, 1, 0, 1, 0, 1, 0, 1}};
+}
+
 void write_models(const std::filesystem::path& folder) {
   const ForestOptions small = {.trees = 3, .max_depth = 3};
   const Training trainings[] = {
@@ -66,11 +118,19 @@ void write_models(const std::filesystem::path& folder) {
                                .decision = {.cost_miss = 5, .cost_false_alarm = 1},
                                .unlabeled = true}),
       train(seed_rows(60, 4), {.method = Method::kBoost, .boost = {.members = 2, .trees = 2}}),
-      train(seed_rows(1200, 300), {.forest = {.trees = 1, .max_features = 1.0, .max_depth = 2}})};
+      train(seed_rows(1200, 300), {.forest = {.trees = 1, .max_features = 1.0, .max_depth = 2}}),
+      train(rows_with_roles(true), {.forest = small, .decision = {.periods = 3}}),
+      train(rows_with_roles(false), {.forest = {.trees = 9, .max_depth = 2},
+                                     .decision = {.max_far = 0.6, .max_miss = 0.6}}),
+      train(seed_rows(60, 4), {.method = Method::kAdditive, .additive = {.members = 2}}),
+      train(sparse_rows(), {.forest = small}),
+      train(rows_to_derive_from(),
+            {.method = Method::kBoost, .boost = {.members = 2, .trees = 2}, .oob = false})};
+  require(!std::rbegin(trainings)->model.derived().empty(), "a seed has derived features");
   int number = 0;
   for (const Training& training : trainings) {
     const std::string bytes = training.model.to_bytes();
-    write_file(folder / ("file-" + std::to_string(++number)), bytes);
+    if (++number == 1) write_file(folder / "file", bytes);
     write_file(folder / ("body-" + std::to_string(number)), unframe_model(bytes, "a seed"));
   }
   for (const char* name : {"format-1.rocwood", "format-1-blend.rocwood"}) {

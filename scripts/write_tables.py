@@ -166,6 +166,8 @@ def sample_wording(literals: str) -> str:
     def fill(inside: re.Match[str]) -> str:
         if inside[1].startswith("--"):
             return f"`{inside[1]}`"
+        if inside[1].endswith("()"):
+            return f"`{inside[1].removesuffix('()')}`"
         name, mark, style = re.split("([:#?]|$)", inside[1], maxsplit=1)
         return style.split("|")[-1] if mark == "?" else f"\\<{name}>" + f" {style}s" * (mark == "#")
 

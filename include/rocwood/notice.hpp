@@ -45,6 +45,7 @@ struct Notice {
 
 /// How a front end writes an option, with a value unless that is empty. It gives an empty string
 /// for an option that the front end lacks. Without a function, options are written as flags.
+/// It is also asked for commands, as in "tune()", which keep their names if it gives nothing.
 using Spelling = std::function<std::string(std::string_view option, std::string_view value)>;
 
 /// The notice in words that are safe for a terminal.

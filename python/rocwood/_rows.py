@@ -91,6 +91,11 @@ def add_roles(data: _core.Dataset, coordinates: Any = None, **roles: Any) -> Non
             )
         data.read_coordinates(source_of(coordinates))
     for parameter, values in roles.items():
+        if isinstance(values, str):
+            raise ValueError(
+                f"{parameter} takes one value for each row, not a column's name; give "
+                f"table[{values!r}], and leave that column out of X"
+            )
         if values is not None:
             role, as_levels = _ROLES[parameter]
             array = _one_per_row(vector(values), parameter, data.rows)

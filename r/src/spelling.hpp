@@ -31,8 +31,9 @@ void each_option(const Visit& visit) {
   of("running", Control());
 }
 
-/// R's Spelling: "max-far" is max_far, and "no-oob" is oob = FALSE.
+/// R's Spelling: "max-far" is max_far, "no-oob" is oob = FALSE, and "tune()" is rocwood_tune().
 inline std::string as_argument(std::string_view flag, std::string_view value) {
+  if (flag.ends_with("()")) return "rocwood_" + std::string(flag);
   static const auto spellings = [] {
     std::map<std::string, std::string, std::less<>> all = {{"details", "print(details = TRUE)"}};
     each_option([&](const char* /*task*/, const Option& option) {

@@ -74,6 +74,10 @@ class Writer {
       const std::string_view name = take_until(inside, " ");
       return option(name, inside);
     }
+    if (inside.ends_with("()")) {
+      const std::string own = spelling_ ? spelling_(inside, "") : "";
+      return {own.empty() ? std::string(inside.substr(0, inside.size() - 2)) : own};
+    }
     const std::size_t mark = std::min(inside.find_first_of(":#?"), inside.size());
     const auto found =
         std::ranges::find(notice_.arguments, inside.substr(0, mark), &Argument::name);

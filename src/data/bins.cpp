@@ -80,22 +80,6 @@ std::vector<double> run_masses(std::span<const std::uint32_t> ends, std::size_t 
   return masses;
 }
 
-/// Joins neighbouring runs until at most `bins` are left.
-std::vector<std::uint32_t> merge_runs(std::span<const std::uint32_t> ends, std::size_t bins) {
-  const std::vector<double> masses = run_masses(ends, bins);
-  double unplaced = std::accumulate(masses.begin(), masses.end(), 0.0);
-  std::vector<std::uint32_t> merged;
-  for (std::size_t run = 0; run < ends.size() && merged.size() + 1 < bins;) {
-    const double target = unplaced / static_cast<double>(bins - merged.size());
-    double mass = masses[run++];
-    while (run < ends.size() && mass + masses[run] / 2 < target) mass += masses[run++];
-    merged.push_back(ends[run - 1]);
-    unplaced -= mass;
-  }
-  if (merged.empty() || merged.back() != ends.back()) merged.push_back(ends.back());
-  return merged;
-}
-
 bool is_float(double value) {
   return std::abs(value) <= std::numeric_limits<float>::max() && static_cast<float>(value) == value;
 }
@@ -114,16 +98,13 @@ Bins bins_of_runs(std::vector<std::uint32_t> ends, std::size_t distinct, std::si
   if (!exact) ends = merge_runs(ends, most);
 
   Bins bins;
-  std::vector<double> centres;
-  centres.reserve(ends.size());
-  bins.merged_edges.reserve(exact ? 0 : ends.size());
-  std::uint32_t begin = 0;
-  for (const std::uint32_t end : ends) {
-    centres.push_back(value_at((begin + end) / 2));
-    begin = end;
-    if (exact) continue;
-    bins.merged_edges.push_back(end < ends.back() ? between(value_at(end - 1), value_at(end))
-                                                  : kInfinity);
+  std::vector<double> centres(ends.size());
+  bins.merged_edges.resize(exact ? 0 : ends.size(), kInfinity);
+  for (std::size_t bin = 0, begin = 0; bin < ends.size(); begin = ends[bin++]) {
+    centres[bin] = value_at((begin + ends[bin]) / 2);
+  }
+  for (std::size_t bin = 0; bin + 1 < bins.merged_edges.size(); ++bin) {
+    bins.merged_edges[bin] = between(value_at(ends[bin] - 1), value_at(ends[bin]));
   }
   if (std::ranges::all_of(centres, is_float)) {
     bins.float_centres.assign(centres.begin(), centres.end());
@@ -134,6 +115,22 @@ Bins bins_of_runs(std::vector<std::uint32_t> ends, std::size_t distinct, std::si
 }
 
 }  // namespace
+
+std::vector<std::uint32_t> merge_runs(std::span<const std::uint32_t> ends, std::size_t bins) {
+  const std::vector<double> masses = run_masses(ends, bins);
+  double unplaced = std::accumulate(masses.begin(), masses.end(), 0.0);
+  std::vector<std::uint32_t> merged;
+  merged.reserve(bins);
+  for (std::size_t run = 0; run < ends.size() && merged.size() + 1 < bins;) {
+    const double target = unplaced / static_cast<double>(bins - merged.size());
+    double mass = masses[run++];
+    while (run < ends.size() && mass + masses[run] / 2 < target) mass += masses[run++];
+    merged.push_back(ends[run - 1]);
+    unplaced -= mass;
+  }
+  if (merged.empty() || merged.back() != ends.back()) merged.push_back(ends.back());
+  return merged;
+}
 
 double between(double low, double high) {
   if (low == -kInfinity && high == kInfinity) return 0;
@@ -154,11 +151,18 @@ std::vector<double> Bins::edges() const {
 }
 
 std::uint32_t Bins::last_up_to(double value, std::uint32_t low, std::uint32_t high) const {
-  for (std::uint32_t span = high - low; span > 1;) {
-    const std::uint32_t half = span / 2;
-    low += centre(low + half) <= value ? half : 0;
-    span -= half;
-  }
+  // Steps past the end change nothing, and cost less than guessing when it comes.
+  const auto search = [&](const auto& centres) {
+    for (std::uint32_t span = high - low; span > 1;) {
+#pragma GCC unroll 4
+      for (int step = 0; step < 4; ++step) {
+        const std::uint32_t half = span / 2;
+        low += half * static_cast<std::uint32_t>(centres[low + half] <= value);
+        span -= half;
+      }
+    }
+  };
+  float_centres.empty() ? search(double_centres) : search(float_centres);
   return low;
 }
 

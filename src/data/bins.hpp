@@ -47,6 +47,9 @@ Bins make_bins(std::span<const double> sorted, std::size_t most);
 /// The same for those values and `count` more that are `tied`, in time that does not grow with it.
 Bins make_bins(std::vector<double> sorted, double tied, std::size_t count, std::size_t most);
 
+/// Given where each run of equal values ends, the ends of at most `bins` such bins.
+std::vector<std::uint32_t> merge_runs(std::span<const std::uint32_t> ends, std::size_t bins);
+
 // From cells to codes, the small whole numbers that trees are grown on and walked with.
 
 /// What a coder gives for an empty cell, and for a level that it does not know.

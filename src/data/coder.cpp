@@ -22,7 +22,9 @@ constexpr std::size_t kFewEdges = 12;
 float float_up_to(double edge) {
   constexpr double kMost = std::numeric_limits<float>::max();
   const auto near = static_cast<float>(std::isinf(edge) ? edge : std::clamp(edge, -kMost, kMost));
-  return near > edge ? std::nextafter(near, -HUGE_VALF) : near;
+  const auto bits = std::bit_cast<std::int32_t>(near);
+  const std::int32_t down = bits < 0 ? 1 : -1;
+  return std::bit_cast<float>(bits + down * static_cast<std::int32_t>(near > edge));
 }
 
 std::size_t count_edges_below(std::span<const float> edges, const float* cells,

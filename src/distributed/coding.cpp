@@ -7,6 +7,7 @@
 #include "base/catalogue/training.hpp"
 #include "base/notices.hpp"
 #include "data/bins.hpp"
+#include "distributed/whole_table.hpp"
 #include "model/training_set.hpp"
 
 namespace rocwood::distributed {
@@ -192,8 +193,11 @@ Coding revise_coding(const RowPlan& plan, const Dataset& sample,
   const Dataset uniform = sample.select(rows);
   LabelledRows labelled;
   labelled.labels = uniform.labels;
+  const CodedTable table = unpack_codes(
+      coding.features, code_partition(coding, 0, uniform.features, labelled, job).codes,
+      rows.size(), job);
   coding.baseline =
-      make_baseline(uniform, labelled, coding.schema, plan.options.decision.prevalence, job);
+      make_baseline(uniform, table, labelled, coding.schema, plan.options.decision.prevalence, job);
   coding.baseline.digest.clear();
   return coding;
 }

@@ -4,6 +4,7 @@
 // Here a cell is a double: a number, or a level's place in the schema. NaN is missing.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -12,6 +13,7 @@
 
 #include "base/fields.hpp"
 #include "base/job.hpp"
+#include "data/coded_table.hpp"
 #include "model/fingerprint.hpp"
 #include "model/labelled_rows.hpp"
 #include "rocwood/model.hpp"
@@ -71,12 +73,16 @@ inline constexpr auto kFields<Baseline> =
                field("correlations", &Baseline::correlations, false),
                field("digest", &Baseline::digest, false)};
 
-/// `rows` are those of `data`. With a prevalence, the classes are weighted to it.
-Baseline make_baseline(const Dataset& data, const LabelledRows& rows, const Schema& schema,
-                       std::optional<double> prevalence, Job& job);
+/// `table` and `rows` are those of `data`. With a prevalence, the classes are weighted to it.
+Baseline make_baseline(const Dataset& data, const CodedTable& table, const LabelledRows& rows,
+                       const Schema& schema, std::optional<double> prevalence, Job& job);
 
 /// Throws DataError unless make_baseline() could have given it for this schema.
 void require_sound(const Baseline& baseline, const Schema& schema);
+
+inline bool is_missing_cell(const Column& column, std::size_t row) {
+  return column.is_categorical() ? column.indexes()[row] < 0 : std::isnan(column.number(row));
+}
 
 /// The cells of a column of the feature's kind. An unseen level's is the number of levels.
 std::vector<double> cells_of(const Column& column, const Feature& feature);
@@ -91,10 +97,12 @@ std::vector<std::int16_t> ranks_of(std::span<const double> cells, const FeatureB
 /// In hundredths: that of lists i and j, for j < i, is at i (i - 1) / 2 + j.
 std::vector<std::int64_t> rank_correlations(std::span<const std::vector<std::int16_t>> ranks);
 inline constexpr std::size_t kCorrelatedRows = 2048;
+inline constexpr std::size_t kMostCorrelated = 40;
 
-/// Counts, in a sample of the table, the rows that are out of range or empty.
-void count_strange_rows(const Table& table, const Schema& schema, const Baseline& baseline,
-                        Surprises& surprises);
+/// Counts, in a sample of the table, the rows that are out of range or empty. Feature i is its
+/// column places[i].
+void count_strange_rows(const Table& table, std::span<const std::size_t> places,
+                        const Baseline& baseline, const Schema& schema, Surprises& surprises);
 
 /// None unless they are many.
 std::optional<Notice> strange_rows_warning(const Surprises& surprises, const Schema& schema);

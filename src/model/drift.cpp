@@ -168,6 +168,7 @@ std::vector<Notice> notice_dates(std::span<const Column> columns,
 
 // Each class goes alone, because a table that is sorted by its label is harmless.
 std::optional<Notice> notice_order(std::span<const double> scores, const RowFacts& rows) {
+  if (!rows.times.empty() || rows.block_size > 0) return std::nullopt;
   for (const int label : {0, 1}) {
     const std::vector<std::uint32_t> order = independent_rows(rows, [&](std::uint32_t row) {
       return rows.labels[row] == label && !std::isnan(scores[row]);

@@ -57,8 +57,8 @@ ModelState read_header(std::string_view bytes, std::uint32_t version) {
   ModelState state;
   state.schema = from_record<Schema>(header["schema"], "schema");
   state.calibration = from_record<Calibration>(header["calibration"], "calibration");
-  // Options only record how the model came about. They are not validated, so that the rules for
-  // training may change without shutting out any saved model.
+  // Options only record how the model came about. They are not validated here, so that the rules
+  // for training may change without shutting out any saved model.
   state.options = from_record<TrainOptions>(header["options"], "options");
   state.summary = from_record<Summary>(header["summary"], "summary");
   if (version == 1) {

@@ -29,18 +29,19 @@ Column as_levels(const Column& numbers, const Feature& feature, const Convention
 
 }  // namespace
 
-MatchedColumns::MatchedColumns(const ModelState& model, const Table& table) : model_(model) {
+MatchedColumns::MatchedColumns(const ModelState& model, const Table& table)
+    : model_(model), table_(table) {
   const std::vector<Feature>& features = model.schema.features;
   const std::vector<Column>& columns = table.columns();
   std::vector<std::string> names(columns.size());
   std::ranges::transform(columns, names.begin(), &Column::name);
-  const std::vector<std::size_t> places = reading::match_features(model.schema, names);
+  places_ = reading::match_features(model.schema, names);
 
   inputs_.resize(model.ensemble().inputs.size());
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
     const std::size_t index = model.ensemble().inputs[i].feature;
     const Feature& feature = features[index];
-    const Column& column = as_kind(columns[places[index]], feature);
+    const Column& column = as_kind(columns[places_[index]], feature);
     inputs_[i].column = &column;
     if (feature.categorical) inputs_[i].levels = LevelCoder(column, feature.levels);
   }
@@ -72,6 +73,7 @@ void MatchedColumns::add_to(Surprises& surprises) const {
     surprises.unseen_levels[input.feature] += inputs_[i].unseen;
     if (!input.had_missing) surprises.missing_values[input.feature] += inputs_[i].missing;
   }
+  count_strange_rows(table_, places_, *model_.baseline, model_.schema, surprises);
 }
 
 std::vector<Notice> Surprises::notices(const Schema& schema) const {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/catalogue/system.hpp"
 #include "base/notices.hpp"
 #include "data/classes.hpp"
 #include "model/explaining.hpp"
@@ -33,6 +34,15 @@ Model ModelState::to_model(ModelState state) {
   Model model;
   model.state_ = std::make_shared<const ModelState>(std::move(state));
   return model;
+}
+
+const DecisionOptions& ModelState::checked_decision() const {
+  try {
+    validate(TrainOptions{.decision = options.decision});
+  } catch (const OptionError&) {
+    throw msg::unreadable_model("the model", "the options that it records are not valid");
+  }
+  return options.decision;
 }
 
 std::vector<Argument> chosen_options(TrainOptions options) {
@@ -83,9 +93,7 @@ std::vector<double> Model::score(const Table& table, const Control& control,
   Job job(control);
   MatchedColumns columns(*state_, table);
   std::vector<double> scores = state_->scorer->score(columns.inputs(), table.rows(), job);
-  if (surprises == nullptr) return scores;
-  columns.add_to(*surprises);
-  count_strange_rows(table, state_->schema, *state_->baseline, *surprises);
+  if (surprises != nullptr) columns.add_to(*surprises);
   return scores;
 }
 
@@ -118,7 +126,7 @@ Summary evaluate(const Model& model, const Dataset& data, const Control& control
   const ModelState& state = ModelState::of(model);
   require_unswapped(state.schema, data);
   LabelledRows rows(data, state.summary.block_size);
-  rows.cut_into_periods(state.options.decision, true);
+  if (!rows.times.empty()) rows.cut_into_periods(state.checked_decision(), true);
   MatchedColumns columns(state, data.features);
   const VoteMoments votes = state.scorer->votes(columns.inputs(), rows.labels, job);
   Summary summary =
@@ -126,7 +134,6 @@ Summary evaluate(const Model& model, const Dataset& data, const Control& control
   notice_spelling(state.schema.classes, data.classes, summary.notices);
   Surprises surprises;
   columns.add_to(surprises);
-  count_strange_rows(data.features, state.schema, *state.baseline, surprises);
   append(summary.notices, surprises.notices(state.schema));
   summary.responses = responses_on_new_rows(state, columns.inputs(), rows.view(), job);
   summary.drivers = find_drivers(state, columns.inputs(), rows.view(), votes.scores, job);

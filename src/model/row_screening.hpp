@@ -28,6 +28,7 @@ std::vector<Notice> notice_dates(std::span<const Column> columns,
                                  std::span<const std::string> date_columns, const RowFacts& rows);
 
 /// Warns if a class's scores drift with the order of the rows, or are like their neighbours'.
+/// Rows with times or coordinates draw no warning, since periods or blocks allow for their order.
 std::optional<Notice> notice_order(std::span<const double> scores, const RowFacts& rows);
 
 /// The codes of the warnings that speak against a promise's condition, or will once it is made.

@@ -27,6 +27,9 @@ struct ModelState {
 
   [[nodiscard]] const Ensemble& ensemble() const { return scorer->ensemble; }
   [[nodiscard]] Trained trained() const { return {rule, calibration, summary}; }
+  /// A file's options are loaded unchecked, so work that needs these gets them here. Throws
+  /// DataError if training would refuse them.
+  [[nodiscard]] const DecisionOptions& checked_decision() const;
 
   // The only ways into a Model, and out of one.
   static const ModelState& of(const Model& model) { return *model.state_; }
@@ -57,13 +60,15 @@ class MatchedColumns {
   /// One for each input of the ensemble.
   [[nodiscard]] std::span<InputColumn> inputs() { return inputs_; }
 
-  /// After scoring, adds the cells that training had not seen the like of.
+  /// After scoring, adds the cells and rows that training had not seen the like of.
   void add_to(Surprises& surprises) const;
 
  private:
   const Column& as_kind(const Column& column, const Feature& feature);
 
   const ModelState& model_;
+  const Table& table_;
+  std::vector<std::size_t> places_;  // by feature, among the table's columns
   std::vector<InputColumn> inputs_;
   std::vector<std::unique_ptr<Column>> converted_;
 };

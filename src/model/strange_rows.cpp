@@ -4,7 +4,6 @@
 
 #include "base/catalogue/monitoring.hpp"
 #include "base/random.hpp"
-#include "data/names.hpp"
 #include "model/baseline.hpp"
 
 namespace rocwood {
@@ -31,38 +30,53 @@ std::vector<std::uint32_t> rows_to_check(std::size_t rows) {
   return checked;
 }
 
+/// How many of the rows have a finite number outside the range, if more than `most_by_chance` do.
+double count_outside(const Column& column, std::span<const std::uint32_t> rows,
+                     const FeatureBaseline& known, double most_by_chance) {
+  // Most columns are cleared by a quick count, which takes in the infinities.
+  const auto count = [&](const auto* cells) {
+    const std::ptrdiff_t stride = column.stride();
+    std::int64_t outside = 0;
+    for (const std::uint32_t row : rows) {
+      const double value = cells[row * stride];
+      outside += int{value < known.low} + int{value > known.high};
+    }
+    return static_cast<double>(outside);
+  };
+  if (!column.is_sparse()) {
+    const double most = column.type() == Column::Type::kFloat
+                            ? count(static_cast<const float*>(column.data()))
+                            : count(static_cast<const double*>(column.data()));
+    if (most <= most_by_chance) return most;
+  }
+  return static_cast<double>(std::ranges::count_if(rows, [&](std::uint32_t row) {
+    const double value = column.number(row);
+    return std::isfinite(value) && known.is_out_of_range(value);
+  }));
+}
+
 }  // namespace
 
-void count_strange_rows(const Table& table, const Schema& schema, const Baseline& baseline,
-                        Surprises& surprises) {
+void count_strange_rows(const Table& table, std::span<const std::size_t> places,
+                        const Baseline& baseline, const Schema& schema, Surprises& surprises) {
   if (baseline.features.empty() || table.rows() < kFewestStrange) return;
-  std::vector<std::string> names(table.columns().size());
-  std::ranges::transform(table.columns(), names.begin(), &Column::name);
-  const std::vector<std::size_t> places = reading::match_features(schema, names);
   const std::vector<std::uint32_t> rows = rows_to_check(table.rows());
   const auto checked = static_cast<double>(rows.size());
   const double stands_for = static_cast<double>(table.rows()) / checked;
 
-  std::vector<std::uint8_t> has_value(rows.size());
+  std::vector<std::uint32_t> without_value = rows;
   surprises.out_of_range.resize(places.size());
   for (std::size_t i = 0; i < places.size(); ++i) {
     const FeatureBaseline& known = baseline.features[i];
     if (!known.is_known()) continue;
     const Column& column = table.columns()[places[i]];
-    double outside = 0;
-    for (std::size_t j = 0; j < rows.size(); ++j) {
-      if (column.is_categorical()) {
-        has_value[j] |= column.indexes()[rows[j]] >= 0 ? 1 : 0;
-        continue;
-      }
-      const double value = column.number(rows[j]);
-      has_value[j] |= std::isnan(value) ? 0 : 1;
-      outside += std::isfinite(value) && known.is_out_of_range(value) ? 1 : 0;
-    }
-    if (schema.features[i].categorical || outside <= kTimesChance * known.novel * checked) continue;
-    surprises.out_of_range[i] += std::llround(outside * stands_for);
+    std::erase_if(without_value, [&](std::uint32_t row) { return !is_missing_cell(column, row); });
+    if (schema.features[i].categorical || column.is_categorical()) continue;
+    const double by_chance = kTimesChance * known.novel * checked;
+    const double outside = count_outside(column, rows, known, by_chance);
+    if (outside > by_chance) surprises.out_of_range[i] += std::llround(outside * stands_for);
   }
-  const auto empty = static_cast<double>(std::ranges::count(has_value, 0));
+  const auto empty = static_cast<double>(without_value.size());
   if (empty > 2 * baseline.empty_share * checked) {
     surprises.empty_rows += std::llround(empty * stands_for);
   }

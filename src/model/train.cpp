@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/catalogue/training.hpp"
+#include "base/doubts.hpp"
 #include "base/notices.hpp"
 #include "model/explaining.hpp"
 #include "model/forward.hpp"
@@ -37,10 +38,10 @@ void warn_of_ties(const GrowthSums& sums, Summary& summary) {
   summary.notices.push_back(msg::heavy_ties(share));
 }
 
-/// The order of the rows says nothing more if their times or a date have been heeded.
+/// The order of the rows says nothing more if a date has drawn a warning.
 std::optional<Notice> warn_of_order(const TrainingSet& set, std::span<const double> scores) {
   const bool dated = std::ranges::count(set.notices, "dated_rows", &Notice::code) > 0;
-  if (dated || scores.empty() || !set.rows.times.empty()) return std::nullopt;
+  if (dated || scores.empty()) return std::nullopt;
   return notice_order(scores, set.rows.view());
 }
 
@@ -80,12 +81,9 @@ ModelState finish_state(const TrainingSet& set, const TrainOptions& options, Gro
 }  // namespace
 
 std::vector<std::string> doubts_of(std::span<const Notice> notices, const LabelledRows& rows) {
-  constexpr std::array kDoubts = {"copies_together",     "copies_apart",      "interpolated_rows",
-                                  "ordered_rows",        "dated_rows",        "date_features",
-                                  "row_counter_columns", "label_copy_columns"};
   std::vector<std::string> doubts;
   for (const Notice& notice : notices) {
-    if (std::ranges::count(kDoubts, notice.code) > 0) doubts.push_back(notice.code);
+    if (doubt_reasons().contains(notice.code)) doubts.push_back(notice.code);
   }
   const bool uneven =
       std::ranges::adjacent_find(rows.weights, std::not_equal_to()) != rows.weights.end();
@@ -138,6 +136,7 @@ Training make_model(const TrainingSet& set, const TrainOptions& options, Grown g
   how.doubts = doubts_of(notices, set.rows);
   how.tied_pairs = set.rows.tied_pairs;
   how.sketches = true;
+  how.tuned = tuning.has_value();
   if (!set.rows.times.empty()) how.source = ScoreSource::kForward;
   Analysis analysis = grown.votes.scores.empty()
                           ? Analysis{analyse_unscored(census_of(set.rows.view()), how), {}}

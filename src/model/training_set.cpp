@@ -176,7 +176,7 @@ TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job&
   for (const auto& [feature, direction] : screened.directions) table.constrain(feature, direction);
   Schema schema = make_schema(data, std::move(screened.names), table);
   require_used_feature(schema, screened.kept);
-  Baseline baseline = make_baseline(data, rows, schema, options.decision.prevalence, job);
+  Baseline baseline = make_baseline(data, table, rows, schema, options.decision.prevalence, job);
   DerivedTable derived;
   if (boosts && options.boost.max_derived > 0) {
     const BoostPlan plan = {options.boost, {}, 0, options.seed, options.oob};

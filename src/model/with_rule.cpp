@@ -19,7 +19,7 @@ ModelState with_options(const Model& model, const ThresholdOptions& given) {
   validate(given);
   ModelState state = ModelState::of(model);
   const DecisionOptions& decision = state.options.decision =
-      decision_options(given, state.options.decision);
+      decision_options(given, state.checked_decision());
   validate(TrainOptions{.decision = decision});
   if (given.prevalence && !state.calibration.scores.empty()) {
     if (!state.calibration.prevalence && !state.summary.curves.roc.empty()) {
@@ -108,9 +108,7 @@ Model with_rule(const Model& model, const Dataset& data, const ThresholdOptions&
   require_enough_rows(rows.view(), decision);
   MatchedColumns columns(state, data.features);
   const VoteMoments votes = state.scorer->votes(columns.inputs(), rows.labels, job);
-  if (rows.times.empty()) {
-    if (auto order = notice_order(votes.scores, rows.view())) notices.push_back(std::move(*order));
-  }
+  if (auto order = notice_order(votes.scores, rows.view())) notices.push_back(std::move(*order));
 
   const bool calibrates = options.calibrate || state.calibration.scores.empty();
   AnalysisOptions how = {.source = ScoreSource::kHeldOut,
@@ -143,7 +141,6 @@ Model with_rule(const Model& model, const Dataset& data, const ThresholdOptions&
   notice_spelling(state.schema.classes, data.classes, summary.notices);
   Surprises surprises;
   columns.add_to(surprises);
-  count_strange_rows(data.features, state.schema, *state.baseline, surprises);
   append(summary.notices, surprises.notices(state.schema));
   complete_summary(summary, state.schema.features.size(), state.schema.classes, notices);
   if (calibrates) state.calibration = std::move(analysis.calibration);

@@ -41,9 +41,10 @@ std::string reliance_words(const Summary& summary) {
   std::string words;
   for (const std::size_t place : relied_on(summary.importances, kFeaturesNamed)) {
     const Importance& feature = summary.importances[place];
-    words += fmt::format("{}{} ({})", words.empty() ? "" : ", ", quote(feature.feature),
-                         permuted ? small_figure(permutation_of(feature), *permutation_of(feature))
-                                  : percent(feature.impurity));
+    const std::optional<double> drop = permutation_of(feature);
+    words +=
+        fmt::format("{}{} ({})", words.empty() ? "" : ", ", quote(feature.feature),
+                    permuted ? small_figure(drop, drop.value_or(0)) : percent(feature.impurity));
   }
   if (words.empty())
     return permuted ? "No feature stands out from noise in a sample of the rows." : "";

@@ -3,9 +3,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <map>
 
 #include "base/catalogue/advice.hpp"
+#include "base/doubts.hpp"
 #include "base/measures.hpp"
 #include "base/text.hpp"
 #include "report/figures.hpp"
@@ -70,17 +70,7 @@ std::string_view source_words(const Promise& promise) {
 
 /// It stands apart from the warnings, because a model repeats it wherever it is evaluated.
 std::string doubt_words(const Promise& promise) {
-  static const std::map<std::string_view, std::string_view> reasons = {
-      {"copies_together", "many rows are copies"},
-      {"copies_apart", "many rows are copies"},
-      {"interpolated_rows", "some rows look interpolated"},
-      {"ordered_rows", "the rows depend on their order"},
-      {"dated_rows", "the rows depend on their date"},
-      {"date_features", "a date is a feature"},
-      {"row_counter_columns", "a feature counts the rows"},
-      {"label_copy_columns", "a feature gives the label away"},
-      {"rows_seen_in_training", "the model seems to have seen the rows that set it"},
-      {"weights_in_threshold", "the weights were not used"}};
+  const auto& reasons = doubt_reasons();
   std::vector<std::string_view> found;
   for (const std::string& code : promise.doubts) {
     const auto reason = reasons.find(code);

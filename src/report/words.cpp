@@ -39,7 +39,7 @@ std::string rate_bound_words(std::string_view rate, const RateBound& bound) {
 
 std::string error_bound_words(std::optional<double> bound) {
   if (!bound) return "Breiman's error bound is undefined.";
-  if (*bound >= 1) return fmt::format("Breiman's error bound is empty ({}).", significant(bound));
+  if (*bound >= 1) return "Breiman's error bound is empty, as it is 100% or more.";
   return fmt::format("Breiman's bound on the error at 0.5 is {}.", percent(*bound));
 }
 
@@ -188,7 +188,7 @@ std::string threshold_words(const Summary& summary, const Wording& wording) {
   }
   if (decision.rule == Rule::kThreshold && decision.threshold == Decision{}.threshold &&
       !any_scale) {
-    words += wording.of(msg::how_to_set_threshold());
+    words += wording.of(msg::how_to_set_threshold(summary.unlabeled.has_value()));
   }
   return words;
 }

@@ -43,7 +43,7 @@ Summary begin_training_summary(const RowCensus& rows, const AnalysisOptions& opt
   summary.decision = decision_from(options.decision);
   summary.decision.on_held_out =
       rows.has_holdout() && source != ScoreSource::kNone && source != ScoreSource::kForward;
-  if (options.unlabeled) explain_sampling(summary);
+  if (options.unlabeled) explain_sampling(summary, options.tuned);
   return summary;
 }
 

@@ -51,6 +51,7 @@ struct AnalysisOptions {
   /// The share of the pairs of a positive and a negative row whose features are the same.
   double tied_pairs = 0;
   bool sketches = false;  ///< Whether to make Analysis::sketch.
+  bool tuned = false;     ///< Whether a search chose the members' options.
   bool weighted = false;  ///< Whether rows that trained nothing came with weights.
   /// The model's, if it will keep that in place of the one that is fitted here.
   const Calibration* kept_calibration = nullptr;

@@ -95,7 +95,7 @@ void add_likely_positives(std::vector<LikelyPositive>& highest,
                           std::span<const LikelyPositive> more);
 
 /// What can be said without scores: why the sampler does or does not suit these rows.
-void explain_sampling(Summary& summary);
+void explain_sampling(Summary& summary, bool tuned);
 
 /// Adds the estimates to summary.unlabeled, from its AUC and its decision's rates.
 void estimate_hidden_positives(const ScoredRows& rows, Summary& summary);

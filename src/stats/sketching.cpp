@@ -1,9 +1,12 @@
 #include "stats/sketching.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <memory>
+#include <optional>
 
+#include "base/random.hpp"
 #include "base/sort.hpp"
 #include "stats/figures.hpp"
 #include "stats/precision.hpp"
@@ -19,19 +22,26 @@ constexpr std::size_t kRungsPerSegment = 96;
 bool flatters_its_rows(const ScoredRows& rows, const FullScorer& full_scores) {
   constexpr std::size_t kProbes = 64;
   constexpr double kRounding = 1e-9;
-  std::array<std::vector<double>, 2> wanted;
+  constexpr int kHashBits = 13;
+  const auto hash = [](double risk) {
+    return Random::mix(std::bit_cast<std::uint64_t>(std::abs(risk))) >> (64 - kHashBits);
+  };
+  std::array<std::vector<double>, 2> wanted;  // risks that still lack a row
+  std::array<std::array<std::uint8_t, 1 << kHashBits>, 2> wanted_by_hash = {};
   for (const int label : {0, 1}) {
     for (const std::uint64_t errors : rung_counts(rows.rows(label), kProbes)) {
-      wanted[label].push_back(edge_allowing(rows, label, errors));
+      const double risk = edge_allowing(rows, label, errors);
+      if (!wanted[label].empty() && wanted[label].back() == risk) continue;
+      wanted[label].push_back(risk);
+      ++wanted_by_hash[label][hash(risk)];
     }
-    std::ranges::reverse(wanted[label]);
   }
-  std::array<std::array<bool, kProbes>, 2> taken = {};
   std::vector<std::uint32_t> probes;
   rows.for_each([&](std::size_t row, int label, double score) {
-    const auto found = std::ranges::lower_bound(wanted[label], risk_of(score, label));
-    if (found == wanted[label].end() || *found != risk_of(score, label)) return;
-    if (!std::exchange(taken[label][found - wanted[label].begin()], true)) probes.push_back(row);
+    std::uint8_t& count = wanted_by_hash[label][hash(score)];
+    if (count == 0 || std::erase(wanted[label], risk_of(score, label)) == 0) return;
+    --count;
+    probes.push_back(row);
   });
   const std::vector<double> in_use = full_scores(probes);
   std::size_t riskier = 0;
@@ -227,11 +237,14 @@ ScoreSketch make_sketch(const ScoredRows& scored, const ScoredRows& deciding,
                         .prevalence = options.decision.prevalence};
   const LadderMaker maker = {options, is_by_some_members(sketch.basis.source) ? &noise : nullptr};
   const FullScorer in_use = scorer_if_needed(deciding, options, maker.noise);
-  const AlertRows alerts(deciding, sketch.prevalence);
+  std::optional<AlertRows> alerts;
   job.parallel_for(4, [&](std::size_t task, std::size_t /*worker*/) {
     job.check();
     Ladders& ladders = sketch.ladders;
-    if (task == 0) ladders.alerts = maker.of_class(alerts.rows(), 0, alerts.only_for_ties(in_use));
+    if (task == 0) {
+      const AlertRows& own = alerts.emplace(deciding, sketch.prevalence);
+      ladders.alerts = maker.of_class(own.rows(), 0, own.only_for_ties(in_use));
+    }
     if (task == 1) sketch.precision = maker.of_precision(deciding, in_use);
     if (task == 2) ladders.far = maker.of_class(deciding, 0, in_use);
     if (task == 3) ladders.miss = maker.of_class(deciding, 1, in_use);
@@ -242,7 +255,7 @@ ScoreSketch make_sketch(const ScoredRows& scored, const ScoredRows& deciding,
                                                                   : analysis.calibration);
   const IntervalRules of_these = rules.about(IntervalRules::kTheseRows);
   const Intervals intervals = {of_these, analysis.summary.confidence};
-  sketch_segments(deciding, alerts, intervals, maker, in_use, sketch, job);
+  sketch_segments(deciding, alerts.value(), intervals, maker, in_use, sketch, job);
   sketch.deciding = band_rows(deciding, sketch.thresholds, intervals);
   if (&scored != &deciding) sketch.scored = band_rows(scored, sketch.thresholds, intervals);
   if (!deciding.facts().amounts.empty()) {

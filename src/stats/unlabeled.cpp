@@ -47,7 +47,7 @@ double drawn_unlabeled_share(const Summary& summary) {
          static_cast<double>(forest.sample_negatives + forest.sample_positives);
 }
 
-Notice reason_for_sampling(const Summary& summary) {
+Notice reason_for_sampling(const Summary& summary, bool tuned) {
   if (summary.positive.rows >= summary.negative.rows) return msg::sampling_cannot_help();
   if (!summary.forest)
     return summary.boost ? msg::boosters_do_not_sample() : msg::members_could_sample();
@@ -55,7 +55,7 @@ Notice reason_for_sampling(const Summary& summary) {
   const double drawn = drawn_unlabeled_share(summary);
   const auto rounded = [](double share) { return std::round(100 * share) / 100; };
   if (drawn < bootstrap) return msg::sampling_helps(rounded(drawn), rounded(bootstrap));
-  return msg::sampling_would_help(rounded(drawn));
+  return tuned ? msg::sampling_chosen(rounded(drawn)) : msg::sampling_would_help(rounded(drawn));
 }
 
 }  // namespace
@@ -108,8 +108,8 @@ double hidden_share(const ScoredRows& rows) {
   return std::min(estimate, 1.0);
 }
 
-void explain_sampling(Summary& summary) {
-  const Notice reason = reason_for_sampling(summary);
+void explain_sampling(Summary& summary, bool tuned) {
+  const Notice reason = reason_for_sampling(summary, tuned);
   summary.notices.push_back(summary.forest && summary.boost ? msg::of_the_forest(reason) : reason);
   summary.unlabeled = {
       .assumptions =

@@ -15,6 +15,7 @@ NOTE(
     test_clauses, (example, grouped),
     "drop it[ with {--ignore}][, as {example}]; use {grouped?groups|{--sampling per-class}} \\{1}");
 DATA_ERROR(test_error, (rows), "only {rows}");
+ADVICE(test_command, (), "try {tune()}");
 CLAUSE(test_place, (file, fault), "{file:plain}: {fault}");
 
 }  // namespace rocwood::msg
@@ -47,6 +48,14 @@ TEST(Notices, AFrontEndSpellsOptionsButNeverAUsersText) {
             "drop it with --ignore; use groups {1}");
   EXPECT_EQ(sentence(msg::test_clauses("--trees", false), own),
             "drop it, as '--trees'; use sampling=per-class {1}");
+}
+
+TEST(Notices, ACommandKeepsItsNameUnlessTheFrontEndHasAnother) {
+  EXPECT_EQ(sentence(msg::test_command()), "try tune");
+  EXPECT_EQ(sentence(msg::test_command(), [](auto, auto) { return ""; }), "try tune");
+  EXPECT_EQ(
+      sentence(msg::test_command(), [](auto name, auto) { return "my_" + std::string(name); }),
+      "try my_tune()");
 }
 
 TEST(Notices, AClauseKeepsTheCodeOfTheNoticeInIt) {

@@ -49,6 +49,15 @@ def test_unlabeled_rows_fit_one_screen_and_are_numbered_as_in_the_file(tmp_path)
     assert all(float(scores[likely["row"]]) == likely["score"] for likely in likeliest)
 
 
+def test_unlabeled_rows_are_not_offered_costs(tmp_path):
+    words = ["train", make_table(tmp_path / "s.csv", "sightings", 500), "--label=recorded"]
+    plain, unlabeled = (
+        " ".join(run(*words, *more).stdout.split()) for more in ([], ["--unlabeled"])
+    )
+    assert "Set it with --max-far, --max-miss or --cost-miss." in plain
+    assert "Set it with --max-miss or --max-far." in unlabeled
+
+
 def test_details_give_every_feature_and_figure(train):
     text = run(*train, "--details", "--importance").stdout
     assert all(word in text for word in ["E_FAR", "debiased", "Brier", "new_device", "shuffled"])

@@ -169,6 +169,31 @@ TEST(ModelFile, OpensWithOptionsThatTrainingWouldRefuse) {
   }
 }
 
+TEST(ModelFile, WorkThatNeedsAnInvalidRecordedOptionBlamesTheModel) {
+  const Model sound =
+      train(mixed_dataset(200, 1), {.forest = {.trees = 20}, .decision = {.max_far = 0.3}}).model;
+  Dataset rows = mixed_dataset(200, 2);
+  for (std::size_t row = 0; row < 200; ++row) rows.times.push_back(static_cast<double>(row));
+  const auto blames_model = FailsWith<DataError>("options that it records");
+  // The last is in range, but contradicts max_far.
+  for (const auto& [name, value] : {std::pair<std::string, nlohmann::json>{"holdout", -7},
+                                    {"confidence", 2},
+                                    {"prevalence", 0},
+                                    {"periods", -7},
+                                    {"block_size", 0},
+                                    {"threshold", 0.5}}) {
+    SCOPED_TRACE(name);
+    const std::string path = "/options/decision/" + name;
+    const Model model =
+        Model::from_bytes(patched_model(sound.to_bytes(), "replace", path.c_str(), value));
+    EXPECT_THAT([&] { with_rule(model, {.max_far = 0.4}); }, blames_model);
+    EXPECT_THAT([&] { with_rule(model, rows, {}); }, blames_model);
+    EXPECT_THAT([&] { evaluate(model, rows); }, blames_model);
+  }
+  const Model unlimited = with_rule(sound, {.threshold = 0.5});
+  EXPECT_THROW(with_rule(unlimited, rows, {.every_segment = true}), OptionError);
+}
+
 TEST(ModelFile, RequiresTheFieldsThatScoresAndFlagsDependOn) {
   const std::string bytes = small_model_bytes();
   for (const char* path :
@@ -243,7 +268,7 @@ TEST(ModelFile, DamageBehindAValidChecksumIsRefusedOrHarmless) {
       const ThresholdOptions rule = {
           .max_far = 0.4, .max_miss = 0.6, .confidence = 0.5, .prevalence = 0.1};
       ASSERT_TRUE(is_threshold(with_rule(model, rule).threshold()));
-    } catch (const Error&) {  // with_rule() refuses a damaged option as an OptionError
+    } catch (const DataError&) {
       ++refusals;
     }
   }

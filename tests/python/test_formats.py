@@ -193,6 +193,18 @@ def test_parquet_scores_are_those_of_the_csv_and_kept_columns_keep_their_types(
     assert written.drop_columns(list(kept)).to_pylist() == scores * 30
 
 
+def test_parquet_explanations_are_those_of_the_csv_whatever_a_feature_is_called(command, table):
+    table.rename(columns={"amount": "prediction", "city": "row"}).to_parquet("t.parquet")
+    command("train", "t.parquet", *QUICK, "-o", "m")
+    words = ["explain", "m", "t.parquet", "--keep", "visits"]
+    command(*words, "-o", "why.parquet")
+    written = parquet.read_table("why.parquet")
+    assert written.schema.types == [pa.int64()] + [pa.float64()] * 6
+    assert written.to_pylist() == [
+        {name: float(cell) for name, cell in row.items()} for row in rows_of(command(*words))
+    ]
+
+
 @pytest.mark.parametrize("classes", [[False, True], [0, 1], ["-", "+x"]])
 def test_predictions_in_parquet_have_the_type_of_the_label(command, table, classes):
     table = table.assign(y=[classes[int(label == "yes")] for label in table.y])

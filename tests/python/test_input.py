@@ -292,6 +292,12 @@ def test_tables_that_are_refused(X, message):
         forest().fit(X, [0, 1, 0, 1])
 
 
+@pytest.mark.parametrize("role", ["groups", "time", "segments", "amounts"])
+def test_a_columns_name_is_no_role(role):
+    with pytest.raises(ValueError, match=re.escape(f"{role} takes one value for each row, not a")):
+        forest().fit(pd.DataFrame({"age": range(4)}), [0, 1, 0, 1], **{role: "age"})
+
+
 @pytest.mark.parametrize("holder", [np.array, list, pd.Series, pd.Categorical, pl.Series, pa.array])
 @pytest.mark.parametrize(
     "labels", [(False, True), (-1, 1), (0.5, 1.5), ("no", "yes"), (b"a", b"b")], ids=str

@@ -77,6 +77,18 @@ def test_blocks_do_not_distort_the_model():
     assert np.abs(scores[0] - scores[1]).mean() < 0.06
 
 
+def test_rows_sorted_by_place_draw_no_warning_of_order_once_they_are_in_blocks():
+    table, new = (sites(seed).sort_values("x") for seed in (0, 1))
+
+    def doubts(roles, **parameters):
+        model = fit(table, roles=roles(table), max_miss=0.2, **parameters)
+        ruled = model.with_rule(new[FEATURES], new.seen, **roles(new))
+        return [each.summary_.decision.promise.doubts for each in (model, ruled)]
+
+    assert doubts(lambda _: {}) == [["ordered_rows"]] * 2
+    assert doubts(located, block_size=40) == [[], []]
+
+
 def test_a_group_joins_the_blocks_that_it_lies_in():
     table = sites()
     pairs = np.arange(len(table))

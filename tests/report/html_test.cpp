@@ -31,6 +31,14 @@ TEST(Axis, CoversAnyRangeWithAFewDistinctTicks) {
   }
 }
 
+TEST(Axis, HasALengthForARangeThatIsReversedOrTooWide) {
+  for (const auto& [least, most] : {std::pair{0.0, -1.5}, {-1e308, 1e308}, {0, HUGE_VAL}}) {
+    const Axis axis = covering({""}, least, most);
+    ASSERT_THAT(axis.to - axis.from, testing::AllOf(testing::Gt(0), testing::Lt(HUGE_VAL))) << most;
+    EXPECT_THAT(ticks_of(axis).size(), testing::AllOf(testing::Ge(2U), testing::Le(8U))) << most;
+  }
+}
+
 TEST(Axis, PlacesALogScaleByDecades) {
   const Axis axis = log_share_axis("FAR", 0.0004);
   EXPECT_NEAR(place_on(axis, 0.01), 0.5, 1e-12);

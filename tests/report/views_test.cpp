@@ -39,6 +39,12 @@ Summary screening_summary() {
   return summary;
 }
 
+TEST(Reliance, IsUndefinedForAFeatureThatAloneWasNotPermuted) {
+  Summary summary = screening_summary();
+  summary.importances[0].permutation = 0.5;
+  EXPECT_EQ(reliance_words(summary), "'age' (0.500), 'dose' (" + std::string(kUndefined) + ").");
+}
+
 TEST(Figures, NeverPassForNoneOrAll) {
   EXPECT_EQ(percent(0), "0%");
   EXPECT_EQ(percent(1), "100%");

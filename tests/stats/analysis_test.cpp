@@ -147,6 +147,18 @@ TEST(Unlabeled, RecoversTheHiddenShareAndTheTrueFigures) {
   }
 }
 
+TEST(Unlabeled, SamplingIsNotAdvisedAfterASearchThatTriedIt) {
+  Random random(6);
+  const Scores scores = random_scores(random, 300, 100, 2);
+  AnalysisOptions options = {.unlabeled = true, .forest = ForestFacts{}};
+  EXPECT_THAT(scores.analysed(options).summary.unlabeled->sampling_reason,
+              testing::HasSubstr("--sampling per-class"));
+  options.tuned = true;
+  EXPECT_EQ(scores.analysed(options).summary.unlabeled->sampling_reason,
+            "Unlabeled rows are 75% of each tree's sample, as the search chose no per-class "
+            "sampling.");
+}
+
 TEST(Unlabeled, CorrectionsStayWithinZeroAndOne) {
   Random random(5);
   for (int run = 0; run < 200; ++run) {

@@ -9,6 +9,12 @@ test_that("notices are conditions with codes, and name R's arguments", {
   expect_false(any(grepl("--[a-z]", capture.output(print(summary(model), details = TRUE)))))
 })
 
+test_that("advice and warnings name R's functions", {
+  expect_output(print(summary(model), details = TRUE), "rocwood_tune()", fixed = TRUE)
+  far_out <- transform(new_rows, age = age + 1000)
+  expect_warning(scores(model, far_out), "; rocwood_monitor() compares", fixed = TRUE)
+})
+
 test_that("a wrong option is refused by name", {
   refusal <- function(...) {
     conditionMessage(expect_error(rocwood(fraud ~ ., table, ...), class = "rocwood_error"))

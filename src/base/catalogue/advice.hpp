@@ -18,10 +18,10 @@ ADVICE(guideline_for_both, (member),
 
 // No option moves one correlation alone. These steps gain on most tables: benchmarks/advice.py.
 ADVICE(try_boosters_or_tune, (),
-       "In practice, {--method boost} does better than a forest on most tables, and tune better "
-       "still.");
+       "In practice, {--method boost} does better than a forest on most tables, and {tune()} "
+       "better still.");
 ADVICE(try_tune, (),
-       "In practice, tune does better on most tables, by mixing in members of other kinds.");
+       "In practice, {tune()} does better on most tables, by mixing in members of other kinds.");
 
 ADVICE(sampling_cannot_help, (),
        "Per-class sampling will not help here: it thins out hidden positives only when the "
@@ -40,10 +40,15 @@ ADVICE(sampling_would_help, (drawn),
        "Unlabeled rows are {drawn:percent} of each tree's sample. {--sampling per-class} with "
        "equal sizes would make them 50%, so that fewer of its rows are hidden positives with the "
        "wrong label.");
+ADVICE(sampling_chosen, (drawn),
+       "Unlabeled rows are {drawn:percent} of each tree's sample, as the search chose no per-class "
+       "sampling.");
 CLAUSE(of_the_forest, (reason), "{reason} That is of the forest; boosters do not sample by class.");
 
 // A view's own words that name options.
-CLAUSE(how_to_set_threshold, (), " Set it with {--max-far}, {--max-miss} or {--cost-miss}.");
+CLAUSE(how_to_set_threshold, (unlabeled),
+       " Set it with {unlabeled?{--max-miss} or {--max-far}|"
+       "{--max-far}, {--max-miss} or {--cost-miss}}.");
 CLAUSE(how_to_be_exact, (), "[; {--holdout} makes it exact]");
 CLAUSE(how_to_permute, (), "[ {--importance} measures each class apart, on all rows.]");
 CLAUSE(how_to_list, (more), "and {more} more[, which {--details} lists]");

@@ -12,6 +12,7 @@
 //   {name#row}        "1 row" or "3 rows".
 //   {name?this|that}  The first for true, for 1 or for a list of one, and otherwise the second.
 //   {--max-far}       An option as the front end spells it. {--sampling per-class} has a value.
+//   {tune()}          A command as the front end spells it, or else by its name.
 //   [clause]          Left out if an argument in it is empty, or the front end lacks an option in
 //   it.
 //   \{                The character itself.
@@ -66,7 +67,8 @@ struct Entry {
     for (std::size_t at = 0; at < pattern.size(); at += pattern[at] == '\\' ? 2 : 1) {
       if (pattern[at] != '{' || pattern[at + 1] == '-') continue;
       const std::string_view rest = pattern.substr(at + 1);
-      if (!has(rest.substr(0, rest.find_first_of("}:#?")))) return false;
+      const std::string_view word = rest.substr(0, rest.find_first_of("}:#?"));
+      if (!word.ends_with("()") && !has(word)) return false;
     }
     return true;
   }

@@ -7,7 +7,7 @@ namespace rocwood::msg {
 
 WARNING(unfamiliar_rows, (outside, empty),
         "Many rows are unlike those of training, so their scores mean little.[{outside}][{empty}] "
-        "Check the columns and their units; monitor compares each with training.");
+        "Check the columns and their units; {monitor()} compares each with training.");
 CLAUSE(rows_out_of_range, (out_of_range, columns),
        " About {out_of_range:percent} lie outside the range that training had for {columns}.");
 CLAUSE(rows_all_missing, (all_missing), " About {all_missing:percent} have every feature missing.");

@@ -16,6 +16,7 @@ constexpr double kMostSteps = 6;
 constexpr double kDaySeconds = 86'400;
 constexpr double kRoundingSlack = 1e-6;  // of a step
 constexpr double kLeastRange = 1e-6;     // of the values' size, so that ticks can tell them apart
+constexpr double kFarthestEnd = 1e300;   // so that the length of an axis is finite
 
 /// 1, 2 or 5 times a power of ten.
 double round_step(double range, Unit unit) {
@@ -72,6 +73,8 @@ Axis date_axis(std::string title, double least, double most) {
 }
 
 Axis covering(Axis axis, double least, double most) {
+  least = std::fmin(std::fmax(least, -kFarthestEnd), kFarthestEnd);
+  most = std::fmin(std::fmax(most, least), kFarthestEnd);
   const double size = std::max(std::abs(least), std::abs(most));
   if (!(most - least > kLeastRange * std::max(size, 1.0))) {
     const double room = std::max(size, 1.0) / 10;
