@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.24)
 project(
   rocwood
-  VERSION 0.1.0
+  VERSION 0.2.0
   DESCRIPTION "A random forest for two classes whose errors cost different amounts"
   LANGUAGES C CXX)
 
