@@ -4,8 +4,10 @@
 // Here a cell is a double: a number, or a level's place in the schema. NaN is missing.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
@@ -21,6 +23,12 @@
 namespace rocwood {
 
 inline constexpr std::size_t kBaselineBins = 16;
+
+template <class T>
+T nearest(double value) {
+  constexpr double kMost = std::numeric_limits<T>::max();
+  return static_cast<T>(std::clamp(value, -kMost, kMost));
+}
 
 struct FeatureBaseline {
   /// Rising. A number's bin b ends at cuts[b]; a category's is that level alone. One more bin has
@@ -38,7 +46,11 @@ struct FeatureBaseline {
 
   [[nodiscard]] bool is_known() const { return !shares.empty(); }
   [[nodiscard]] std::size_t bins() const { return cuts.size() + 1; }
-  [[nodiscard]] bool is_out_of_range(double value) const { return value < low || value > high; }
+  /// An end of the range is inside it as a float too.
+  [[nodiscard]] bool is_out_of_range(double value) const {
+    return (value < low && value != nearest<float>(low)) ||
+           (value > high && value != nearest<float>(high));
+  }
 };
 
 struct Baseline {

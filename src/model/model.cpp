@@ -7,6 +7,7 @@
 #include "data/classes.hpp"
 #include "model/explaining.hpp"
 #include "model/labelled_rows.hpp"
+#include "model/short_matrix.hpp"
 #include "model/state.hpp"
 #include "rocwood/option_table.hpp"
 
@@ -17,9 +18,10 @@ namespace {
 template <class T>
 double score_numbers(const Model& model, const T* values, std::size_t count, std::ptrdiff_t stride,
                      Surprises* surprises) {
-  if (count == model.schema().features.size()) {
-    if (const auto score = ModelState::of(model).scorer->score_uncoded(values, stride))
-      return *score;
+  const Scorer& scorer = *ModelState::of(model).scorer;
+  if (count == model.schema().features.size() &&
+      scorer.most_uncoded_rows(Job({.threads = 1})) > 0 && !scorer.has_surprise(values, stride)) {
+    return scorer.score_uncoded(values, stride);
   }
   return model.score(Table::view(values, 1, count, 0, stride), {.threads = 1}, surprises).at(0);
 }
@@ -91,6 +93,7 @@ Model Model::with_front_end(std::string text) const {
 std::vector<double> Model::score(const Table& table, const Control& control,
                                  Surprises* surprises) const {
   Job job(control);
+  if (auto scores = score_short_matrix(*state_, table, job, surprises)) return std::move(*scores);
   MatchedColumns columns(*state_, table);
   std::vector<double> scores = state_->scorer->score(columns.inputs(), table.rows(), job);
   if (surprises != nullptr) columns.add_to(*surprises);

@@ -4,6 +4,7 @@
 
 #include "base/catalogue/monitoring.hpp"
 #include "base/random.hpp"
+#include "data/matrix.hpp"
 #include "model/baseline.hpp"
 
 namespace rocwood {
@@ -30,11 +31,33 @@ std::vector<std::uint32_t> rows_to_check(std::size_t rows) {
   return checked;
 }
 
-/// How many of the rows have a finite number outside the range, if more than `most_by_chance` do.
-double count_outside(const Column& column, std::span<const std::uint32_t> rows,
-                     const FeatureBaseline& known, double most_by_chance) {
-  // Most columns are cleared by a quick count, which takes in the infinities.
-  const auto count = [&](const auto* cells) {
+/// The same as quick_count() for all columns of a row-major matrix.
+template <class T>
+std::vector<std::int32_t> quick_counts(const T* cells, std::ptrdiff_t stride,
+                                       std::span<const std::uint32_t> rows,
+                                       const Baseline& baseline) {
+  const std::size_t width = baseline.features.size();
+  std::vector<T> lows(width);
+  std::vector<T> highs(width);
+  for (std::size_t j = 0; j < width; ++j) {
+    lows[j] = nearest<T>(baseline.features[j].low);
+    highs[j] = nearest<T>(baseline.features[j].high);
+  }
+  std::vector<std::int32_t> counts(width);
+  for (const std::uint32_t row : rows) {
+    const T* values = cells + row * stride;
+    for (std::size_t j = 0; j < width; ++j) {
+      counts[j] += int{values[j] < lows[j]} + int{values[j] > highs[j]};
+    }
+  }
+  return counts;
+}
+
+/// How many of the rows are outside the range, with the infinities. That clears most columns.
+double quick_count(const Column& column, std::span<const std::uint32_t> rows,
+                   const FeatureBaseline& known) {
+  if (column.is_sparse()) return HUGE_VAL;
+  return with_cells(column, [&](const auto* cells) {
     const std::ptrdiff_t stride = column.stride();
     std::int64_t outside = 0;
     for (const std::uint32_t row : rows) {
@@ -42,13 +65,11 @@ double count_outside(const Column& column, std::span<const std::uint32_t> rows,
       outside += int{value < known.low} + int{value > known.high};
     }
     return static_cast<double>(outside);
-  };
-  if (!column.is_sparse()) {
-    const double most = column.type() == Column::Type::kFloat
-                            ? count(static_cast<const float*>(column.data()))
-                            : count(static_cast<const double*>(column.data()));
-    if (most <= most_by_chance) return most;
-  }
+  });
+}
+
+double count_finite_outside(const Column& column, std::span<const std::uint32_t> rows,
+                            const FeatureBaseline& known) {
   return static_cast<double>(std::ranges::count_if(rows, [&](std::uint32_t row) {
     const double value = column.number(row);
     return std::isfinite(value) && known.is_out_of_range(value);
@@ -64,6 +85,13 @@ void count_strange_rows(const Table& table, std::span<const std::size_t> places,
   const auto checked = static_cast<double>(rows.size());
   const double stands_for = static_cast<double>(table.rows()) / checked;
 
+  std::vector<std::int32_t> by_row;
+  if (is_row_major(table)) {
+    const Column& first = table.columns()[0];
+    by_row = with_cells(first, [&](const auto* cells) {
+      return quick_counts(cells, first.stride(), rows, baseline);
+    });
+  }
   std::vector<std::uint32_t> without_value = rows;
   surprises.out_of_range.resize(places.size());
   for (std::size_t i = 0; i < places.size(); ++i) {
@@ -73,7 +101,8 @@ void count_strange_rows(const Table& table, std::span<const std::size_t> places,
     std::erase_if(without_value, [&](std::uint32_t row) { return !is_missing_cell(column, row); });
     if (schema.features[i].categorical || column.is_categorical()) continue;
     const double by_chance = kTimesChance * known.novel * checked;
-    const double outside = count_outside(column, rows, known, by_chance);
+    if ((by_row.empty() ? quick_count(column, rows, known) : by_row[i]) <= by_chance) continue;
+    const double outside = count_finite_outside(column, rows, known);
     if (outside > by_chance) surprises.out_of_range[i] += std::llround(outside * stands_for);
   }
   const auto empty = static_cast<double>(without_value.size());

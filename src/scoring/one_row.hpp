@@ -12,14 +12,19 @@
 
 namespace rocwood {
 
-/// The inputs' edges in one list, which takes less cache to walk by than the inputs do.
-struct EdgeList {
-  struct Start {
-    std::uint32_t feature;
-    std::uint32_t first_edge;
-  };
-  std::vector<Start> inputs;
-  std::vector<double> edges;  ///< Infinity follows them.
+/// A node that reads a row's value, and not its code.
+struct ValueNode {
+  /// A leaf's is a NaN, which no value is above. Its low bits hold the leaf's value.
+  double edge;
+  std::uint32_t left;
+  std::uint32_t feature : 31;
+  std::uint32_t missing_right : 1;
+};
+
+/// The trees of one part, in one list of nodes.
+struct ValueTrees {
+  std::vector<ValueNode> nodes;
+  std::vector<std::uint32_t> roots;
 };
 
 struct PackedEnsemble {
@@ -36,15 +41,16 @@ struct PackedEnsemble {
   std::uint64_t weight;
   bool wide;
   /// In a row of a wide table the trees read few values, and coding them all would take longer than
-  /// the walk. So an ensemble with no categories and more inputs than trees gets this list.
-  EdgeList edge_list;
+  /// the walk. So an ensemble of plain numbers, with more inputs than trees, gets these. By part.
+  std::vector<ValueTrees> by_value;
+  std::size_t most_uncoded_rows = 0;  ///< Up to so many rows, those are the faster.
 };
 
 /// The score of a row whose slots lie side by side.
 template <class Code>
 double score_slots(const PackedEnsemble& ensemble, const Code* slots);
 
-/// The same from its values as they are, feature j's at values[j * stride]. It needs the edge list.
+/// The same from its values as they are, feature j's at values[j * stride]. It needs `by_value`.
 template <class T>
 double score_values(const PackedEnsemble& ensemble, const T* values, std::ptrdiff_t stride);
 

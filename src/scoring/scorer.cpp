@@ -154,23 +154,23 @@ std::vector<double> Scorer::score(std::span<InputColumn> columns, std::size_t ro
 }
 
 template <class T>
-std::optional<double> Scorer::score_uncoded(const T* values, std::ptrdiff_t stride) const {
-  const PackedEnsemble& all = packed(Job({.threads = 1}));
-  if (all.edge_list.inputs.empty()) return {};
+bool Scorer::has_surprise(const T* values, std::ptrdiff_t stride) const {
   // Most rows lack nothing, which the row alone shows sooner than the inputs do.
+  const std::ptrdiff_t width = ensemble.inputs.back().feature + 1;
   std::uint32_t missing = 0;
-  for (std::ptrdiff_t j = 0, last = ensemble.inputs.back().feature; j <= last; ++j) {
-    missing += std::isnan(values[j * stride]) ? 1 : 0;
+  if (stride == 1) {
+    for (const T value : std::span(values, width)) missing += std::isnan(value) ? 1 : 0;
+  } else {
+    for (std::ptrdiff_t j = 0; j < width; ++j) missing += std::isnan(values[j * stride]) ? 1 : 0;
   }
   const auto is_surprise = [&](const Input& input) {
     return std::isnan(values[input.feature * stride]) && !input.had_missing;
   };
-  if (missing > 0 && std::ranges::any_of(ensemble.inputs, is_surprise)) return {};
-  return score_values(all, values, stride);
+  return missing > 0 && std::ranges::any_of(ensemble.inputs, is_surprise);
 }
 
-template std::optional<double> Scorer::score_uncoded(const float*, std::ptrdiff_t) const;
-template std::optional<double> Scorer::score_uncoded(const double*, std::ptrdiff_t) const;
+template bool Scorer::has_surprise(const float*, std::ptrdiff_t) const;
+template bool Scorer::has_surprise(const double*, std::ptrdiff_t) const;
 
 std::vector<PartTally> Scorer::tally(std::span<InputColumn> columns,
                                      std::span<const std::uint8_t> labels, Job& job) const {

@@ -38,10 +38,18 @@ class Scorer {
 
   std::vector<double> score(std::span<InputColumn> columns, std::size_t rows, Job& job) const;
 
-  /// The score of the row whose value of feature j is values[j * stride], without coding it. None
-  /// if that would be no faster, or if the row lacks a value that training never lacked.
+  // Scoring a row, whose value of feature j is values[j * stride], without coding it.
+
+  /// Up to so many rows it is the faster way, which for most ensembles is none.
+  std::size_t most_uncoded_rows(const Job& job) const { return packed(job).most_uncoded_rows; }
+  /// Whether the row lacks a value that training never lacked, which only coding would count.
   template <class T>
-  std::optional<double> score_uncoded(const T* values, std::ptrdiff_t stride) const;
+  bool has_surprise(const T* values, std::ptrdiff_t stride) const;
+  /// Only after most_uncoded_rows() has allowed some.
+  template <class T>
+  double score_uncoded(const T* values, std::ptrdiff_t stride) const {
+    return score_values(*packed_, values, stride);
+  }
 
   /// By part, every member's votes on every row that is not left out.
   std::vector<PartTally> tally(std::span<InputColumn> columns, std::span<const std::uint8_t> labels,

@@ -114,6 +114,71 @@ TEST(ScoreRow, GivesTheScoreAndTheSurprisesOfATable) {
   }
 }
 
+template <class T>
+void expect_the_same_in_either_order(const Model& model, const std::vector<T>& by_row,
+                                     std::size_t width, std::size_t notices) {
+  const std::size_t rows = by_row.size() / width;
+  std::vector<T> by_column(by_row.size());
+  for (std::size_t i = 0; i < by_row.size(); ++i)
+    by_column[i % width * rows + i / width] = by_row[i];
+  Surprises found;
+  Surprises expected;
+  EXPECT_EQ(model.score(Table::view(by_row.data(), rows, width, width, 1), {}, &found),
+            model.score(Table::view(by_column.data(), rows, width, 1, rows), {}, &expected));
+  EXPECT_EQ(found.missing_values, expected.missing_values);
+  EXPECT_EQ(found.unseen_levels, expected.unseen_levels);
+  EXPECT_EQ(found.out_of_range, expected.out_of_range);
+  EXPECT_EQ(found.rows, expected.rows);
+  EXPECT_EQ(found.notices(model.schema()).size(), notices);
+}
+
+TEST(ShortMatrix, GetsTheScoresAndTheSurprisesThatItsColumnsGet) {
+  constexpr std::size_t kRows = 400;
+  constexpr std::size_t kWidth = 150;
+  Random random(2);
+  std::vector<double> cells(kRows * kWidth);
+  for (double& cell : cells) cell = normal(random);
+  for (std::size_t row = 0; row < kRows; row += 3) cells[row * kWidth + 1] = std::nan("");
+  const auto labels = labels_from(
+      kRows, [&](auto row) { return !(cells[row * kWidth] < cells[row * kWidth + 1]); });
+  const Dataset data = {Table::view(cells.data(), kRows, kWidth, kWidth, 1), labels};
+  for (const TrainOptions& options : {TrainOptions{.forest = {.trees = 21}},
+                                      TrainOptions{.method = Method::kBoost,
+                                      .boost = {.members = 2, .trees = 11, .max_derived = 0},
+                                      .oob = false}}) {
+    const Model model = train(data, options).model;
+    std::vector<double> some(cells.begin(), cells.begin() + 40 * kWidth);
+    const auto expect_notices = [&](std::size_t notices) {
+      expect_the_same_in_either_order(model, some, kWidth, notices);
+      expect_the_same_in_either_order(model, std::vector<float>(some.begin(), some.end()), kWidth,
+                                      notices);
+    };
+    expect_notices(0);
+    for (std::size_t row = 0; row < 20; ++row) some[row * kWidth + kWidth - 1] += 100;
+    expect_notices(1);
+    some[39 * kWidth] = std::nan("");
+    expect_notices(2);
+  }
+}
+
+TEST(Surprises, TheEndsOfTheRangeAreInsideItAsFloatsToo) {
+  constexpr std::size_t kRows = 400;
+  std::vector<double> cells(kRows);
+  for (std::size_t row = 0; row < kRows; ++row) cells[row] = row % 2 == 0 ? -0.1 : 0.1;
+  const auto labels = labels_from(kRows, [](auto row) { return row % 2 == 0; });
+  const Model model =
+      train({Table::view(cells.data(), kRows, 1, 1, 1), labels}, {.forest = {.trees = 10}}).model;
+  const auto outside = [&](float end) {
+    std::vector<float> floats(kRows, end);
+    std::fill_n(floats.begin(), kRows / 2, -end);
+    Surprises found;
+    (void)model.score(Table({Column::view("x0", floats.data(), kRows)}), {}, &found);
+    return found.out_of_range.at(0);
+  };
+  EXPECT_EQ(outside(0.1F), 0U);
+  EXPECT_EQ(outside(std::nextafter(0.1F, 1.0F)), kRows);
+}
+
 TEST(MatrixViews, GiveOneModelInEitherOrderAndWidth) {
   Random random(1);
   std::vector<float> by_row(300 * 4);

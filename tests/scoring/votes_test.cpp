@@ -242,7 +242,9 @@ TEST(ScoreRow, GivesAWideRowTheScoreThatItHasInABatch) {
   for (const Input& input : scorer.ensemble.inputs)
     columns.push_back({&table.columns()[input.feature]});
   const std::vector<double> scores = scorer.score(columns, kRows, job);
+  ASSERT_GT(scorer.most_uncoded_rows(job), 0U);
   for (std::size_t row = 0; row < kRows; ++row) {
+    ASSERT_FALSE(scorer.has_surprise(&cells[row * kWidth], 1));
     ASSERT_EQ(scorer.score_uncoded(&cells[row * kWidth], 1), scores[row]);
   }
 }
