@@ -150,6 +150,27 @@ TEST(Kernels, DividingKeepsTheLeftInOrderAndReversesTheRight) {
   }
 }
 
+TEST(Kernels, RowsAreAddedUpByClassAndTakenFromTheRest) {
+  Random random(0);
+  for (const std::size_t width : {kWidestVector, 3 * kWidestVector}) {
+    const DrawnColumn rows(100, width + 1, 2, random);
+    std::vector<std::uint16_t> expected(2 * width);
+    for (const Draw draw : rows.draws) {
+      for (std::size_t j = 0; j < width; ++j) {
+        if (rows.codes[draw.row * rows.stride + j] == 1)
+          expected[draw.label() * width + j] += draw.weight();
+      }
+    }
+    for (const Kernels* kernels : available_kernels()) {
+      std::vector<std::uint16_t> sums(2 * width, 7);
+      std::vector<std::uint16_t> rest = expected;
+      kernels->sum_rows(rows.codes.data(), rows.stride, rows.draws, sums, rest.data());
+      EXPECT_EQ(sums, expected) << kernels->name;
+      EXPECT_THAT(rest, testing::Each(0)) << kernels->name;
+    }
+  }
+}
+
 TEST(Kernels, TheEnvironmentCanChooseThem) {
   ::setenv("ROCWOOD_KERNELS", "portable", 1);
   EXPECT_EQ(&default_kernels(), &portable_kernels());

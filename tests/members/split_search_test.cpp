@@ -1,5 +1,6 @@
 // Grows whole trees, and checks every node against a search that tries everything.
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "members/forest/grow_trees.hpp"
@@ -144,6 +145,28 @@ TEST(SplitSearch, EqualsBruteForceWithRowWeights) {
   Random random(3);
   for (std::size_t row = 0; row < 160; ++row) data.weights.push_back(std::exp(normal(random)));
   check_tree(data, kNumberColumns, {}, 3);
+}
+
+// With weights, the sums of the first nodes do not fit 16 bits.
+TEST(SplitSearch, EqualsBruteForceOnMostlyBinaryFeatures) {
+  constexpr std::size_t kRows = 400;
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    SCOPED_TRACE(seed);
+    Dataset data = mixed_dataset(kRows, seed);
+    std::vector<Column> columns = {data.features.columns()[0]};
+    Random random(seed);
+    while (columns.size() < 19) {
+      std::vector<double> bits(kRows);
+      for (double& bit : bits) bit = random.below(3) == 0 ? 1 : 0;
+      columns.push_back(Column::numbers({}, bits));
+    }
+    data.features = Table(columns);
+    while (seed >= 2 && data.weights.size() < kRows)
+      data.weights.push_back(std::exp(normal(random)));
+    std::vector<std::size_t> all(columns.size());
+    std::iota(all.begin(), all.end(), 0);
+    check_tree(data, all, {.min_leaf = seed == 1 ? 3 : 1}, seed);
+  }
 }
 
 TEST(SplitSearch, EqualsBruteForceOnCategories) {

@@ -100,6 +100,11 @@ struct Kernels {
   Divided (*divide)(const std::uint8_t* column, std::size_t stride, std::uint32_t first,
                     std::uint32_t width, std::span<const Draw> draws, Draw* to);
 
+  /// Sets each class's half of `sums` to its draws' rows of codes times their weights, and takes
+  /// those from `rest`. A half is a multiple of kWidestVector long, and the numbers wrap around.
+  void (*sum_rows)(const std::uint8_t* codes, std::size_t stride, std::span<const Draw> draws,
+                   std::span<std::uint16_t> sums, std::uint16_t* rest);
+
   // The rest are for Gini gains only.
 
   /// sum_bins() and then rate_cuts(), with both classes in one lane where they fit.

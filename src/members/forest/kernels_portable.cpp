@@ -76,6 +76,18 @@ Divided divide(const std::uint8_t* /*column*/, std::size_t /*stride*/, std::uint
   return {};
 }
 
+void sum_rows(const std::uint8_t* codes, std::size_t stride, std::span<const Draw> draws,
+              std::span<std::uint16_t> sums, std::uint16_t* rest) {
+  const std::size_t width = sums.size() / 2;
+  std::ranges::fill(sums, 0);
+  for (const Draw draw : draws) {
+    for (std::size_t j = 0; j < width; ++j) {
+      sums[draw.label() * width + j] += codes[draw.row * stride + j] * draw.weight();
+    }
+  }
+  for (std::size_t j = 0; j < sums.size(); ++j) rest[j] -= sums[j];
+}
+
 float rate_bins(const CutRule& rule, ClassArrays bins, std::size_t count, ClassArrays left,
                 float* gains) {
   sum_bins(bins, count, left);
@@ -115,9 +127,9 @@ FoundCut find_cut(const LightCuts& cuts, std::size_t count, float gain, bool by_
 
 const Kernels& portable_kernels() {
   static constexpr Kernels kPortable = {
-      "portable",          portable::sum_bins,   portable::sum_by_key,
-      portable::rate_cuts, portable::find_gain,  portable::divide,
-      portable::rate_bins, portable::rate_draws, portable::find_cut};
+      "portable",           portable::sum_bins, portable::sum_by_key, portable::rate_cuts,
+      portable::find_gain,  portable::divide,   portable::sum_rows,   portable::rate_bins,
+      portable::rate_draws, portable::find_cut};
   return kPortable;
 }
 

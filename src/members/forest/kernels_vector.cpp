@@ -292,6 +292,27 @@ Divided divide(const std::uint8_t* column, std::size_t stride, std::uint32_t fir
                      : divide_by(column, stride, first, width, draws, to);
 }
 
+void sum_rows(const std::uint8_t* codes, std::size_t stride, std::span<const Draw> draws,
+              std::span<std::uint16_t> sums, std::uint16_t* rest) {
+  constexpr hn::CappedTag<std::uint16_t, kWidestVector> kHalves;
+  constexpr hn::Rebind<std::uint8_t, decltype(kHalves)> kCodes;
+  constexpr std::size_t kStep = hn::MaxLanes(kHalves);
+  const std::size_t width = sums.size() / 2;
+  std::ranges::fill(sums, 0);
+  for (const Draw draw : draws) {
+    const std::uint8_t* row = codes + draw.row * stride;
+    std::uint16_t* own = &sums[draw.label() * width];
+    const auto weight = hn::Set(kHalves, static_cast<std::uint16_t>(draw.weight()));
+    for (std::size_t j = 0; j < width; j += kStep) {
+      const auto added = hn::PromoteTo(kHalves, hn::LoadU(kCodes, row + j)) * weight;
+      hn::StoreU(hn::LoadU(kHalves, own + j) + added, kHalves, own + j);
+    }
+  }
+  for (std::size_t j = 0; j < sums.size(); j += kStep) {
+    hn::StoreU(hn::LoadU(kHalves, rest + j) - hn::LoadU(kHalves, &sums[j]), kHalves, rest + j);
+  }
+}
+
 template <class Half>
 HWY_INLINE hn::Vec<EightTag> load_halves(const Half* halves) {
   return hn::PromoteTo(kEight, hn::LoadU(hn::Rebind<Half, EightTag>(), halves));
@@ -377,6 +398,7 @@ const Kernels* vector_kernels() {
                                   rate_cuts,
                                   find_gain,
                                   divide,
+                                  sum_rows,
                                   rate_bins,
                                   rate_draws,
                                   find_cut};

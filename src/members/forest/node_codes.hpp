@@ -25,6 +25,9 @@ class NodeCodes {
   /// The codes for a node whose ancestors made so many `copies`. If it makes another, it counts
   /// that, and gives the draws their rows in it.
   ByteView view_for(std::span<Draw> draws, std::uint32_t& copies);
+  [[nodiscard]] const ByteView& by_row(std::uint32_t copies) const {
+    return sources_[copies].by_row;
+  }
 
  private:
   struct Source {

@@ -106,11 +106,15 @@ SplitSearch::SplitSearch(const CodedTable& table, const SplitOptions& options)
     }
   }
   if (table.sparse() != nullptr) sparse_.emplace(table);
+  if (BinarySums::repays(table, std::ranges::count(kinds_, Kind::kBinary), options.max_features)) {
+    binary_.emplace(kinds_.size(), *options.kernels);
+  }
 }
 
 void SplitSearch::start_tree(std::span<const Draw> draws, Random random,
                              std::int32_t lightest_side) {
   if (sparse_) sparse_->start_tree(draws);
+  if (binary_) binary_->start_tree();
   random_ = random;
   rule_.lightest_side = lightest_side;
   order_.reset(usable_);
@@ -124,6 +128,8 @@ std::optional<Split> SplitSearch::find(OpenNode& node) {
   } else {
     codes_ = node_codes_.view_for(node.draws, node.copies);
   }
+  has_ones_ = binary_ &&
+              binary_->enter(node.level, node.draws, node.weights, node_codes_.by_row(node.copies));
   lister_.enter(node.draws, rule_, codes_,
                 options_.splitter == Splitter::kRandom ? &random_ : nullptr);
   order_.enter(node.constants, options_.max_features);
@@ -156,8 +162,10 @@ std::optional<Split> SplitSearch::find(OpenNode& node) {
 
 std::size_t SplitSearch::partition(const Split& split, std::span<const Draw> draws, Draw* to) {
   if (sparse_) return sparse_->partition(split, to);
-  return rocwood::partition(table_.features()[split.feature], split, codes_, draws, to,
-                            *options_.kernels);
+  const std::size_t lefts = rocwood::partition(table_.features()[split.feature], split, codes_,
+                                               draws, to, *options_.kernels);
+  if (binary_) binary_->divide({to, lefts}, {to + lefts, draws.size() - lefts});
+  return lefts;
 }
 
 // Whether a feature is constant, or wins, is a matter of chance. So this takes no branch on either,
@@ -175,7 +183,9 @@ bool SplitSearch::try_plain_run(float enough) {
     const std::uint32_t feature = order_[place];
     met_other = kinds_[feature] == Kind::kOther;
     if (met_other) break;
-    const float gain = light_.rate(feature, kinds_[feature] == Kind::kBinary, place);
+    const float gain = is_summed(feature)
+                           ? rate_one_cut(rule_, zeros_of(feature))
+                           : light_.rate(feature, kinds_[feature] == Kind::kBinary, place);
     order_.mark_constant(place, gain < 0);
     best = std::max(best, std::int64_t{std::bit_cast<std::int32_t>(gain)} << 32 | ~place);
     if (gain >= enough) break;
@@ -204,16 +214,21 @@ void SplitSearch::try_features(std::size_t first, std::span<const Draw> draws) {
   for (std::size_t place = first; place < order_.drawn(); ++place) {
     histogram_of[place - first] = count;
     counted[count] = order_[place];
-    count += lister_.needs_histogram(table_.features()[order_[place]]) ? 1 : 0;
+    count += lister_.needs_histogram(table_.features()[order_[place]]) && !is_summed(order_[place])
+                 ? 1
+                 : 0;
   }
   histograms_.fill(codes_, {counted.data(), count}, draws);
   for (std::size_t place = first; place < order_.drawn(); ++place) {
     const ClassArrays histogram = histograms_[histogram_of[place - first]];
     const Kind kind = kinds_[order_[place]];
-    if (kind == Kind::kOther || lister_.prefers_pairs(table_.features()[order_[place]])) {
+    if (is_summed(order_[place])) {
+      try_binary(place, zeros_of(order_[place]));
+    } else if (kind == Kind::kOther || lister_.prefers_pairs(table_.features()[order_[place]])) {
       try_feature(place, histogram);
     } else if (kind == Kind::kBinary) {
-      try_binary(place, histogram);
+      try_binary(place, histogram[0]);
+      for (const int code : {0, 1}) histogram.set(code, {});
     } else {
       try_bins(place, histogram);
     }
@@ -295,9 +310,7 @@ void SplitSearch::try_feature(std::size_t place, ClassArrays histogram) {
   }
 }
 
-void SplitSearch::try_binary(std::size_t place, ClassArrays histogram) {
-  const ClassWeights left = histogram[0];
-  for (const int code : {0, 1}) histogram.set(code, {});
+void SplitSearch::try_binary(std::size_t place, ClassWeights left) {
   const float gain = rate_one_cut(rule_, left);
   order_.mark_constant(place, gain < 0);
   if (gain >= 0 && gain > best_.merit) best_ = {gain, gain, true, Source::kBinary, place, {}, left};

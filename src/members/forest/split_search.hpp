@@ -10,6 +10,7 @@
 
 #include "base/random.hpp"
 #include "data/coded_table.hpp"
+#include "members/forest/binary_sums.hpp"
 #include "members/forest/cuts.hpp"
 #include "members/forest/feature_order.hpp"
 #include "members/forest/histogram.hpp"
@@ -33,9 +34,10 @@ struct OpenNode {
   ClassWeights weights;
   std::uint32_t constants = 0;  ///< How many features its ancestors found unable to split it.
   std::uint32_t copies = 0;     ///< How often they copied their rows (node_codes.hpp).
+  std::uint32_t level = 0;      ///< How often its path went left.
 };
 
-/// One thread's search. Nodes must come depth first, as they share one order of the features.
+/// One thread's search. Nodes must come depth first, and left before right.
 class SplitSearch {
  public:
   SplitSearch(const CodedTable& table, const SplitOptions& options);
@@ -68,6 +70,12 @@ class SplitSearch {
     ClassWeights left = {};
   };
 
+  [[nodiscard]] bool is_summed(std::uint32_t feature) const {
+    return has_ones_ && kinds_[feature] == Kind::kBinary;
+  }
+  [[nodiscard]] ClassWeights zeros_of(std::uint32_t feature) const {
+    return rule_.node - binary_->ones(feature);
+  }
   /// Draws features and tries them, until the search may end or one is not plain, which it says.
   bool try_plain_run(float enough);
   [[nodiscard]] bool is_plainly_constant(std::uint32_t feature, std::span<const Draw> draws) const;
@@ -75,7 +83,7 @@ class SplitSearch {
   [[nodiscard]] bool is_outdone(ClassWeights entries) const;
   void try_sparse_features(std::size_t first);
   void try_feature(std::size_t place, ClassArrays histogram);
-  void try_binary(std::size_t place, ClassArrays histogram);
+  void try_binary(std::size_t place, ClassWeights left);
   void try_bins(std::size_t place, ClassArrays histogram);
   Offer random_offer(const CodedFeature& feature, const Cuts& cuts);
   std::optional<Split> winning_split();
@@ -94,6 +102,8 @@ class SplitSearch {
   float perfect_ = 0;
   ByteView codes_;
 
+  std::optional<BinarySums> binary_;
+  bool has_ones_ = false;  // whether binary_ has the node's
   LightSearch light_;
   Histograms histograms_;
   CutLister lister_;

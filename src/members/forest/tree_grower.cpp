@@ -145,7 +145,7 @@ void TreeGrower::branch(const Pending& parent, const Split& split) {
     }
     // The children's draws are where the parent had room, and their room is where its draws were.
     const std::span draws(parent.spare + bounds[side], parent.spare + bounds[side + 1]);
-    pending_.push_back({{draws, weights[side], node.constants, node.copies},
+    pending_.push_back({{draws, weights[side], node.constants, node.copies, node.level + 1 - side},
                         node.draws.data() + bounds[side],
                         first_child + side,
                         depth});
