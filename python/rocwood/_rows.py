@@ -83,6 +83,11 @@ def labelled_rows(
 
 def add_roles(data: _core.Dataset, coordinates: Any = None, **roles: Any) -> None:
     if coordinates is not None:
+        if isinstance(coordinates, list | tuple) and [*map(type, coordinates)] == [str, str]:
+            raise ValueError(
+                "coordinates takes an x and a y for each row, not the columns' names; give "
+                f"table[{list(coordinates)!r}], and leave those columns out of X"
+            )
         shape = getattr(coordinates, "shape", None) or vector(coordinates).shape
         if shape != (data.rows, 2):
             raise ValueError(
@@ -91,15 +96,20 @@ def add_roles(data: _core.Dataset, coordinates: Any = None, **roles: Any) -> Non
             )
         data.read_coordinates(source_of(coordinates))
     for parameter, values in roles.items():
-        if isinstance(values, str):
-            raise ValueError(
-                f"{parameter} takes one value for each row, not a column's name; give "
-                f"table[{values!r}], and leave that column out of X"
-            )
+        _refuse_name(parameter, values)
         if values is not None:
             role, as_levels = _ROLES[parameter]
             array = _one_per_row(vector(values), parameter, data.rows)
             data.read_role(role, name_of(values), column_of(array, parameter, as_levels))
+
+
+def _refuse_name(parameter: str, values: Any) -> None:
+    """The command line and R take a column's name, so people try one here."""
+    if isinstance(values, str):
+        raise ValueError(
+            f"{parameter} takes one value for each row, not a column's name; give "
+            f"table[{values!r}], and leave that column out of X"
+        )
 
 
 def _one_per_row(values: NDArray[Any], name: str, rows: int) -> NDArray[Any]:
@@ -111,10 +121,12 @@ def _one_per_row(values: NDArray[Any], name: str, rows: int) -> NDArray[Any]:
 
 
 def group_ids(groups: Any, rows: int) -> NDArray[Any]:
+    _refuse_name("groups", groups)
     return distinct(_one_per_row(vector(groups), "groups", rows), "groups")[0]
 
 
 def row_weights(sample_weight: Any, rows: int) -> NDArray[np.float64]:
+    _refuse_name("sample_weight", sample_weight)
     try:
         weights = np.asarray(vector(sample_weight), np.float64)
     except (TypeError, ValueError) as error:

@@ -292,10 +292,18 @@ def test_tables_that_are_refused(X, message):
         forest().fit(X, [0, 1, 0, 1])
 
 
-@pytest.mark.parametrize("role", ["groups", "time", "segments", "amounts"])
+@pytest.mark.parametrize("role", ["sample_weight", "groups", "time", "segments", "amounts"])
 def test_a_columns_name_is_no_role(role):
     with pytest.raises(ValueError, match=re.escape(f"{role} takes one value for each row, not a")):
         forest().fit(pd.DataFrame({"age": range(4)}), [0, 1, 0, 1], **{role: "age"})
+
+
+def test_two_columns_names_are_no_coordinates():
+    sites = pd.DataFrame({"x": range(4), "y": range(4)})
+    with pytest.raises(
+        ValueError, match=re.escape("not the columns' names; give table[['x', 'y']]")
+    ):
+        forest().fit(sites, [0, 1, 0, 1], coordinates=("x", "y"))
 
 
 @pytest.mark.parametrize("holder", [np.array, list, pd.Series, pd.Categorical, pl.Series, pa.array])
