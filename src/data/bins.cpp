@@ -56,14 +56,16 @@ std::vector<double> run_masses(std::span<const std::uint32_t> ends, std::size_t 
   const double size = ends.back();
   std::vector<double> masses(ends.size());
   double begin = 0;
+  double heaviest = 0;
   for (std::size_t run = 0; run < ends.size(); ++run) {
     const double end = ends[run];
     const double from_an_end = std::min(begin + end, 2 * size - begin - end) / 2;
     masses[run] = (end - begin) * (1 + kTailShare * size / from_an_end);
+    heaviest = std::max(heaviest, masses[run]);
     begin = end;
   }
   double whole_bin = kInfinity;
-  for (int round = 0; round < 3; ++round) {
+  for (int round = 0; round < 3 && (round == 0 || heaviest > whole_bin); ++round) {
     double light_mass = 0;
     std::size_t heavy = 0;
     for (const double mass : masses) {

@@ -10,7 +10,7 @@ TrainingSet make_training_set(const TableCoding& coding, LabelledRows rows, cons
                               Job& job) {
   CodedTable table = unpack_codes(coding.features, codes, rows.labels.size(), job);
   TrainingSet set = {std::move(rows), std::move(table), coding.schema, coding.kept, coding.notices};
-  set.baseline = coding.baseline;
+  set.baseline = std::make_shared<const Baseline>(coding.baseline);
   return set;
 }
 
@@ -26,7 +26,7 @@ WholeTable prepare_whole_table(Dataset data, const TrainOptions& options, Job& j
   const auto& features = set.table.features();
   return {options,
           {std::move(set.schema), std::vector<FeatureCoding>(features.begin(), features.end()),
-           set.features, std::move(set.notices), std::move(set.baseline)},
+           set.features, std::move(set.notices), *set.baseline},
           std::move(set.rows),
           pack_codes(set.table)};
 }

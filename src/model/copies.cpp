@@ -149,6 +149,7 @@ struct ColumnBlock {
   std::vector<double> joint;          ///< The chance of its values, if the columns are independent.
   std::vector<double> rarest;         ///< The chance of its rarest value, however they depend.
   std::vector<std::size_t> own_values;
+  std::vector<double> near = {};  ///< How many patterns differ from it in only these columns.
 };
 
 /// Measures one column after another. `patterns` has a row of each, and begins with the `repeats`
@@ -277,14 +278,19 @@ void expect_twins(std::span<const Column> columns, std::span<const std::uint8_t>
       repeats[i].own_values += block.own_values[i];
     }
   }
-  for (const ColumnBlock& block : blocks) {
-    job.check();
+  job.parallel_for(blocks.size(), [&](std::size_t index, std::size_t /*worker*/) {
+    ColumnBlock& block = blocks[index];
     std::vector<std::uint64_t> others = whole;
     for (std::size_t i = 0; i < whole.size(); ++i) others[i] -= block.hashes[i];
     sort_values(others);
+    block.near.resize(repeats.size());
+    for (std::size_t i = 0; i < repeats.size(); ++i)
+      block.near[i] = count_equal(others, whole[i] - block.hashes[i]) - 1;
+  });
+  for (const ColumnBlock& block : blocks) {
     for (std::size_t i = 0; i < repeats.size(); ++i) {
-      const double near = count_equal(others, whole[i] - block.hashes[i]) - 1;
-      repeats[i].expected_twins = std::max(repeats[i].expected_twins, near * block.rarest[i]);
+      repeats[i].expected_twins =
+          std::max(repeats[i].expected_twins, block.near[i] * block.rarest[i]);
     }
   }
 }

@@ -7,6 +7,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <limits>
 
 #include "base/random.hpp"
 #include "data/names.hpp"
@@ -87,14 +88,21 @@ class ColumnScan {
   void add_numbers(std::size_t first, std::span<const std::uint64_t> keys) {
     const std::ptrdiff_t stride = column_.stride();
     const T* cells = static_cast<const T*>(column_.data()) + std::ptrdiff_t(first) * stride;
-    NumberRange range = range_;
     std::uint64_t sum = 0;
+    T low = std::numeric_limits<T>::infinity();
+    T high = -low;
     for (std::ptrdiff_t i = 0; i < std::ssize(keys); ++i) {
-      sum += keys[i] * word_of(cells[i * stride]);
-      widen(range, cells[i * stride]);
+      const T cell = cells[i * stride];
+      sum += keys[i] * word_of(cell);
+      low = std::min(low, cell);  // which keeps its first argument against NaN
+      high = std::max(high, cell);
     }
-    range_ = range;
     sum_ += sum;
+    if (std::isfinite(low) && std::isfinite(high)) {
+      for (const T end : {low, high}) widen(range_, end);
+    } else {
+      for (std::ptrdiff_t i = 0; i < std::ssize(keys); ++i) widen(range_, cells[i * stride]);
+    }
   }
 
   const Column& column_;

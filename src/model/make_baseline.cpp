@@ -321,16 +321,19 @@ double empty_share_of(const Table& table, std::span<const std::size_t> watched,
 }
 
 void correlate(const Table& table, const Schema& schema, const BaselineSample& sample,
-               Baseline& baseline) {
-  const std::vector<std::uint32_t> rows = thinned(sample.rows, kCorrelatedRows);
-  std::vector<std::vector<std::int16_t>> ranks;
-  for (std::size_t i = 0; i < schema.features.size() && ranks.size() < kMostCorrelated; ++i) {
-    const Feature& feature = schema.features[i];
-    if (!baseline.features[i].is_known() || feature.categorical) continue;
-    baseline.correlated.push_back(i);
-    ranks.push_back(
-        ranks_of(cells_of(table.columns()[i].select(rows), feature), baseline.features[i]));
+               Baseline& baseline, Job& job) {
+  for (std::size_t i = 0;
+       i < schema.features.size() && baseline.correlated.size() < kMostCorrelated; ++i) {
+    if (baseline.features[i].is_known() && !schema.features[i].categorical)
+      baseline.correlated.push_back(i);
   }
+  const std::vector<std::uint32_t> rows = thinned(sample.rows, kCorrelatedRows);
+  std::vector<std::vector<std::int16_t>> ranks(baseline.correlated.size());
+  job.parallel_for(ranks.size(), [&](std::size_t place, std::size_t /*worker*/) {
+    const std::size_t i = baseline.correlated[place];
+    ranks[place] = ranks_of(cells_of(table.columns()[i].select(rows), schema.features[i]),
+                            baseline.features[i]);
+  });
   baseline.correlations = rank_correlations(ranks);
 }
 
@@ -352,7 +355,7 @@ Baseline make_baseline(const Dataset& data, const CodedTable& table, const Label
   baseline.rows =
       std::round(1 / std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0));
   baseline.empty_share = empty_share_of(data.features, watched, sample);
-  correlate(data.features, schema, sample, baseline);
+  correlate(data.features, schema, sample, baseline, job);
   return baseline;
 }
 

@@ -10,6 +10,7 @@
 #include "model/short_matrix.hpp"
 #include "model/state.hpp"
 #include "rocwood/option_table.hpp"
+#include "spec/defaults.hpp"
 
 namespace rocwood {
 
@@ -48,13 +49,11 @@ const DecisionOptions& ModelState::checked_decision() const {
 }
 
 std::vector<Argument> chosen_options(TrainOptions options) {
-  TrainOptions defaults;
-  const std::vector<Option> usual = options_of(defaults);
   const std::vector<Option> given = options_of(options);
   std::vector<Argument> chosen;
   for (std::size_t i = 0; i < given.size(); ++i) {
     const bool applies = given[i].method.value_or(options.method) == options.method;
-    if (!applies || given[i].get() == usual[i].get()) continue;
+    if (!applies || is_default(given[i], i)) continue;
     const auto as_argument = []<class T>(const T& value) -> Argument::Value {
       if constexpr (std::is_same_v<T, std::uint64_t>) {
         return std::to_string(value);  // a seed too large for a signed number

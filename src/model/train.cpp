@@ -64,7 +64,7 @@ ModelState finish_state(const TrainingSet& set, const TrainOptions& options, Gro
   complete_summary(analysis.summary, set.schema.features.size(), set.schema.classes, set.notices,
                    set.source_rows);
   analysis.summary.provenance = {std::string(version()), {}, chosen_options(options)};
-  if (!set.baseline.digest.empty()) analysis.summary.provenance->digest = set.baseline.digest;
+  if (!set.baseline->digest.empty()) analysis.summary.provenance->digest = set.baseline->digest;
 
   Ensemble ensemble = make_ensemble(set.longest_table().features(), std::move(grown.parts), job,
                                     set.derived.derivations());
@@ -74,7 +74,7 @@ ModelState finish_state(const TrainingSet& set, const TrainOptions& options, Gro
           rule_of(analysis.summary),
           options,
           std::move(analysis.summary),
-          std::make_shared<const Baseline>(set.baseline),
+          set.baseline,
           shared(std::move(analysis.sketch))};
 }
 

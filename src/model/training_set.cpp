@@ -192,7 +192,7 @@ TrainingSet prepare_training_set(Dataset data, const TrainOptions& options, Job&
           std::move(data.source_rows),
           std::move(periods.starts),
           std::move(periods.forward),
-          std::move(baseline),
+          std::make_shared<const Baseline>(std::move(baseline)),
           std::move(derived)};
 }
 

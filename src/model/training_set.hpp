@@ -41,7 +41,7 @@ struct TrainingSet {
   /// With times: when each period begins, and 1 for each row that gets a forward score.
   std::vector<double> period_starts = {};
   std::vector<std::uint8_t> forward = {};
-  Baseline baseline = {};
+  std::shared_ptr<const Baseline> baseline = std::make_shared<const Baseline>();
   DerivedTable derived = {};  ///< Empty unless it was prepared for boosters.
 
   /// The table with any derived features. Members of every kind can be scored on it.

@@ -7,6 +7,7 @@
 #include "base/limits.hpp"
 #include "base/measures.hpp"
 #include "rocwood/option_table.hpp"
+#include "spec/defaults.hpp"
 #include "spec/rule_options.hpp"
 
 namespace rocwood {
@@ -46,13 +47,9 @@ void require_one_sampling(const ForestOptions& options, bool unlabeled) {
 }
 
 /// Only C++ can set these, since the other front ends refuse them by name.
-void refuse_unused_options(TrainOptions options) {
-  TrainOptions defaults;
-  const std::vector<Option> usual = options_of(defaults);
-  const std::vector<Option> given = options_of(options);
+void refuse_unused_options(std::span<const Option> given, Method method) {
   for (std::size_t i = 0; i < given.size(); ++i) {
-    if (given[i].method.value_or(options.method) != options.method &&
-        given[i].get() != usual[i].get()) {
+    if (given[i].method.value_or(method) != method && !is_default(given[i], i)) {
       throw msg::unused_options(given[i].group, given[i].name);
     }
   }
@@ -61,8 +58,10 @@ void refuse_unused_options(TrainOptions options) {
 }  // namespace
 
 void validate(const TrainOptions& options) {
-  refuse_unused_options(options);
-  require_ranges(options);
+  TrainOptions copy = options;
+  const std::vector<Option> table = options_of(copy);
+  refuse_unused_options(table, options.method);
+  for (const Option& option : table) option.check();
   require_one_sampling(options.forest, options.unlabeled);
   const std::uint64_t bins = options.forest.max_bins;
   if (options.forest.additive_share > 0 && (bins == 0 || bins > limits::kBoosterBins)) {
