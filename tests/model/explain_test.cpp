@@ -228,5 +228,24 @@ TEST(Explain, ResponsesAreMeanScoresWithTheFeatureReplaced) {
   }
 }
 
+TEST(Explain, ResponsesCountEveryTreeOfAForestThatVotesInTurns) {
+  constexpr std::size_t kRows = 2000;
+  constexpr std::int64_t kTrees = 1001;
+  Random random(1);
+  std::vector<double> cells(kRows);
+  for (double& cell : cells) cell = random.uniform();
+  const Table table({Column::numbers("noise", cells)});
+  const auto labels = test::labels_from(kRows, [&](auto /*row*/) { return random.below(2) == 0; });
+  const Model model =
+      train({table, labels}, {.forest = {.trees = kTrees, .max_bins = 0}, .oob = false}).model;
+  ASSERT_GT(2 * model.summary().forest->mean_leaves * kTrees, 1.05 * (1 << 20));
+  const std::vector<Response> found =
+      responses(model, Table({Column::numbers("noise", {0.2, 0.5, 0.9})}), {{"noise"}});
+  ASSERT_EQ(found.at(0).points.size(), 3U);
+  for (const ResponsePoint& point : found[0].points) {
+    EXPECT_NEAR(point.score, model.score_row(&point.number.value(), 1), 1e-12);
+  }
+}
+
 }  // namespace
 }  // namespace rocwood
