@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "data/matrix.hpp"
 #include "data/sparse_columns.hpp"
 
 namespace rocwood {
@@ -146,10 +147,9 @@ std::size_t NumberCoder::code(const Column& column, std::size_t first,
     return std::ranges::count(codes, kMissingCode);
   }
   const std::ptrdiff_t offset = static_cast<std::ptrdiff_t>(first) * column.stride();
-  if (column.type() == Column::Type::kFloat) {
-    return code_values(static_cast<const float*>(column.data()) + offset, column.stride(), codes);
-  }
-  return code_values(static_cast<const double*>(column.data()) + offset, column.stride(), codes);
+  return with_cells(column, [&](const auto* cells) {
+    return code_values(cells + offset, column.stride(), codes);
+  });
 }
 
 LevelCoder::LevelCoder(const Column& column, std::span<const std::string> known)

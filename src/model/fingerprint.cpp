@@ -10,6 +10,7 @@
 #include <limits>
 
 #include "base/random.hpp"
+#include "data/matrix.hpp"
 #include "data/names.hpp"
 #include "data/sparse_columns.hpp"
 #include "stats/rows.hpp"
@@ -53,10 +54,8 @@ class ColumnScan {
     if (column_.is_categorical()) {
       const auto indexes = column_.indexes().subspan(first);
       for (std::size_t i = 0; i < keys.size(); ++i) sum_ += keys[i] * level_words_[indexes[i] + 1];
-    } else if (column_.type() == Column::Type::kFloat) {
-      add_numbers<float>(first, keys);
     } else {
-      add_numbers<double>(first, keys);
+      with_cells(column_, [&](const auto* cells) { add_numbers(cells, first, keys); });
     }
   }
 
@@ -85,9 +84,9 @@ class ColumnScan {
   }
 
   template <class T>
-  void add_numbers(std::size_t first, std::span<const std::uint64_t> keys) {
+  void add_numbers(const T* all, std::size_t first, std::span<const std::uint64_t> keys) {
     const std::ptrdiff_t stride = column_.stride();
-    const T* cells = static_cast<const T*>(column_.data()) + std::ptrdiff_t(first) * stride;
+    const T* cells = all + std::ptrdiff_t(first) * stride;
     std::uint64_t sum = 0;
     T low = std::numeric_limits<T>::infinity();
     T high = -low;
